@@ -1,0 +1,87 @@
+//! What every runtime implements, and what it is given.
+
+use std::{collections::BTreeMap, path::PathBuf, time::Duration};
+
+use async_trait::async_trait;
+use serde::Serialize;
+use serde_json::Value;
+use tokio_util::sync::CancellationToken;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use crate::{Failure, FailureKind, Outcome, Output, Supervisor};
+
+#[async_trait]
+pub trait Adapter: Send + Sync {
+    /// Does one run; returns only when nothing of it is left alive.
+    async fn invoke(&self, run: &Invocation, output: &Output) -> Outcome;
+
+    /// Whether an agent with this config could run here. Starts no run and spends nothing.
+    async fn status(&self, config: &Value) -> Status;
+
+    /// Asks a run to stop; `invoke` then returns.
+    async fn cancel(&self, run: &Invocation) {
+        run.stop.cancel();
+    }
+}
+
+/// Everything that one run needs. Not `Debug`, because it holds secrets.
+pub struct Invocation {
+    pub run_id: Uuid,
+    pub agent_id: Uuid,
+    pub company_id: Uuid,
+    /// The agent's `adapterConfig`, without `env`, and with `headers` resolved to strings.
+    pub config: Value,
+    /// The agent's resolved `env` and the `PAPERCLIP_*` variables.
+    pub env: BTreeMap<String, String>,
+    pub api_url: String,
+    pub token: String,
+    /// The key that signs an `http` agent's request.
+    pub signing_secret: String,
+    /// The run's `contextSnapshot`.
+    pub context: Value,
+    pub prompt: String,
+    /// The conversation to resume.
+    pub conversation_id: Option<String>,
+    /// What is left of the tightest budget.
+    pub budget_micros: Option<i64>,
+    /// An existing folder that lasts between runs; the default working folder.
+    pub home_dir: PathBuf,
+    /// An existing folder that the caller removes after the run.
+    pub scratch_dir: PathBuf,
+    pub supervisor: Supervisor,
+    pub stop: CancellationToken,
+}
+
+impl Invocation {
+    /// Waits until the run has to end early, and says why.
+    pub(crate) async fn interruption(&self, timeout: Duration) -> Failure {
+        match tokio::time::timeout(timeout, self.stop.cancelled()).await {
+            Ok(()) => Failure::stopped(),
+            Err(_) => Failure::new(FailureKind::Timeout, format!("The run passed its time limit of {timeout:?}.")),
+        }
+    }
+}
+
+/// Whether an agent could run on this machine.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+#[schema(as = RuntimeStatus)]
+pub struct Status {
+    pub usable: bool,
+    pub version: Option<String>,
+    /// What was found, or what to fix.
+    pub detail: String,
+}
+
+impl Status {
+    pub(crate) fn usable(detail: String) -> Self {
+        Self { usable: true, version: None, detail }
+    }
+}
+
+impl From<Failure> for Status {
+    fn from(failure: Failure) -> Self {
+        Self { usable: false, version: None, detail: failure.message }
+    }
+}

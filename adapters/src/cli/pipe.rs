@@ -1,0 +1,97 @@
+//! Reads a command's output, as a log or as lines of JSON.
+
+use serde::de::DeserializeOwned;
+use tokio::{
+    io::{AsyncBufReadExt, AsyncReadExt, BufReader, Take},
+    net::unix::pipe::Receiver,
+};
+use tokio_util::sync::CancellationToken;
+
+use crate::{Message, Output, Stream, output::Log};
+
+const READ_BYTES: usize = 64 * 1024;
+const MAX_LINE_MIB: usize = 16;
+
+/// A pipe that ends with the run, even if a process outside the run was handed its other end.
+pub(crate) struct Pipe {
+    reader: BufReader<Take<Receiver>>,
+    /// `None` once the end has been noticed.
+    ended: Option<CancellationToken>,
+}
+
+impl Pipe {
+    pub(super) fn new(receiver: Receiver, ended: CancellationToken) -> Self {
+        Self { reader: BufReader::with_capacity(READ_BYTES, receiver.take(u64::MAX)), ended: Some(ended) }
+    }
+
+    /// Returns the end of the stream, masked.
+    pub async fn copy_to(mut self, mut log: Log<'_>) -> String {
+        while let Some(bytes) = self.peek().await {
+            let length = bytes.len();
+            log.write(bytes).await;
+            self.reader.consume(length);
+        }
+        log.finish().await
+    }
+
+    async fn peek(&mut self) -> Option<&[u8]> {
+        if let Some(ended) = &self.ended
+            && ended.run_until_cancelled(self.reader.fill_buf()).await.is_none()
+        {
+            self.ended = None;
+            let source = self.reader.get_mut();
+            source.set_limit(rustix::io::ioctl_fionread(source.get_ref()).unwrap_or(0));
+        }
+        self.reader.fill_buf().await.ok().filter(|bytes| !bytes.is_empty())
+    }
+}
+
+/// A CLI's events, one to a line. Any other line goes to the log.
+pub(crate) struct JsonLines<'a> {
+    pipe: Pipe,
+    output: &'a Output,
+    log: Log<'a>,
+}
+
+impl<'a> JsonLines<'a> {
+    pub fn new(pipe: Pipe, output: &'a Output) -> Self {
+        Self { pipe, output, log: output.log(Stream::Stdout) }
+    }
+
+    /// Gives each event to `translate` and sends the messages that it returns, until the stream ends.
+    pub async fn relay<Event: DeserializeOwned>(mut self, mut translate: impl FnMut(Event) -> Vec<Message>) {
+        while let Some(line) = self.next_line().await {
+            let messages = serde_json::from_str(&String::from_utf8_lossy(&line)).map(&mut translate);
+            if messages.is_err() {
+                self.log.write(&line).await;
+            }
+            for message in messages.unwrap_or_default() {
+                self.output.send(message).await;
+            }
+        }
+        self.log.finish().await;
+    }
+
+    async fn next_line(&mut self) -> Option<Vec<u8>> {
+        let mut line = Vec::new();
+        let mut is_too_long = false;
+        while let Some(bytes) = self.pipe.peek().await {
+            let newline = bytes.iter().position(|&byte| byte == b'\n');
+            let length = newline.map_or(bytes.len(), |index| index + 1);
+            is_too_long |= line.len() + length > MAX_LINE_MIB << 20;
+            if !is_too_long {
+                line.extend_from_slice(&bytes[..length]);
+            }
+            self.pipe.reader.consume(length);
+            if newline.is_some() {
+                break;
+            }
+        }
+        if is_too_long {
+            let text = format!("A line of output was skipped, because it is longer than {MAX_LINE_MIB} MiB.");
+            self.output.send(Message::Status { text }).await;
+            return Some(Vec::new());
+        }
+        (!line.is_empty()).then_some(line)
+    }
+}

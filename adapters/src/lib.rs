@@ -1,0 +1,21 @@
+//! Starts, watches and stops the agents that Holdco wakes.
+//!
+//! An [`Adapter`] does one run: it takes an [`Invocation`], streams [`Message`]s to an [`Output`] and returns one
+//! [`Outcome`]. [`runtimes`] lists the adapters. `docs/adapters.md` is the manual.
+
+mod adapter;
+mod cli;
+mod message;
+mod outcome;
+mod output;
+mod runtimes;
+mod settings;
+mod supervisor;
+
+pub use adapter::{Adapter, Invocation, Status};
+pub use message::{Message, Stream, Usage};
+pub use outcome::{Failure, FailureKind, Outcome};
+pub use output::Output;
+pub use runtimes::{Runtime, http_client, runtime, runtimes};
+pub use settings::ConfigError;
+pub use supervisor::{Supervisor, supervise_if_asked};

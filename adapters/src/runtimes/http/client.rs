@@ -1,0 +1,70 @@
+//! HTTP clients.
+
+use std::{error::Error, iter, sync::LazyLock, time::Duration};
+
+use reqwest::{
+    Client, ClientBuilder,
+    dns::{Addrs, Name, Resolve, Resolving},
+    redirect,
+};
+use url::Url;
+
+use super::destination::{self, Forbidden};
+use crate::{Failure, FailureKind};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
+
+/// The start of every HTTP client in the program, since reqwest is built without a TLS provider of its own.
+#[expect(deprecated, reason = "ring has no post-quantum key exchange, but it is what the database driver links")]
+pub fn http_client() -> ClientBuilder {
+    // It fails only when a provider is already installed.
+    rustls::crypto::ring::default_provider().install_default().ok();
+    Client::builder().user_agent(concat!("holdco/", env!("CARGO_PKG_VERSION")))
+}
+
+pub(super) fn for_url(url: &Url) -> Result<&'static Client, Failure> {
+    // Built once, because that reads the system's certificates.
+    static DIRECT: LazyLock<reqwest::Result<Client>> = LazyLock::new(|| webhook_client().no_proxy().build());
+    static PROXIED: LazyLock<reqwest::Result<Client>> = LazyLock::new(|| webhook_client().build());
+    let client = if destination::is_loopback(url) { &DIRECT } else { &PROXIED };
+    client.as_ref().map_err(|error| Failure::failed(format!("No HTTP client could be made: {}.", describe(error))))
+}
+
+fn webhook_client() -> ClientBuilder {
+    http_client()
+        .redirect(redirect::Policy::none())
+        .dns_resolver(CheckedResolver)
+        .connect_timeout(CONNECT_TIMEOUT)
+        // A request cannot be repeated safely, so none is sent on a connection that may have gone stale.
+        .pool_max_idle_per_host(0)
+}
+
+/// Checks the very addresses that are then connected to, so a name cannot change its answer in between.
+struct CheckedResolver;
+
+impl Resolve for CheckedResolver {
+    fn resolve(&self, name: Name) -> Resolving {
+        Box::pin(async move {
+            let addresses: Vec<_> = tokio::net::lookup_host((name.as_str(), 0)).await?.collect();
+            destination::check_resolved(&addresses)?;
+            Ok(Box::new(addresses.into_iter()) as Addrs)
+        })
+    }
+}
+
+pub(super) fn failure(error: reqwest::Error) -> Failure {
+    // A webhook's URL often holds a key.
+    let error = error.without_url();
+    if causes(&error).any(|cause| cause.is::<Forbidden>()) {
+        return Failure::misconfigured(format!("url {Forbidden}."));
+    }
+    Failure::new(FailureKind::Provider, format!("The request to the webhook failed: {}.", describe(&error)))
+}
+
+fn causes(error: &reqwest::Error) -> impl Iterator<Item = &(dyn Error + 'static)> {
+    iter::successors(Some(error as &dyn Error), |&error| error.source())
+}
+
+fn describe(error: &reqwest::Error) -> String {
+    causes(error).map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}

@@ -1,0 +1,61 @@
+//! Any command. Its output is the log, and exit code 0 is success.
+
+use async_trait::async_trait;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::Runtime;
+use crate::{
+    Adapter, Failure, Invocation, Outcome, Output, Status, Stream,
+    cli::{self, Pipe, Program},
+    settings::{self, Kind, Setting, Settings},
+};
+
+pub(super) const RUNTIME: Runtime = Runtime {
+    kind: "process",
+    label: "Command",
+    description: "Runs any program on this machine, with the prompt on stdin and a run token in its environment.",
+    adapter: &Process,
+    settings: SETTINGS,
+};
+
+const SETTINGS: Settings = Settings(&[
+    Setting {
+        name: "command",
+        title: "Command",
+        description: "The program to run: a name on the PATH, or a path. No shell reads it.",
+        kind: Kind::TEXT,
+    },
+    Setting { name: "args", title: "Arguments", description: "Passed to the program as is.", kind: Kind::TextList },
+    cli::CWD,
+    settings::ENV,
+    settings::TIMEOUT,
+    cli::GRACE,
+]);
+
+#[derive(Deserialize)]
+struct Config {
+    #[serde(flatten)]
+    program: Program,
+    args: Vec<String>,
+}
+
+struct Process;
+
+#[async_trait]
+impl Adapter for Process {
+    async fn invoke(&self, run: &Invocation, output: &Output) -> Outcome {
+        output.conclude(execute(run, output).await)
+    }
+
+    async fn status(&self, config: &Value) -> Status {
+        SETTINGS.read(config).and_then(|program: Program| program.locate(config)).unwrap_or_else(Status::from)
+    }
+}
+
+async fn execute(run: &Invocation, output: &Output) -> Result<Outcome, Failure> {
+    let Config { program, args } = SETTINGS.read(&run.config)?;
+    let log = |stdout: Pipe| stdout.copy_to(output.log(Stream::Stdout));
+    let (outcome, _) = program.execute(args, run, output, log).await?;
+    Ok(outcome)
+}
