@@ -5,7 +5,8 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 /// One entry in a run's transcript.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 #[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
 #[schema(as = RunMessage)]
 pub enum Message {

@@ -1,0 +1,186 @@
+//! Closed sets of names. Each is spelt the same in the API and in the database.
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, FromRepr, IntoStaticStr, VariantArray};
+use utoipa::ToSchema;
+
+use crate::column::stored_as;
+
+macro_rules! names {
+    ($($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident $(= $text:literal)?),+ $(,)? })+) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
+        #[derive(Display, EnumString, IntoStaticStr, VariantArray)]
+        #[serde(rename_all = "snake_case")]
+        #[strum(serialize_all = "snake_case")]
+        pub enum $name {
+            $($(#[$variant_doc])* $(#[serde(rename = $text)] #[strum(serialize = $text)])? $variant,)+
+        }
+
+        stored_as!(for $name as String, |name| <&str>::from(name).to_owned(), |text| {
+            text.parse().map_err(|_| format!("`{text}` is no {}", stringify!($name)))
+        });
+    )+};
+}
+
+names! {
+    ActorType { User, Agent, System }
+    CredentialKind { Session, SignInLink, BoardToken, AgentKey }
+    CompanyStatus { Active, Paused, Archived }
+    PauseReason { Manual, Budget, CompanyArchived }
+    GoalLevel { Company, Team, Agent, Task }
+    GoalStatus { Planned, Active, Achieved, Cancelled }
+    ProjectStatus { Backlog, Planned, InProgress, Completed, Cancelled }
+    AgentRole { Ceo, Cto, Cmo, Cfo, Security, Engineer, Designer, Pm, Qa, Devops, Researcher, General }
+    AgentStatus { Idle, Running, Paused, Error, PendingApproval, Terminated }
+    IssueStatus { Backlog, Todo, InProgress, InReview, Blocked, Done, Cancelled }
+    DocumentFormat { Markdown }
+    RunStatus { Queued, Running, Succeeded, Failed, Cancelled, TimedOut, Interrupted }
+    /// What a run still claims. A cancelled run stays `Executing` until its processes are gone.
+    RunPhase { Waiting, Executing }
+    InvocationSource { Timer, Assignment, OnDemand, Automation }
+    TriggerDetail { Manual, Ping, Callback, System }
+    /// How the amount of a cost event is known.
+    CostBasis {
+        /// The reporter gave the amount.
+        Billed,
+        /// Priced from tokens and the price table.
+        Estimated,
+        /// The model has no price, so the dearest rate in the table stands in.
+        Unpriced,
+    }
+    /// What spend is totalled by.
+    Dimension { Company, Agent, Project, Goal, Issue, BillingCode, Model }
+    BudgetScope { Company, Agent, Project }
+    BudgetWindow { CalendarDayUtc, CalendarWeekUtc, CalendarMonthUtc, Rolling, Lifetime }
+    BudgetStatus { Ok, Warning, HardStop }
+    Threshold { Soft, Hard }
+    IncidentStatus { Open, Resolved, Dismissed }
+    ApprovalType { HireAgent, ApproveCeoStrategy, BudgetOverrideRequired, RequestBoardApproval }
+    ApprovalStatus { Pending, RevisionRequested, Approved, Rejected, Cancelled }
+    SecretStatus { Active, Disabled }
+    EntityType {
+        Company, Goal, Project, Milestone, Agent, Issue, Label, HeartbeatRun, CostEvent, BudgetPolicy, Approval, Secret,
+        User, Credential,
+    }
+    Action {
+        UserCreated = "user.created",
+        UserPasswordChanged = "user.password_changed",
+        CredentialCreated = "credential.created",
+        CredentialRevoked = "credential.revoked",
+        CompanyCreated = "company.created",
+        CompanyUpdated = "company.updated",
+        CompanyBudgetUpdated = "company.budget_updated",
+        CompanyPaused = "company.paused",
+        CompanyResumed = "company.resumed",
+        CompanyArchived = "company.archived",
+        CompanyDeleted = "company.deleted",
+        GoalCreated = "goal.created",
+        GoalUpdated = "goal.updated",
+        GoalDeleted = "goal.deleted",
+        ProjectCreated = "project.created",
+        ProjectUpdated = "project.updated",
+        ProjectBudgetUpdated = "project.budget_updated",
+        ProjectDeleted = "project.deleted",
+        MilestoneCreated = "milestone.created",
+        MilestoneUpdated = "milestone.updated",
+        MilestoneDeleted = "milestone.deleted",
+        AgentCreated = "agent.created",
+        AgentHireCreated = "agent.hire_created",
+        AgentApproved = "agent.approved",
+        AgentUpdated = "agent.updated",
+        AgentStatusChanged = "agent.status_changed",
+        AgentPaused = "agent.paused",
+        AgentResumed = "agent.resumed",
+        AgentTerminated = "agent.terminated",
+        AgentDeleted = "agent.deleted",
+        AgentKeyCreated = "agent.key_created",
+        AgentKeyRevoked = "agent.key_revoked",
+        AgentBudgetUpdated = "agent.budget_updated",
+        AgentConversationsReset = "agent.conversations_reset",
+        HeartbeatInvoked = "heartbeat.invoked",
+        HeartbeatMerged = "heartbeat.merged",
+        HeartbeatStarted = "heartbeat.started",
+        HeartbeatFinished = "heartbeat.finished",
+        HeartbeatCancelled = "heartbeat.cancelled",
+        IssueCreated = "issue.created",
+        IssueUpdated = "issue.updated",
+        IssueDeleted = "issue.deleted",
+        IssueCheckedOut = "issue.checked_out",
+        IssueReleased = "issue.released",
+        IssueLockFreed = "issue.lock_freed",
+        IssueForceReleased = "issue.admin_force_release",
+        IssueHeld = "issue.held",
+        IssueCommentAdded = "issue.comment_added",
+        IssueBlockersUpdated = "issue.blockers_updated",
+        IssueLabelsUpdated = "issue.labels_updated",
+        IssueDocumentCreated = "issue.document_created",
+        IssueDocumentUpdated = "issue.document_updated",
+        IssueDocumentDeleted = "issue.document_deleted",
+        IssueAttachmentAdded = "issue.attachment_added",
+        IssueAttachmentRemoved = "issue.attachment_removed",
+        IssueApprovalLinked = "issue.approval_linked",
+        IssueApprovalUnlinked = "issue.approval_unlinked",
+        LabelCreated = "label.created",
+        LabelDeleted = "label.deleted",
+        ApprovalCreated = "approval.created",
+        ApprovalApproved = "approval.approved",
+        ApprovalRejected = "approval.rejected",
+        ApprovalRevisionRequested = "approval.revision_requested",
+        ApprovalResubmitted = "approval.resubmitted",
+        ApprovalCancelled = "approval.cancelled",
+        ApprovalCommentAdded = "approval.comment_added",
+        CostReported = "cost.reported",
+        BudgetSoftThresholdCrossed = "budget.soft_threshold_crossed",
+        BudgetHardThresholdCrossed = "budget.hard_threshold_crossed",
+        BudgetIncidentClosed = "budget.incident_closed",
+        SecretCreated = "secret.created",
+        SecretUpdated = "secret.updated",
+        SecretRotated = "secret.rotated",
+        SecretDeleted = "secret.deleted",
+    }
+}
+
+impl IssueStatus {
+    pub const OPEN: [Self; 5] = [Self::Backlog, Self::Todo, Self::InProgress, Self::InReview, Self::Blocked];
+
+    pub fn is_open(self) -> bool {
+        Self::OPEN.contains(&self)
+    }
+}
+
+impl ApprovalStatus {
+    pub const UNDECIDED: [Self; 2] = [Self::Pending, Self::RevisionRequested];
+}
+
+// Stored as its rank, so that an index gives the most urgent first.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    ToSchema,
+    Display,
+    EnumString,
+    FromRepr,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[repr(i64)]
+pub enum Priority {
+    Critical,
+    High,
+    #[default]
+    Medium,
+    Low,
+}
+
+stored_as!(for Priority as i64, |priority| priority as i64, |rank| {
+    Self::from_repr(rank).ok_or_else(|| format!("{rank} is no priority"))
+});

@@ -1,0 +1,72 @@
+//! One id type for each kind of record. New ids sort by the time they were made.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use crate::column::stored_as;
+
+macro_rules! ids {
+    ($($name:ident),+ $(,)?) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
+        pub struct $name(pub Uuid);
+
+        impl $name {
+            pub fn generate() -> Self {
+                Self(Uuid::now_v7())
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.fmt(formatter)
+            }
+        }
+
+        impl FromStr for $name {
+            type Err = uuid::Error;
+
+            fn from_str(text: &str) -> Result<Self, Self::Err> {
+                text.parse().map(Self)
+            }
+        }
+
+        impl From<$name> for Uuid {
+            fn from(id: $name) -> Self {
+                id.0
+            }
+        }
+
+        stored_as!(for $name as Uuid, |id| id.0, |uuid| Ok(Self(uuid)));
+    )+};
+}
+
+ids!(
+    ActivityId,
+    AgentId,
+    ApprovalId,
+    AttachmentId,
+    CommentId,
+    CompanyId,
+    CostEventId,
+    CredentialId,
+    DocumentId,
+    GoalId,
+    IncidentId,
+    IssueId,
+    LabelId,
+    MilestoneId,
+    PolicyId,
+    ProjectId,
+    RevisionId,
+    RunId,
+    SecretId,
+    UserId,
+);
+
+impl CompanyId {
+    /// Owns the changes that belong to no company, such as a new board token.
+    pub const INSTANCE: Self = Self(Uuid::nil());
+}

@@ -1,0 +1,35 @@
+//! Holdco's rows, typed ids and enums. No behaviour lives here.
+//!
+//! A model serializes as the API shows it, so a field that must stay on the server is `#[serde(skip)]`.
+
+mod column;
+mod enums;
+mod ids;
+mod row;
+mod table;
+mod values;
+
+mod agents;
+mod approvals;
+mod companies;
+mod identity;
+mod issues;
+mod money;
+mod records;
+mod runs;
+mod secrets;
+
+pub use agents::*;
+pub use approvals::*;
+pub use companies::*;
+pub use enums::*;
+pub use identity::*;
+pub use ids::*;
+pub use issues::*;
+pub use money::*;
+pub use records::*;
+pub use row::{Cell, Cells, FromRow};
+pub use runs::*;
+pub use secrets::*;
+pub use table::Owned;
+pub use values::*;

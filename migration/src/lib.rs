@@ -1,0 +1,24 @@
+//! Holdco's schema, as an append-only list of steps. A released step is never edited.
+//!
+//! One SQL text serves both databases, so a step keeps to the types that they share: `uuid`, `text`, `bigint`,
+//! `boolean` and `bytea`. Only the search index, which each database builds in its own way, has two texts.
+
+/// One change to the schema. Its place in [`STEPS`], counted from 1, is the version that it leads to.
+pub struct Step {
+    pub sqlite: &'static str,
+    pub postgres: &'static str,
+}
+
+impl Step {
+    const fn shared(sql: &'static str) -> Self {
+        Self { sqlite: sql, postgres: sql }
+    }
+}
+
+pub const STEPS: &[Step] = &[
+    Step::shared(include_str!("../sql/001_core.sql")),
+    Step {
+        sqlite: include_str!("../sql/002_search.sqlite.sql"),
+        postgres: include_str!("../sql/002_search.postgres.sql"),
+    },
+];

@@ -1,0 +1,9128 @@
+components:
+  schemas:
+    Action:
+      enum:
+      - user_created
+      - user_password_changed
+      - credential_created
+      - credential_revoked
+      - company_created
+      - company_updated
+      - company_budget_updated
+      - company_paused
+      - company_resumed
+      - company_archived
+      - company_deleted
+      - goal_created
+      - goal_updated
+      - goal_deleted
+      - project_created
+      - project_updated
+      - project_budget_updated
+      - project_deleted
+      - milestone_created
+      - milestone_updated
+      - milestone_deleted
+      - agent_created
+      - agent_hire_created
+      - agent_approved
+      - agent_updated
+      - agent_status_changed
+      - agent_paused
+      - agent_resumed
+      - agent_terminated
+      - agent_deleted
+      - agent_key_created
+      - agent_key_revoked
+      - agent_budget_updated
+      - agent_conversations_reset
+      - heartbeat_invoked
+      - heartbeat_merged
+      - heartbeat_started
+      - heartbeat_finished
+      - heartbeat_cancelled
+      - issue_created
+      - issue_updated
+      - issue_deleted
+      - issue_checked_out
+      - issue_released
+      - issue_lock_freed
+      - issue_force_released
+      - issue_held
+      - issue_comment_added
+      - issue_blockers_updated
+      - issue_labels_updated
+      - issue_document_created
+      - issue_document_updated
+      - issue_document_deleted
+      - issue_attachment_added
+      - issue_attachment_removed
+      - issue_approval_linked
+      - issue_approval_unlinked
+      - label_created
+      - label_deleted
+      - approval_created
+      - approval_approved
+      - approval_rejected
+      - approval_revision_requested
+      - approval_resubmitted
+      - approval_cancelled
+      - approval_comment_added
+      - cost_reported
+      - budget_soft_threshold_crossed
+      - budget_hard_threshold_crossed
+      - budget_incident_closed
+      - secret_created
+      - secret_updated
+      - secret_rotated
+      - secret_deleted
+      type: string
+    ActiveRun:
+      oneOf:
+      - $ref: '#/components/schemas/Run'
+      - type: 'null'
+    Activity:
+      description: One change, chained by its hash to the one before.
+      properties:
+        action:
+          $ref: '#/components/schemas/Action'
+        actorId:
+          type: string
+        actorType:
+          $ref: '#/components/schemas/ActorType'
+        agentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+          - type: 'null'
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        details:
+          additionalProperties: {}
+          description: '`subject` names the record. `changes` maps fields to `{from, to}`; `record` is a new or deleted record.'
+          propertyNames:
+            type: string
+          type:
+          - object
+          - 'null'
+        entityId:
+          format: uuid
+          type: string
+        entityType:
+          $ref: '#/components/schemas/EntityType'
+        hash:
+          type: string
+        id:
+          $ref: '#/components/schemas/ActivityId'
+        issueId:
+          oneOf:
+          - $ref: '#/components/schemas/IssueId'
+          - type: 'null'
+        runId:
+          oneOf:
+          - $ref: '#/components/schemas/RunId'
+          - type: 'null'
+        seq:
+          description: Counts from 1 in each company, with no gaps. It is also the id of the SSE event.
+          format: int64
+          type: integer
+      required:
+      - action
+      - actorId
+      - actorType
+      - agentId
+      - companyId
+      - createdAt
+      - details
+      - entityId
+      - entityType
+      - hash
+      - id
+      - issueId
+      - runId
+      - seq
+      type: object
+    ActivityId:
+      format: uuid
+      type: string
+    ActorType:
+      enum:
+      - user
+      - agent
+      - system
+      type: string
+    Adapter:
+      properties:
+        description:
+          type: string
+        label:
+          type: string
+        schema:
+          additionalProperties: {}
+          description: '`x-order` lists the properties in form order; `x-kind: env` marks those whose values may refer to secrets.'
+          propertyNames:
+            type: string
+          type: object
+        type:
+          type: string
+      required:
+      - description
+      - label
+      - schema
+      - type
+      type: object
+    AdapterTrial:
+      properties:
+        adapterConfig:
+          additionalProperties: {}
+          propertyNames:
+            type: string
+          type:
+          - object
+          - 'null'
+      type: object
+    Agent:
+      allOf:
+      - $ref: '#/components/schemas/AgentRecord'
+      - properties:
+          budgetMonthlyCents:
+            description: With 0, only the company's budget applies.
+            format: int64
+            type: integer
+          spentMonthlyCents:
+            format: int64
+            type: integer
+        required:
+        - budgetMonthlyCents
+        - spentMonthlyCents
+        type: object
+    AgentCost:
+      allOf:
+      - $ref: '#/components/schemas/Amounts'
+      - properties:
+          agentId:
+            oneOf:
+            - $ref: '#/components/schemas/AgentId'
+            - type: 'null'
+          agentName:
+            type:
+            - string
+            - 'null'
+          agentStatus:
+            oneOf:
+            - $ref: '#/components/schemas/AgentStatus'
+            - type: 'null'
+        required:
+        - agentId
+        - agentName
+        - agentStatus
+        type: object
+    AgentCounts:
+      properties:
+        active:
+          description: The idle ones.
+          format: int64
+          type: integer
+        error:
+          format: int64
+          type: integer
+        paused:
+          format: int64
+          type: integer
+        running:
+          format: int64
+          type: integer
+      required:
+      - active
+      - error
+      - paused
+      - running
+      type: object
+    AgentDetail:
+      allOf:
+      - $ref: '#/components/schemas/Agent'
+      - properties:
+          chainOfCommand:
+            description: Its managers, nearest first.
+            items:
+              $ref: '#/components/schemas/Manager'
+            type: array
+        required:
+        - chainOfCommand
+        type: object
+    AgentFields:
+      properties:
+        adapterConfig:
+          additionalProperties: {}
+          description: Merged at every depth; `null` removes a key. Hidden values that are sent back stay as they are.
+          propertyNames:
+            type: string
+          type:
+          - object
+          - 'null'
+        adapterType:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+            description: One of `GET /api/adapters`. The default is `process`.
+          - type: 'null'
+        budgetMonthlyCents:
+          oneOf:
+          - $ref: '#/components/schemas/BudgetCents'
+          - type: 'null'
+        capabilities:
+          oneOf:
+          - $ref: '#/components/schemas/Note'
+          - type: 'null'
+        icon:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+          - type: 'null'
+        instructions:
+          oneOf:
+          - $ref: '#/components/schemas/Prose'
+            description: Standing instructions, which every run is given.
+          - type: 'null'
+        metadata:
+          additionalProperties: {}
+          propertyNames:
+            type: string
+          type:
+          - object
+          - 'null'
+        name:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+            description: Required when creating. A name that is taken gets a number.
+          - type: 'null'
+        permissions:
+          oneOf:
+          - $ref: '#/components/schemas/Permissions'
+          - type: 'null'
+        replaceAdapterConfig:
+          description: Replaces `adapterConfig` in place of merging.
+          type:
+          - boolean
+          - 'null'
+        reportsTo:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+          - type: 'null'
+        role:
+          oneOf:
+          - $ref: '#/components/schemas/AgentRole'
+          - type: 'null'
+        runtimeConfig:
+          oneOf:
+          - $ref: '#/components/schemas/RuntimeConfig'
+          - type: 'null'
+        sourceIssueId:
+          oneOf:
+          - $ref: '#/components/schemas/IssueId'
+            description: 'For a hire: the issue that called for it.'
+          - type: 'null'
+        sourceIssueIds:
+          description: 'For a hire: the issues that called for it.'
+          items:
+            $ref: '#/components/schemas/IssueId'
+          type:
+          - array
+          - 'null'
+        status:
+          oneOf:
+          - $ref: '#/components/schemas/AgentStatus'
+            description: '`paused`, `idle` or `terminated`, as the routes of those names.'
+          - type: 'null'
+        title:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+          - type: 'null'
+      type: object
+    AgentId:
+      format: uuid
+      type: string
+    AgentRecord:
+      properties:
+        adapterConfig:
+          additionalProperties: {}
+          description: The adapter's settings, with env and header values hidden. Colleagues see `{}`.
+          propertyNames:
+            type: string
+          type: object
+        adapterType:
+          type: string
+        capabilities:
+          type:
+          - string
+          - 'null'
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        icon:
+          type:
+          - string
+          - 'null'
+        id:
+          $ref: '#/components/schemas/AgentId'
+        instructions:
+          description: Standing instructions, which every run is given.
+          type:
+          - string
+          - 'null'
+        lastHeartbeatAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        metadata:
+          additionalProperties: {}
+          propertyNames:
+            type: string
+          type:
+          - object
+          - 'null'
+        name:
+          type: string
+        nextTimerAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        pauseReason:
+          oneOf:
+          - $ref: '#/components/schemas/PauseReason'
+          - type: 'null'
+        pausedAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        permissions:
+          $ref: '#/components/schemas/Permissions'
+        reportsTo:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+          - type: 'null'
+        role:
+          $ref: '#/components/schemas/AgentRole'
+        runtimeConfig:
+          $ref: '#/components/schemas/RuntimeConfig'
+        skippedTimerTicks:
+          description: Ticks that started no run, because the agent was busy or had nothing to do.
+          format: int64
+          type: integer
+        status:
+          $ref: '#/components/schemas/AgentStatus'
+        title:
+          type:
+          - string
+          - 'null'
+        updatedAt:
+          $ref: '#/components/schemas/Timestamp'
+        urlKey:
+          type: string
+      required:
+      - adapterConfig
+      - adapterType
+      - capabilities
+      - companyId
+      - createdAt
+      - icon
+      - id
+      - instructions
+      - lastHeartbeatAt
+      - metadata
+      - name
+      - nextTimerAt
+      - pauseReason
+      - pausedAt
+      - permissions
+      - reportsTo
+      - role
+      - runtimeConfig
+      - skippedTimerTicks
+      - status
+      - title
+      - updatedAt
+      - urlKey
+      type: object
+    AgentRole:
+      enum:
+      - ceo
+      - cto
+      - cmo
+      - cfo
+      - security
+      - engineer
+      - designer
+      - pm
+      - qa
+      - devops
+      - researcher
+      - general
+      type: string
+    AgentStatus:
+      enum:
+      - idle
+      - running
+      - paused
+      - error
+      - pending_approval
+      - terminated
+      type: string
+    Amounts:
+      allOf:
+      - $ref: '#/components/schemas/Sums'
+      - properties:
+          costCents:
+            format: int64
+            type: integer
+        required:
+        - costCents
+        type: object
+    Approval:
+      properties:
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        decidedAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        decidedByUserId:
+          oneOf:
+          - $ref: '#/components/schemas/UserId'
+          - type: 'null'
+        decisionNote:
+          type:
+          - string
+          - 'null'
+        id:
+          $ref: '#/components/schemas/ApprovalId'
+        payload:
+          additionalProperties: {}
+          description: What was asked, with the env and header values of any `adapterConfig` hidden.
+          propertyNames:
+            type: string
+          type: object
+        requestedByAgentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+          - type: 'null'
+        requestedByUserId:
+          oneOf:
+          - $ref: '#/components/schemas/UserId'
+          - type: 'null'
+        status:
+          $ref: '#/components/schemas/ApprovalStatus'
+        type:
+          $ref: '#/components/schemas/ApprovalType'
+        updatedAt:
+          $ref: '#/components/schemas/Timestamp'
+      required:
+      - companyId
+      - createdAt
+      - decidedAt
+      - decidedByUserId
+      - decisionNote
+      - id
+      - payload
+      - requestedByAgentId
+      - requestedByUserId
+      - status
+      - type
+      - updatedAt
+      type: object
+    ApprovalComment:
+      properties:
+        approvalId:
+          $ref: '#/components/schemas/ApprovalId'
+        authorAgentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+          - type: 'null'
+        authorUserId:
+          oneOf:
+          - $ref: '#/components/schemas/UserId'
+          - type: 'null'
+        body:
+          type: string
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        id:
+          $ref: '#/components/schemas/CommentId'
+      required:
+      - approvalId
+      - authorAgentId
+      - authorUserId
+      - body
+      - companyId
+      - createdAt
+      - id
+      type: object
+    ApprovalId:
+      format: uuid
+      type: string
+    ApprovalLink:
+      properties:
+        approvalId:
+          $ref: '#/components/schemas/ApprovalId'
+      required:
+      - approvalId
+      type: object
+    ApprovalStatus:
+      enum:
+      - pending
+      - revision_requested
+      - approved
+      - rejected
+      - cancelled
+      type: string
+    ApprovalType:
+      enum:
+      - hire_agent
+      - approve_ceo_strategy
+      - budget_override_required
+      - request_board_approval
+      type: string
+    Approvals:
+      items:
+        $ref: '#/components/schemas/Approval'
+      type: array
+    Attachment:
+      allOf:
+      - $ref: '#/components/schemas/AttachmentRecord'
+      - properties:
+          contentPath:
+            type: string
+          downloadPath:
+            type: string
+        required:
+        - contentPath
+        - downloadPath
+        type: object
+    AttachmentId:
+      format: uuid
+      type: string
+    AttachmentRecord:
+      properties:
+        byteSize:
+          format: int64
+          type: integer
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        contentType:
+          type: string
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        createdByAgentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+          - type: 'null'
+        createdByUserId:
+          oneOf:
+          - $ref: '#/components/schemas/UserId'
+          - type: 'null'
+        id:
+          $ref: '#/components/schemas/AttachmentId'
+        issueCommentId:
+          oneOf:
+          - $ref: '#/components/schemas/CommentId'
+          - type: 'null'
+        issueId:
+          $ref: '#/components/schemas/IssueId'
+        originalFilename:
+          type: string
+        sha256:
+          type: string
+      required:
+      - byteSize
+      - companyId
+      - contentType
+      - createdAt
+      - createdByAgentId
+      - createdByUserId
+      - id
+      - issueCommentId
+      - issueId
+      - originalFilename
+      - sha256
+      type: object
+    AttentionItem:
+      allOf:
+      - $ref: '#/components/schemas/Concerned'
+      - properties:
+          cause:
+            type: string
+          id:
+            description: The same for as long as the item lasts.
+            type: string
+          kind:
+            $ref: '#/components/schemas/AttentionKind'
+          nextAction:
+            type: string
+          since:
+            $ref: '#/components/schemas/Timestamp'
+          title:
+            type: string
+        required:
+        - cause
+        - id
+        - kind
+        - nextAction
+        - since
+        - title
+        type: object
+    AttentionKind:
+      description: In the order in which the list shows them.
+      enum:
+      - budget_stop
+      - approval
+      - issue_on_hold
+      - agent_error
+      - agent_paused
+      - issue_stalled
+      - issue_in_review
+      - budget_warning
+      type: string
+    AuthState:
+      properties:
+        passwordSet:
+          type: boolean
+        user:
+          oneOf:
+          - $ref: '#/components/schemas/User'
+          - type: 'null'
+      required:
+      - passwordSet
+      - user
+      type: object
+    BillingCodeCost:
+      allOf:
+      - $ref: '#/components/schemas/Amounts'
+      - properties:
+          billingCode:
+            type:
+            - string
+            - 'null'
+        required:
+        - billingCode
+        type: object
+    BlockerEdge:
+      properties:
+        blockerId:
+          $ref: '#/components/schemas/IssueId'
+        issueId:
+          $ref: '#/components/schemas/IssueId'
+      required:
+      - blockerId
+      - issueId
+      type: object
+    BlockerGraph:
+      description: The issue's blockers and dependents at any distance, the nearest 200 links each way.
+      properties:
+        edges:
+          items:
+            $ref: '#/components/schemas/BlockerEdge'
+          type: array
+        nodes:
+          items:
+            $ref: '#/components/schemas/IssueSummary'
+          type: array
+      required:
+      - edges
+      - nodes
+      type: object
+    Branding:
+      properties:
+        description:
+          oneOf:
+          - $ref: '#/components/schemas/Prose'
+          - type: 'null'
+        logoAssetId:
+          oneOf:
+          - $ref: '#/components/schemas/AttachmentId'
+          - type: 'null'
+        name:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+          - type: 'null'
+      type: object
+    BudgetCents:
+      maximum: 1000000000000
+      minimum: 0
+      type: integer
+    BudgetCounts:
+      properties:
+        activeIncidents:
+          minimum: 0
+          type: integer
+        pausedAgents:
+          minimum: 0
+          type: integer
+        pausedProjects:
+          minimum: 0
+          type: integer
+        pendingApprovals:
+          minimum: 0
+          type: integer
+      required:
+      - activeIncidents
+      - pausedAgents
+      - pausedProjects
+      - pendingApprovals
+      type: object
+    BudgetOverview:
+      properties:
+        activeIncidents:
+          items:
+            $ref: '#/components/schemas/Incident'
+          type: array
+        pausedAgentCount:
+          format: int64
+          type: integer
+        pausedProjectCount:
+          format: int64
+          type: integer
+        pendingApprovalCount:
+          format: int64
+          type: integer
+        policies:
+          items:
+            $ref: '#/components/schemas/Policy'
+          type: array
+      required:
+      - activeIncidents
+      - pausedAgentCount
+      - pausedProjectCount
+      - pendingApprovalCount
+      - policies
+      type: object
+    BudgetScope:
+      enum:
+      - company
+      - agent
+      - project
+      type: string
+    BudgetStatus:
+      enum:
+      - ok
+      - warning
+      - hard_stop
+      type: string
+    BudgetWindow:
+      enum:
+      - calendar_day_utc
+      - calendar_week_utc
+      - calendar_month_utc
+      - rolling
+      - lifetime
+      type: string
+    Callback:
+      description: How a webhook's run went.
+      properties:
+        error:
+          oneOf:
+          - $ref: '#/components/schemas/Note'
+          - type: 'null'
+        status:
+          $ref: '#/components/schemas/CallbackStatus'
+        usage:
+          oneOf:
+          - $ref: '#/components/schemas/Usage'
+          - type: 'null'
+      required:
+      - status
+      type: object
+    CallbackStatus:
+      enum:
+      - succeeded
+      - failed
+      type: string
+    Cause:
+      description: One reason for a run. Causes that arrive before it starts share it.
+      properties:
+        approvalId:
+          oneOf:
+          - $ref: '#/components/schemas/ApprovalId'
+          - type: 'null'
+        approvalStatus:
+          oneOf:
+          - $ref: '#/components/schemas/ApprovalStatus'
+          - type: 'null'
+        by:
+          $ref: '#/components/schemas/ActorType'
+        commentId:
+          oneOf:
+          - $ref: '#/components/schemas/CommentId'
+          - type: 'null'
+        issueIds:
+          items:
+            $ref: '#/components/schemas/IssueId'
+          type: array
+        note:
+          description: The caller's own reason, or what the server wants the agent to know.
+          type:
+          - string
+          - 'null'
+        payload:
+          additionalProperties: {}
+          propertyNames:
+            type: string
+          type:
+          - object
+          - 'null'
+        reason:
+          $ref: '#/components/schemas/WakeReason'
+      required:
+      - approvalId
+      - approvalStatus
+      - by
+      - commentId
+      - issueIds
+      - note
+      - payload
+      - reason
+      type: object
+    Checkout:
+      properties:
+        agentId:
+          $ref: '#/components/schemas/AgentId'
+        expectedStatuses:
+          description: The checkout fails unless the issue has one of these, or the caller holds it already.
+          items:
+            $ref: '#/components/schemas/IssueStatus'
+          type: array
+      required:
+      - agentId
+      - expectedStatuses
+      type: object
+    Color:
+      description: 'a colour such as #3b82f6'
+      maxLength: 7
+      minLength: 7
+      type: string
+    Comment:
+      properties:
+        authorAgentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+          - type: 'null'
+        authorType:
+          $ref: '#/components/schemas/ActorType'
+        authorUserId:
+          oneOf:
+          - $ref: '#/components/schemas/UserId'
+          - type: 'null'
+        body:
+          type: string
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        createdByRunId:
+          oneOf:
+          - $ref: '#/components/schemas/RunId'
+          - type: 'null'
+        id:
+          $ref: '#/components/schemas/CommentId'
+        issueId:
+          $ref: '#/components/schemas/IssueId'
+      required:
+      - authorAgentId
+      - authorType
+      - authorUserId
+      - body
+      - companyId
+      - createdAt
+      - createdByRunId
+      - id
+      - issueId
+      type: object
+    CommentCursor:
+      properties:
+        latestCommentAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        latestCommentId:
+          oneOf:
+          - $ref: '#/components/schemas/CommentId'
+          - type: 'null'
+        totalComments:
+          format: int64
+          type: integer
+      required:
+      - latestCommentAt
+      - latestCommentId
+      - totalComments
+      type: object
+    CommentId:
+      format: uuid
+      type: string
+    Company:
+      allOf:
+      - $ref: '#/components/schemas/CompanyRecord'
+      - properties:
+          budgetMonthlyCents:
+            format: int64
+            type: integer
+          budgetUnlimited:
+            type: boolean
+          logoUrl:
+            type:
+            - string
+            - 'null'
+          spentMonthlyCents:
+            format: int64
+            type: integer
+        required:
+        - budgetMonthlyCents
+        - budgetUnlimited
+        - logoUrl
+        - spentMonthlyCents
+        type: object
+    CompanyFields:
+      properties:
+        budgetMonthlyCents:
+          oneOf:
+          - $ref: '#/components/schemas/BudgetCents'
+            description: A company that is created with none, or with 0, gets $100 a month.
+          - type: 'null'
+        budgetUnlimited:
+          description: The only way to have no monthly budget.
+          type:
+          - boolean
+          - 'null'
+        description:
+          oneOf:
+          - $ref: '#/components/schemas/Prose'
+          - type: 'null'
+        logoAssetId:
+          oneOf:
+          - $ref: '#/components/schemas/AttachmentId'
+          - type: 'null'
+        name:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+            description: Required when creating.
+          - type: 'null'
+        requireBoardApprovalForNewAgents:
+          type:
+          - boolean
+          - 'null'
+        status:
+          oneOf:
+          - $ref: '#/components/schemas/CompanyStatus'
+            description: '`paused` stops every run and starts no other until the company is `active` again.'
+          - type: 'null'
+      type: object
+    CompanyId:
+      format: uuid
+      type: string
+    CompanyRecord:
+      properties:
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        description:
+          type:
+          - string
+          - 'null'
+        id:
+          $ref: '#/components/schemas/CompanyId'
+        issueCounter:
+          format: int64
+          type: integer
+        issuePrefix:
+          type: string
+        logoAssetId:
+          oneOf:
+          - $ref: '#/components/schemas/AttachmentId'
+            description: An image attached to one of the company's issues.
+          - type: 'null'
+        name:
+          type: string
+        pauseReason:
+          oneOf:
+          - $ref: '#/components/schemas/PauseReason'
+          - type: 'null'
+        requireBoardApprovalForNewAgents:
+          description: Whether a hire waits for the board.
+          type: boolean
+        status:
+          $ref: '#/components/schemas/CompanyStatus'
+        updatedAt:
+          $ref: '#/components/schemas/Timestamp'
+      required:
+      - createdAt
+      - description
+      - id
+      - issueCounter
+      - issuePrefix
+      - logoAssetId
+      - name
+      - pauseReason
+      - requireBoardApprovalForNewAgents
+      - status
+      - updatedAt
+      type: object
+    CompanyStats:
+      properties:
+        agentCount:
+          format: int64
+          type: integer
+        issueCount:
+          format: int64
+          type: integer
+      required:
+      - agentCount
+      - issueCount
+      type: object
+    CompanyStatus:
+      enum:
+      - active
+      - paused
+      - archived
+      type: string
+    Concerned:
+      properties:
+        agentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+          - type: 'null'
+        approvalId:
+          oneOf:
+          - $ref: '#/components/schemas/ApprovalId'
+          - type: 'null'
+        incidentId:
+          oneOf:
+          - $ref: '#/components/schemas/IncidentId'
+          - type: 'null'
+        issueId:
+          oneOf:
+          - $ref: '#/components/schemas/IssueId'
+          - type: 'null'
+        issueIdentifier:
+          type:
+          - string
+          - 'null'
+        runId:
+          oneOf:
+          - $ref: '#/components/schemas/RunId'
+          - type: 'null'
+      required:
+      - agentId
+      - approvalId
+      - incidentId
+      - issueId
+      - issueIdentifier
+      - runId
+      type: object
+    ContextSnapshot:
+      description: Why a run was woken. `causes` on the run has every cause; this has the latest of each kind.
+      properties:
+        approvalId:
+          oneOf:
+          - $ref: '#/components/schemas/ApprovalId'
+          - type: 'null'
+        approvalStatus:
+          oneOf:
+          - $ref: '#/components/schemas/ApprovalStatus'
+          - type: 'null'
+        commentId:
+          oneOf:
+          - $ref: '#/components/schemas/CommentId'
+          - type: 'null'
+        issueId:
+          oneOf:
+          - $ref: '#/components/schemas/IssueId'
+          - type: 'null'
+        issueIds:
+          items:
+            $ref: '#/components/schemas/IssueId'
+          type: array
+        paperclipWake:
+          oneOf:
+          - $ref: '#/components/schemas/WakePayload'
+            description: Left out of lists.
+          - type: 'null'
+        projectId:
+          oneOf:
+          - $ref: '#/components/schemas/ProjectId'
+          - type: 'null'
+        taskId:
+          oneOf:
+          - $ref: '#/components/schemas/IssueId'
+            description: The same as `issueId`.
+          - type: 'null'
+        wakeCommentId:
+          oneOf:
+          - $ref: '#/components/schemas/CommentId'
+            description: The same as `commentId`.
+          - type: 'null'
+        wakeReason:
+          type:
+          - string
+          - 'null'
+        wakeSource:
+          $ref: '#/components/schemas/InvocationSource'
+      required:
+      - approvalId
+      - approvalStatus
+      - commentId
+      - issueId
+      - issueIds
+      - paperclipWake
+      - projectId
+      - taskId
+      - wakeCommentId
+      - wakeReason
+      - wakeSource
+      type: object
+    CostBasis:
+      description: How the amount of a cost event is known.
+      enum:
+      - billed
+      - estimated
+      - unpriced
+      type: string
+    CostCents:
+      maximum: 100000000
+      minimum: 0
+      type: integer
+    CostEvent:
+      allOf:
+      - $ref: '#/components/schemas/CostEventRecord'
+      - properties:
+          costCents:
+            format: int64
+            type: integer
+        required:
+        - costCents
+        type: object
+    CostEventId:
+      format: uuid
+      type: string
+    CostEventRecord:
+      properties:
+        agentId:
+          $ref: '#/components/schemas/AgentId'
+        biller:
+          type: string
+        billingCode:
+          type:
+          - string
+          - 'null'
+        billingType:
+          type: string
+        cacheWriteTokens:
+          format: int64
+          type: integer
+        cachedInputTokens:
+          format: int64
+          type: integer
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        costBasis:
+          $ref: '#/components/schemas/CostBasis'
+        costMicros:
+          format: int64
+          type: integer
+        countedAt:
+          $ref: '#/components/schemas/Timestamp'
+          description: The time by which budgets and reports count the event.
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        goalId:
+          oneOf:
+          - $ref: '#/components/schemas/GoalId'
+          - type: 'null'
+        heartbeatRunId:
+          oneOf:
+          - $ref: '#/components/schemas/RunId'
+          - type: 'null'
+        id:
+          $ref: '#/components/schemas/CostEventId'
+        inputTokens:
+          format: int64
+          type: integer
+        issueId:
+          oneOf:
+          - $ref: '#/components/schemas/IssueId'
+          - type: 'null'
+        model:
+          type: string
+        occurredAt:
+          $ref: '#/components/schemas/Timestamp'
+        outputTokens:
+          format: int64
+          type: integer
+        projectId:
+          oneOf:
+          - $ref: '#/components/schemas/ProjectId'
+          - type: 'null'
+        provider:
+          type: string
+      required:
+      - agentId
+      - biller
+      - billingCode
+      - billingType
+      - cacheWriteTokens
+      - cachedInputTokens
+      - companyId
+      - costBasis
+      - costMicros
+      - countedAt
+      - createdAt
+      - goalId
+      - heartbeatRunId
+      - id
+      - inputTokens
+      - issueId
+      - model
+      - occurredAt
+      - outputTokens
+      - projectId
+      - provider
+      type: object
+    CostMicros:
+      maximum: 1000000000000
+      minimum: 0
+      type: integer
+    CostSummary:
+      allOf:
+      - $ref: '#/components/schemas/Sums'
+      - properties:
+          budgetCents:
+            description: The monthly budget, or 0 for none.
+            format: int64
+            type: integer
+          companyId:
+            $ref: '#/components/schemas/CompanyId'
+          spendCents:
+            format: int64
+            type: integer
+          utilizationPercent:
+            format: double
+            type: number
+        required:
+        - budgetCents
+        - companyId
+        - spendCents
+        - utilizationPercent
+        type: object
+    Credential:
+      description: A sign-in, token or key. Only the SHA-256 of its secret is kept.
+      properties:
+        agentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+          - type: 'null'
+        companyId:
+          oneOf:
+          - $ref: '#/components/schemas/CompanyId'
+          - type: 'null'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        expiresAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        id:
+          $ref: '#/components/schemas/CredentialId'
+        kind:
+          $ref: '#/components/schemas/CredentialKind'
+        name:
+          type: string
+        revokedAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        userId:
+          oneOf:
+          - $ref: '#/components/schemas/UserId'
+          - type: 'null'
+      required:
+      - agentId
+      - companyId
+      - createdAt
+      - expiresAt
+      - id
+      - kind
+      - name
+      - revokedAt
+      - userId
+      type: object
+    CredentialId:
+      format: uuid
+      type: string
+    CredentialKind:
+      enum:
+      - session
+      - sign_in_link
+      - board_token
+      - agent_key
+      type: string
+    Dashboard:
+      properties:
+        agents:
+          $ref: '#/components/schemas/AgentCounts'
+        budgets:
+          $ref: '#/components/schemas/BudgetCounts'
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        costs:
+          $ref: '#/components/schemas/MonthCosts'
+        pendingApprovals:
+          format: int64
+          type: integer
+        runActivity:
+          description: The last 14 UTC days, oldest first.
+          items:
+            $ref: '#/components/schemas/RunDay'
+          type: array
+        tasks:
+          $ref: '#/components/schemas/IssueCounts'
+      required:
+      - agents
+      - budgets
+      - companyId
+      - costs
+      - pendingApprovals
+      - runActivity
+      - tasks
+      type: object
+    Date:
+      description: a date such as 2027-01-31
+      maxLength: 10
+      minLength: 10
+      type: string
+    DayCost:
+      allOf:
+      - $ref: '#/components/schemas/Amounts'
+      - properties:
+          date:
+            type: string
+        required:
+        - date
+        type: object
+    Decision:
+      properties:
+        amount:
+          oneOf:
+          - $ref: '#/components/schemas/BudgetCents'
+            description: 'When approving a budget override: the new limit in cents, in place of the payload''s `amount`.'
+          - type: 'null'
+        decisionNote:
+          oneOf:
+          - $ref: '#/components/schemas/Note'
+            description: Told to the requester.
+          - type: 'null'
+      type: object
+    Digest:
+      properties:
+        costMicros:
+          format: int64
+          type: integer
+        createdCount:
+          format: int64
+          type: integer
+        finishedCount:
+          format: int64
+          type: integer
+        finishedIssues:
+          description: The latest 20.
+          items:
+            $ref: '#/components/schemas/FinishedIssue'
+          type: array
+        runsFailed:
+          format: int64
+          type: integer
+        runsSucceeded:
+          format: int64
+          type: integer
+        since:
+          $ref: '#/components/schemas/Timestamp'
+      required:
+      - costMicros
+      - createdCount
+      - finishedCount
+      - finishedIssues
+      - runsFailed
+      - runsSucceeded
+      - since
+      type: object
+    Direction:
+      enum:
+      - asc
+      - desc
+      type: string
+    Document:
+      properties:
+        body:
+          type: string
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        format:
+          $ref: '#/components/schemas/DocumentFormat'
+        id:
+          $ref: '#/components/schemas/DocumentId'
+        issueId:
+          $ref: '#/components/schemas/IssueId'
+        key:
+          type: string
+        latestRevisionId:
+          $ref: '#/components/schemas/RevisionId'
+        latestRevisionNumber:
+          format: int64
+          type: integer
+        title:
+          type:
+          - string
+          - 'null'
+        updatedAt:
+          $ref: '#/components/schemas/Timestamp'
+      required:
+      - body
+      - companyId
+      - createdAt
+      - format
+      - id
+      - issueId
+      - key
+      - latestRevisionId
+      - latestRevisionNumber
+      - title
+      - updatedAt
+      type: object
+    DocumentBody:
+      maxLength: 1000000
+      minLength: 0
+      type: string
+    DocumentDraft:
+      properties:
+        baseRevisionId:
+          oneOf:
+          - $ref: '#/components/schemas/RevisionId'
+            description: The `latestRevisionId` that this version is based on. Required when the document exists.
+          - type: 'null'
+        body:
+          $ref: '#/components/schemas/DocumentBody'
+        changeSummary:
+          oneOf:
+          - $ref: '#/components/schemas/Note'
+          - type: 'null'
+        format:
+          oneOf:
+          - $ref: '#/components/schemas/DocumentFormat'
+          - type: 'null'
+        title:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+            description: Left out, the title stays as it is.
+          - type: 'null'
+      required:
+      - body
+      type: object
+    DocumentFormat:
+      enum:
+      - markdown
+      type: string
+    DocumentId:
+      format: uuid
+      type: string
+    DocumentSummary:
+      properties:
+        id:
+          $ref: '#/components/schemas/DocumentId'
+        key:
+          type: string
+        latestRevisionId:
+          $ref: '#/components/schemas/RevisionId'
+        latestRevisionNumber:
+          format: int64
+          type: integer
+        title:
+          type:
+          - string
+          - 'null'
+        updatedAt:
+          $ref: '#/components/schemas/Timestamp'
+      required:
+      - id
+      - key
+      - latestRevisionId
+      - latestRevisionNumber
+      - title
+      - updatedAt
+      type: object
+    Done:
+      description: For an action that has nothing to show.
+      properties:
+        ok:
+          type: boolean
+      required:
+      - ok
+      type: object
+    EntityType:
+      enum:
+      - company
+      - goal
+      - project
+      - milestone
+      - agent
+      - issue
+      - label
+      - heartbeat_run
+      - cost_event
+      - budget_policy
+      - approval
+      - secret
+      - user
+      - credential
+      type: string
+    Error:
+      properties:
+        code:
+          type: string
+        details: {}
+        error:
+          description: What went wrong, and what to do next.
+          type: string
+      required:
+      - code
+      - details
+      - error
+      type: object
+    FinishedIssue:
+      allOf:
+      - $ref: '#/components/schemas/IssueSummary'
+      - properties:
+          completedAt:
+            oneOf:
+            - $ref: '#/components/schemas/Timestamp'
+            - type: 'null'
+        required:
+        - completedAt
+        type: object
+    ForceReleased:
+      properties:
+        issue:
+          $ref: '#/components/schemas/Issue'
+        previous:
+          $ref: '#/components/schemas/PreviousLock'
+      required:
+      - issue
+      - previous
+      type: object
+    Goal:
+      allOf:
+      - $ref: '#/components/schemas/GoalRecord'
+      - properties:
+          progress:
+            $ref: '#/components/schemas/Progress'
+            description: Of the goal's own issues, without those of the goals below it.
+        required:
+        - progress
+        type: object
+    GoalCost:
+      allOf:
+      - $ref: '#/components/schemas/Amounts'
+      - properties:
+          goalId:
+            oneOf:
+            - $ref: '#/components/schemas/GoalId'
+            - type: 'null'
+          goalTitle:
+            type:
+            - string
+            - 'null'
+        required:
+        - goalId
+        - goalTitle
+        type: object
+      description: The row with no id has what belongs to no goal.
+    GoalFields:
+      properties:
+        description:
+          oneOf:
+          - $ref: '#/components/schemas/Prose'
+          - type: 'null'
+        level:
+          oneOf:
+          - $ref: '#/components/schemas/GoalLevel'
+          - type: 'null'
+        ownerAgentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+          - type: 'null'
+        parentId:
+          oneOf:
+          - $ref: '#/components/schemas/GoalId'
+          - type: 'null'
+        status:
+          oneOf:
+          - $ref: '#/components/schemas/GoalStatus'
+          - type: 'null'
+        title:
+          oneOf:
+          - $ref: '#/components/schemas/Title'
+            description: Required when creating.
+          - type: 'null'
+      type: object
+    GoalId:
+      format: uuid
+      type: string
+    GoalLevel:
+      enum:
+      - company
+      - team
+      - agent
+      - task
+      type: string
+    GoalRecord:
+      properties:
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        description:
+          type:
+          - string
+          - 'null'
+        id:
+          $ref: '#/components/schemas/GoalId'
+        level:
+          $ref: '#/components/schemas/GoalLevel'
+        ownerAgentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+          - type: 'null'
+        parentId:
+          oneOf:
+          - $ref: '#/components/schemas/GoalId'
+          - type: 'null'
+        status:
+          $ref: '#/components/schemas/GoalStatus'
+        title:
+          type: string
+        updatedAt:
+          $ref: '#/components/schemas/Timestamp'
+      required:
+      - companyId
+      - createdAt
+      - description
+      - id
+      - level
+      - ownerAgentId
+      - parentId
+      - status
+      - title
+      - updatedAt
+      type: object
+    GoalStatus:
+      enum:
+      - planned
+      - active
+      - achieved
+      - cancelled
+      type: string
+    GoalSummary:
+      properties:
+        id:
+          $ref: '#/components/schemas/GoalId'
+        title:
+          type: string
+      required:
+      - id
+      - title
+      type: object
+    Health:
+      properties:
+        authReady:
+          type: boolean
+        bootstrapStatus:
+          type: string
+        deploymentExposure:
+          description: '`public` with a public URL, else `private`.'
+          type: string
+        deploymentMode:
+          description: Always `authenticated`.
+          type: string
+        status:
+          description: Always `ok`.
+          type: string
+        version:
+          type: string
+      required:
+      - authReady
+      - bootstrapStatus
+      - deploymentExposure
+      - deploymentMode
+      - status
+      - version
+      type: object
+    HeartbeatConfig:
+      description: What may wake an agent.
+      properties:
+        enabled:
+          default: false
+          description: Whether the timer runs.
+          type: boolean
+        intervalSec:
+          default: 0
+          format: int32
+          minimum: 0
+          type: integer
+        maxConcurrentRuns:
+          default: 1
+          description: From 1 to 50.
+          format: int32
+          minimum: 0
+          type: integer
+        skipTimerWhenNoActionableWork:
+          default: true
+          description: With `false`, every tick starts a run, and pays for it, even when the agent has no work.
+          type: boolean
+        wakeOnAssignment:
+          default: null
+          description: Overrides `wakeOnDemand` for assignments.
+          type:
+          - boolean
+          - 'null'
+        wakeOnAutomation:
+          default: null
+          description: Overrides `wakeOnDemand` for comments, mentions, decisions and follow-up runs.
+          type:
+          - boolean
+          - 'null'
+        wakeOnDemand:
+          default: true
+          description: With `false`, only the timer wakes the agent.
+          type: boolean
+        wakeOnOnDemand:
+          default: null
+          description: Overrides `wakeOnDemand` for "run now".
+          type:
+          - boolean
+          - 'null'
+      type: object
+    HeartbeatContext:
+      properties:
+        ancestors:
+          description: The parent first.
+          items:
+            $ref: '#/components/schemas/IssueSummary'
+          type: array
+        attachments:
+          items:
+            $ref: '#/components/schemas/Attachment'
+          type: array
+        commentCursor:
+          $ref: '#/components/schemas/CommentCursor'
+        documentSummaries:
+          items:
+            $ref: '#/components/schemas/DocumentSummary'
+          type: array
+        goal:
+          oneOf:
+          - $ref: '#/components/schemas/GoalRecord'
+          - type: 'null'
+        goalAncestors:
+          description: The goals above `goal`, nearest first.
+          items:
+            $ref: '#/components/schemas/GoalRecord'
+          type: array
+        issue:
+          $ref: '#/components/schemas/LinkedIssue'
+        project:
+          oneOf:
+          - $ref: '#/components/schemas/ProjectRecord'
+          - type: 'null'
+        wakeComment:
+          oneOf:
+          - $ref: '#/components/schemas/Comment'
+          - type: 'null'
+      required:
+      - ancestors
+      - attachments
+      - commentCursor
+      - documentSummaries
+      - goal
+      - goalAncestors
+      - issue
+      - project
+      - wakeComment
+      type: object
+    HireRequest:
+      properties:
+        agent:
+          $ref: '#/components/schemas/Agent'
+        approval:
+          oneOf:
+          - $ref: '#/components/schemas/Approval'
+            description: '`null` if the hire needed none.'
+          - type: 'null'
+      required:
+      - agent
+      - approval
+      type: object
+    Hours:
+      maximum: 8784
+      minimum: 1
+      type: integer
+    InboxItem:
+      properties:
+        activeRun:
+          oneOf:
+          - $ref: '#/components/schemas/RunRecord'
+          - type: 'null'
+        dependencyReady:
+          type: boolean
+        goalId:
+          oneOf:
+          - $ref: '#/components/schemas/GoalId'
+          - type: 'null'
+        id:
+          $ref: '#/components/schemas/IssueId'
+        identifier:
+          type: string
+        parentId:
+          oneOf:
+          - $ref: '#/components/schemas/IssueId'
+          - type: 'null'
+        priority:
+          $ref: '#/components/schemas/Priority'
+        projectId:
+          oneOf:
+          - $ref: '#/components/schemas/ProjectId'
+          - type: 'null'
+        status:
+          $ref: '#/components/schemas/IssueStatus'
+        title:
+          type: string
+        unresolvedBlockerCount:
+          minimum: 0
+          type: integer
+        unresolvedBlockerIssueIds:
+          items:
+            $ref: '#/components/schemas/IssueId'
+          type: array
+        updatedAt:
+          $ref: '#/components/schemas/Timestamp'
+      required:
+      - activeRun
+      - dependencyReady
+      - goalId
+      - id
+      - identifier
+      - parentId
+      - priority
+      - projectId
+      - status
+      - title
+      - unresolvedBlockerCount
+      - unresolvedBlockerIssueIds
+      - updatedAt
+      type: object
+    Incident:
+      description: A budget that passed its warning or its limit.
+      properties:
+        amountLimit:
+          description: In cents.
+          format: int64
+          type: integer
+        amountObserved:
+          description: In cents.
+          format: int64
+          type: integer
+        approvalId:
+          oneOf:
+          - $ref: '#/components/schemas/ApprovalId'
+          - type: 'null'
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        id:
+          $ref: '#/components/schemas/IncidentId'
+        policyId:
+          $ref: '#/components/schemas/PolicyId'
+        resolvedAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        scopeId:
+          format: uuid
+          type: string
+        scopeType:
+          $ref: '#/components/schemas/BudgetScope'
+        status:
+          $ref: '#/components/schemas/IncidentStatus'
+        thresholdType:
+          $ref: '#/components/schemas/Threshold'
+      required:
+      - amountLimit
+      - amountObserved
+      - approvalId
+      - companyId
+      - createdAt
+      - id
+      - policyId
+      - resolvedAt
+      - scopeId
+      - scopeType
+      - status
+      - thresholdType
+      type: object
+    IncidentId:
+      format: uuid
+      type: string
+    IncidentStatus:
+      enum:
+      - open
+      - resolved
+      - dismissed
+      type: string
+    InvocationSource:
+      enum:
+      - timer
+      - assignment
+      - on_demand
+      - automation
+      type: string
+    Issue:
+      allOf:
+      - $ref: '#/components/schemas/IssueRecord'
+      - properties:
+          blockedByIssueIds:
+            items:
+              $ref: '#/components/schemas/IssueId'
+            type: array
+          dependencyReady:
+            type: boolean
+          descriptionTruncated:
+            description: Lists cut `description` to 1,200 characters.
+            type: boolean
+          executionRunId:
+            oneOf:
+            - $ref: '#/components/schemas/RunId'
+              description: The live run on the issue, which need not be its assignee's.
+            - type: 'null'
+          labelIds:
+            items:
+              $ref: '#/components/schemas/LabelId'
+            type: array
+          labels:
+            items:
+              $ref: '#/components/schemas/Label'
+            type: array
+          unresolvedBlockerIssueIds:
+            items:
+              $ref: '#/components/schemas/IssueId'
+            type: array
+          waitingFor:
+            oneOf:
+            - $ref: '#/components/schemas/Waiting'
+              description: '`null` for a closed issue.'
+            - type: 'null'
+        required:
+        - blockedByIssueIds
+        - dependencyReady
+        - descriptionTruncated
+        - executionRunId
+        - labelIds
+        - labels
+        - unresolvedBlockerIssueIds
+        - waitingFor
+        type: object
+    IssueCost:
+      allOf:
+      - $ref: '#/components/schemas/Amounts'
+      - properties:
+          identifier:
+            type:
+            - string
+            - 'null'
+          issueId:
+            oneOf:
+            - $ref: '#/components/schemas/IssueId'
+            - type: 'null'
+          parentId:
+            oneOf:
+            - $ref: '#/components/schemas/IssueId'
+            - type: 'null'
+          title:
+            type:
+            - string
+            - 'null'
+          totalCostCents:
+            format: int64
+            type: integer
+          totalCostMicros:
+            description: With its sub-issues at every depth.
+            format: int64
+            type: integer
+        required:
+        - identifier
+        - issueId
+        - parentId
+        - title
+        - totalCostCents
+        - totalCostMicros
+        type: object
+      description: The row with no id has what belongs to no issue, and what lies beyond the 500 dearest.
+    IssueCounts:
+      properties:
+        blocked:
+          format: int64
+          type: integer
+        done:
+          format: int64
+          type: integer
+        inProgress:
+          format: int64
+          type: integer
+        open:
+          format: int64
+          type: integer
+      required:
+      - blocked
+      - done
+      - inProgress
+      - open
+      type: object
+    IssueDetail:
+      allOf:
+      - $ref: '#/components/schemas/Issue'
+      - properties:
+          ancestors:
+            description: The parent first.
+            items:
+              $ref: '#/components/schemas/IssueSummary'
+            type: array
+          blockedBy:
+            items:
+              $ref: '#/components/schemas/IssueSummary'
+            type: array
+          blocks:
+            items:
+              $ref: '#/components/schemas/IssueSummary'
+            type: array
+          documentSummaries:
+            items:
+              $ref: '#/components/schemas/DocumentSummary'
+            type: array
+          goal:
+            oneOf:
+            - $ref: '#/components/schemas/GoalRecord'
+            - type: 'null'
+          planDocument:
+            oneOf:
+            - $ref: '#/components/schemas/Document'
+            - type: 'null'
+          project:
+            oneOf:
+            - $ref: '#/components/schemas/ProjectRecord'
+            - type: 'null'
+        required:
+        - ancestors
+        - blockedBy
+        - blocks
+        - documentSummaries
+        - goal
+        - planDocument
+        - project
+        type: object
+    IssueFields:
+      properties:
+        allowDuplicate:
+          description: Equal titles are never merged, so this changes nothing.
+          type:
+          - boolean
+          - 'null'
+        assigneeAgentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+          - type: 'null'
+        assigneeUserId:
+          oneOf:
+          - $ref: '#/components/schemas/UserId'
+          - type: 'null'
+        billingCode:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+            description: A new issue takes its parent's.
+          - type: 'null'
+        blockedByIssueIds:
+          description: The whole set of blockers.
+          items:
+            $ref: '#/components/schemas/IssueId'
+          type:
+          - array
+          - 'null'
+        comment:
+          oneOf:
+          - $ref: '#/components/schemas/Message'
+            description: A comment to add with the change.
+          - type: 'null'
+        description:
+          oneOf:
+          - $ref: '#/components/schemas/Prose'
+          - type: 'null'
+        goalId:
+          oneOf:
+          - $ref: '#/components/schemas/GoalId'
+            description: A new issue takes its parent's, or else its project's.
+          - type: 'null'
+        hiddenAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+            description: Hides the issue from lists. Only the board sets it.
+          - type: 'null'
+        interrupt:
+          description: Stops the issue's live run, so that the comment is read at once. Only for the board.
+          type:
+          - boolean
+          - 'null'
+        labelIds:
+          description: The whole set of labels.
+          items:
+            $ref: '#/components/schemas/LabelId'
+          type:
+          - array
+          - 'null'
+        milestoneId:
+          oneOf:
+          - $ref: '#/components/schemas/MilestoneId'
+          - type: 'null'
+        parentId:
+          oneOf:
+          - $ref: '#/components/schemas/IssueId'
+          - type: 'null'
+        priority:
+          oneOf:
+          - $ref: '#/components/schemas/Priority'
+          - type: 'null'
+        projectId:
+          oneOf:
+          - $ref: '#/components/schemas/ProjectId'
+            description: A new issue takes its parent's.
+          - type: 'null'
+        reopen:
+          description: Moves a closed issue back to `todo`.
+          type:
+          - boolean
+          - 'null'
+        requestDepth:
+          oneOf:
+          - $ref: '#/components/schemas/Offset'
+            description: The server works the depth out; a greater one given here counts.
+          - type: 'null'
+        resume:
+          description: The same as `reopen`.
+          type:
+          - boolean
+          - 'null'
+        status:
+          oneOf:
+          - $ref: '#/components/schemas/IssueStatus'
+            description: A new issue is `todo` with an assignee, else `backlog`.
+          - type: 'null'
+        title:
+          oneOf:
+          - $ref: '#/components/schemas/Title'
+            description: Required when creating.
+          - type: 'null'
+        wakeAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+            description: When to wake the assignee. Until then the issue counts as waiting.
+          - type: 'null'
+        workMode:
+          oneOf:
+          - $ref: '#/components/schemas/WorkMode'
+            description: Only `standard`.
+          - type: 'null'
+      type: object
+    IssueId:
+      format: uuid
+      type: string
+    IssueOverview:
+      properties:
+        approvals:
+          items:
+            $ref: '#/components/schemas/Approval'
+          type: array
+        attachments:
+          items:
+            $ref: '#/components/schemas/Attachment'
+          type: array
+        blockerGraph:
+          $ref: '#/components/schemas/BlockerGraph'
+        children:
+          items:
+            $ref: '#/components/schemas/IssueSummary'
+          type: array
+        cost:
+          $ref: '#/components/schemas/IssueSpend'
+        milestone:
+          oneOf:
+          - $ref: '#/components/schemas/MilestoneRecord'
+          - type: 'null'
+      required:
+      - approvals
+      - attachments
+      - blockerGraph
+      - children
+      - cost
+      - milestone
+      type: object
+    IssueRecord:
+      properties:
+        assigneeAgentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+          - type: 'null'
+        assigneeUserId:
+          oneOf:
+          - $ref: '#/components/schemas/UserId'
+          - type: 'null'
+        billingCode:
+          type:
+          - string
+          - 'null'
+        cancelledAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        checkoutRunId:
+          oneOf:
+          - $ref: '#/components/schemas/RunId'
+            description: The live run that holds the issue.
+          - type: 'null'
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        completedAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        createdByAgentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+          - type: 'null'
+        createdByUserId:
+          oneOf:
+          - $ref: '#/components/schemas/UserId'
+          - type: 'null'
+        description:
+          type:
+          - string
+          - 'null'
+        goalId:
+          oneOf:
+          - $ref: '#/components/schemas/GoalId'
+          - type: 'null'
+        hiddenAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        holdReason:
+          description: Why no run starts until a person acts.
+          type:
+          - string
+          - 'null'
+        id:
+          $ref: '#/components/schemas/IssueId'
+        identifier:
+          type: string
+        issueNumber:
+          format: int64
+          type: integer
+        leaseExpiresAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+            description: Set while the assignee holds the issue with a key and no run.
+          - type: 'null'
+        milestoneId:
+          oneOf:
+          - $ref: '#/components/schemas/MilestoneId'
+          - type: 'null'
+        originId:
+          type:
+          - string
+          - 'null'
+        originKind:
+          type: string
+        parentId:
+          oneOf:
+          - $ref: '#/components/schemas/IssueId'
+          - type: 'null'
+        priority:
+          $ref: '#/components/schemas/Priority'
+        projectId:
+          oneOf:
+          - $ref: '#/components/schemas/ProjectId'
+          - type: 'null'
+        requestDepth:
+          format: int64
+          type: integer
+        requestedByAgentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+            description: The agent that gave the issue to its assignee.
+          - type: 'null'
+        startedAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        status:
+          $ref: '#/components/schemas/IssueStatus'
+        title:
+          type: string
+        updatedAt:
+          $ref: '#/components/schemas/Timestamp'
+        wakeAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+            description: When the assignee wants to be woken.
+          - type: 'null'
+      required:
+      - assigneeAgentId
+      - assigneeUserId
+      - billingCode
+      - cancelledAt
+      - checkoutRunId
+      - companyId
+      - completedAt
+      - createdAt
+      - createdByAgentId
+      - createdByUserId
+      - description
+      - goalId
+      - hiddenAt
+      - holdReason
+      - id
+      - identifier
+      - issueNumber
+      - leaseExpiresAt
+      - milestoneId
+      - originId
+      - originKind
+      - parentId
+      - priority
+      - projectId
+      - requestDepth
+      - requestedByAgentId
+      - startedAt
+      - status
+      - title
+      - updatedAt
+      - wakeAt
+      type: object
+    IssueRun:
+      allOf:
+      - $ref: '#/components/schemas/Run'
+      - properties:
+          runId:
+            $ref: '#/components/schemas/RunId'
+        required:
+        - runId
+        type: object
+    IssueSpend:
+      properties:
+        own:
+          $ref: '#/components/schemas/Amounts'
+        withSubIssues:
+          $ref: '#/components/schemas/Amounts'
+      required:
+      - own
+      - withSubIssues
+      type: object
+    IssueStatus:
+      enum:
+      - backlog
+      - todo
+      - in_progress
+      - in_review
+      - blocked
+      - done
+      - cancelled
+      type: string
+    IssueSummary:
+      properties:
+        assigneeAgentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+          - type: 'null'
+        id:
+          $ref: '#/components/schemas/IssueId'
+        identifier:
+          type: string
+        priority:
+          $ref: '#/components/schemas/Priority'
+        status:
+          $ref: '#/components/schemas/IssueStatus'
+        title:
+          type: string
+      required:
+      - assigneeAgentId
+      - id
+      - identifier
+      - priority
+      - status
+      - title
+      type: object
+    IssuedCredential:
+      allOf:
+      - $ref: '#/components/schemas/Credential'
+      - properties:
+          token:
+            type: string
+        required:
+        - token
+        type: object
+      description: A new credential. This is the only time that its token is shown.
+    Label:
+      properties:
+        color:
+          type: string
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        id:
+          $ref: '#/components/schemas/LabelId'
+        name:
+          type: string
+      required:
+      - color
+      - companyId
+      - createdAt
+      - id
+      - name
+      type: object
+    LabelId:
+      format: uuid
+      type: string
+    Limit:
+      maximum: 1000
+      minimum: 1
+      type: integer
+    LinkedIssue:
+      allOf:
+      - $ref: '#/components/schemas/Issue'
+      - properties:
+          blockedBy:
+            items:
+              $ref: '#/components/schemas/IssueSummary'
+            type: array
+          blocks:
+            items:
+              $ref: '#/components/schemas/IssueSummary'
+            type: array
+        required:
+        - blockedBy
+        - blocks
+        type: object
+    Manager:
+      properties:
+        id:
+          $ref: '#/components/schemas/AgentId'
+        name:
+          type: string
+        role:
+          $ref: '#/components/schemas/AgentRole'
+        title:
+          type:
+          - string
+          - 'null'
+      required:
+      - id
+      - name
+      - role
+      - title
+      type: object
+    Message:
+      maxLength: 500000
+      minLength: 1
+      type: string
+    Milestone:
+      allOf:
+      - $ref: '#/components/schemas/MilestoneRecord'
+      - properties:
+          progress:
+            $ref: '#/components/schemas/Progress'
+        required:
+        - progress
+        type: object
+    MilestoneFields:
+      properties:
+        description:
+          oneOf:
+          - $ref: '#/components/schemas/Prose'
+          - type: 'null'
+        name:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+            description: Required when creating.
+          - type: 'null'
+        targetDate:
+          oneOf:
+          - $ref: '#/components/schemas/Date'
+          - type: 'null'
+      type: object
+    MilestoneId:
+      format: uuid
+      type: string
+    MilestoneRecord:
+      properties:
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        description:
+          type:
+          - string
+          - 'null'
+        id:
+          $ref: '#/components/schemas/MilestoneId'
+        name:
+          type: string
+        projectId:
+          $ref: '#/components/schemas/ProjectId'
+        targetDate:
+          type:
+          - string
+          - 'null'
+        updatedAt:
+          $ref: '#/components/schemas/Timestamp'
+      required:
+      - companyId
+      - createdAt
+      - description
+      - id
+      - name
+      - projectId
+      - targetDate
+      - updatedAt
+      type: object
+    ModelCost:
+      allOf:
+      - $ref: '#/components/schemas/Amounts'
+      - properties:
+          model:
+            type:
+            - string
+            - 'null'
+        required:
+        - model
+        type: object
+    MonthCosts:
+      properties:
+        monthBudgetCents:
+          format: int64
+          type: integer
+        monthSpendCents:
+          format: int64
+          type: integer
+        monthUtilizationPercent:
+          format: double
+          type: number
+      required:
+      - monthBudgetCents
+      - monthSpendCents
+      - monthUtilizationPercent
+      type: object
+    MonthlyBudget:
+      properties:
+        budgetMonthlyCents:
+          $ref: '#/components/schemas/BudgetCents'
+      required:
+      - budgetMonthlyCents
+      type: object
+    Name:
+      maxLength: 200
+      minLength: 1
+      type: string
+    NewApproval:
+      properties:
+        issueIds:
+          description: The issues that wait for the decision. The default is the calling run's.
+          items:
+            $ref: '#/components/schemas/IssueId'
+          type:
+          - array
+          - 'null'
+        payload:
+          additionalProperties: {}
+          description: Any JSON object. `docs/approvals.md` says which keys each type acts on.
+          propertyNames:
+            type: string
+          type: object
+        requestedByAgentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+            description: Who is woken by the decision. An agent can name only itself.
+          - type: 'null'
+        type:
+          $ref: '#/components/schemas/ApprovalType'
+      required:
+      - type
+      - payload
+      type: object
+    NewApprovalComment:
+      properties:
+        body:
+          $ref: '#/components/schemas/Message'
+          description: Markdown. A person's comment on an undecided approval wakes its requester.
+      required:
+      - body
+      type: object
+    NewComment:
+      properties:
+        attachmentIds:
+          description: Attachments of this issue that belong with the comment.
+          items:
+            $ref: '#/components/schemas/AttachmentId'
+          type:
+          - array
+          - 'null'
+        body:
+          $ref: '#/components/schemas/Message'
+          description: Markdown. `@Name` or `[@Name](agent://id)` wakes that agent.
+        interrupt:
+          description: Stops the issue's live run, so that the comment is read at once. Only for the board.
+          type:
+          - boolean
+          - 'null'
+        reopen:
+          description: Moves a closed issue back to `todo`.
+          type:
+          - boolean
+          - 'null'
+        resume:
+          description: The same as `reopen`.
+          type:
+          - boolean
+          - 'null'
+      required:
+      - body
+      type: object
+    NewCost:
+      properties:
+        agentId:
+          $ref: '#/components/schemas/AgentId'
+        biller:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+          - type: 'null'
+        billingCode:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+          - type: 'null'
+        billingType:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+          - type: 'null'
+        cacheWriteTokens:
+          oneOf:
+          - $ref: '#/components/schemas/Tokens'
+          - type: 'null'
+        cachedInputTokens:
+          oneOf:
+          - $ref: '#/components/schemas/Tokens'
+          - type: 'null'
+        costCents:
+          oneOf:
+          - $ref: '#/components/schemas/CostCents'
+            description: With none or 0, the tokens are priced from the price table.
+          - type: 'null'
+        costMicros:
+          oneOf:
+          - $ref: '#/components/schemas/CostMicros'
+            description: In millionths of a dollar, for amounts below a cent. It wins over `costCents`.
+          - type: 'null'
+        goalId:
+          oneOf:
+          - $ref: '#/components/schemas/GoalId'
+          - type: 'null'
+        heartbeatRunId:
+          oneOf:
+          - $ref: '#/components/schemas/RunId'
+            description: The default is the calling run.
+          - type: 'null'
+        inputTokens:
+          oneOf:
+          - $ref: '#/components/schemas/Tokens'
+            description: Without the cached ones.
+          - type: 'null'
+        issueId:
+          oneOf:
+          - $ref: '#/components/schemas/IssueId'
+            description: The default is the run's issue. The event takes its project, goal and billing code.
+          - type: 'null'
+        model:
+          $ref: '#/components/schemas/Name'
+        occurredAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+            description: The default is now. An agent's report counts when it is booked, whatever this says.
+          - type: 'null'
+        outputTokens:
+          oneOf:
+          - $ref: '#/components/schemas/Tokens'
+          - type: 'null'
+        projectId:
+          oneOf:
+          - $ref: '#/components/schemas/ProjectId'
+          - type: 'null'
+        provider:
+          $ref: '#/components/schemas/Name'
+      required:
+      - agentId
+      - provider
+      - model
+      type: object
+    NewKey:
+      properties:
+        name:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+          - type: 'null'
+      type: object
+    NewLabel:
+      properties:
+        color:
+          $ref: '#/components/schemas/Color'
+        name:
+          $ref: '#/components/schemas/Name'
+      required:
+      - name
+      - color
+      type: object
+    NewSecret:
+      properties:
+        description:
+          oneOf:
+          - $ref: '#/components/schemas/Note'
+          - type: 'null'
+        key:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+            description: What `${secret:...}` refers to, in any case. The default is the name.
+          - type: 'null'
+        name:
+          $ref: '#/components/schemas/Name'
+        provider:
+          description: Only `local_encrypted`.
+          type:
+          - string
+          - 'null'
+        value:
+          $ref: '#/components/schemas/SecretValue'
+      required:
+      - name
+      - value
+      type: object
+    Note:
+      maxLength: 20000
+      minLength: 0
+      type: string
+    Offset:
+      maximum: 1000000000
+      minimum: 0
+      type: integer
+    OrgNode:
+      properties:
+        id:
+          $ref: '#/components/schemas/AgentId'
+        name:
+          type: string
+        reports:
+          items:
+            $ref: '#/components/schemas/OrgNode'
+          type: array
+        role:
+          $ref: '#/components/schemas/AgentRole'
+        status:
+          $ref: '#/components/schemas/AgentStatus'
+        title:
+          type:
+          - string
+          - 'null'
+      required:
+      - id
+      - name
+      - reports
+      - role
+      - status
+      - title
+      type: object
+    Password:
+      description: at least 8 characters
+      maxLength: 1000
+      minLength: 8
+      type: string
+    PasswordChange:
+      properties:
+        currentPassword:
+          description: Required with a session cookie, once there is a password.
+          type:
+          - string
+          - 'null'
+        password:
+          $ref: '#/components/schemas/Password'
+      required:
+      - password
+      type: object
+    PauseReason:
+      enum:
+      - manual
+      - budget
+      - company_archived
+      type: string
+    Percent:
+      maximum: 100
+      minimum: 1
+      type: integer
+    Permissions:
+      properties:
+        canCreateAgents:
+          default: false
+          description: Lets the agent hire copies of its own set-up without approval, where the company does not require one.
+          type: boolean
+      type: object
+    Policy:
+      allOf:
+      - $ref: '#/components/schemas/PolicyRecord'
+      - properties:
+          amount:
+            format: int64
+            type: integer
+          observedAmount:
+            format: int64
+            type: integer
+          paused:
+            type: boolean
+          policyId:
+            $ref: '#/components/schemas/PolicyId'
+          remainingAmount:
+            format: int64
+            type: integer
+          scopeName:
+            type: string
+          utilizationPercent:
+            format: double
+            type: number
+          windowEnd:
+            oneOf:
+            - $ref: '#/components/schemas/Timestamp'
+            - type: 'null'
+          windowStart:
+            oneOf:
+            - $ref: '#/components/schemas/Timestamp'
+            - type: 'null'
+        required:
+        - amount
+        - observedAmount
+        - paused
+        - policyId
+        - remainingAmount
+        - scopeName
+        - utilizationPercent
+        - windowEnd
+        - windowStart
+        type: object
+      description: Amounts are in cents.
+    PolicyFields:
+      properties:
+        amount:
+          $ref: '#/components/schemas/BudgetCents'
+          description: In cents. 0 removes the budget.
+        hardStopEnabled:
+          description: With `false`, the budget only warns.
+          type:
+          - boolean
+          - 'null'
+        scopeId:
+          format: uuid
+          type: string
+        scopeType:
+          $ref: '#/components/schemas/BudgetScope'
+        warnPercent:
+          oneOf:
+          - $ref: '#/components/schemas/Percent'
+            description: The default is 80.
+          - type: 'null'
+        windowHours:
+          oneOf:
+          - $ref: '#/components/schemas/Hours'
+            description: Required for a `rolling` window.
+          - type: 'null'
+        windowKind:
+          oneOf:
+          - $ref: '#/components/schemas/BudgetWindow'
+            description: A scope has one budget for each kind of window. The default is `calendar_month_utc`.
+          - type: 'null'
+      required:
+      - scopeType
+      - scopeId
+      - amount
+      type: object
+    PolicyId:
+      format: uuid
+      type: string
+    PolicyRecord:
+      properties:
+        amountMicros:
+          format: int64
+          type: integer
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        hardStopEnabled:
+          type: boolean
+        id:
+          $ref: '#/components/schemas/PolicyId'
+        scopeId:
+          format: uuid
+          type: string
+        scopeType:
+          $ref: '#/components/schemas/BudgetScope'
+        status:
+          $ref: '#/components/schemas/BudgetStatus'
+        updatedAt:
+          $ref: '#/components/schemas/Timestamp'
+        warnPercent:
+          format: int64
+          type: integer
+        windowHours:
+          description: The length of a rolling window.
+          format: int64
+          type:
+          - integer
+          - 'null'
+        windowKind:
+          $ref: '#/components/schemas/BudgetWindow'
+      required:
+      - amountMicros
+      - companyId
+      - createdAt
+      - hardStopEnabled
+      - id
+      - scopeId
+      - scopeType
+      - status
+      - updatedAt
+      - warnPercent
+      - windowHours
+      - windowKind
+      type: object
+    PreviousLock:
+      properties:
+        checkoutRunId:
+          oneOf:
+          - $ref: '#/components/schemas/RunId'
+          - type: 'null'
+        executionRunId:
+          oneOf:
+          - $ref: '#/components/schemas/RunId'
+          - type: 'null'
+      required:
+      - checkoutRunId
+      - executionRunId
+      type: object
+    Price:
+      additionalProperties: false
+      description: Dollars for a million tokens, which is also micro-dollars for one.
+      properties:
+        cacheRead:
+          format: double
+          type: number
+        cacheWrite:
+          format: double
+          type: number
+        input:
+          format: double
+          type: number
+        output:
+          format: double
+          type: number
+      required:
+      - cacheRead
+      - cacheWrite
+      - input
+      - output
+      type: object
+    PriceTable:
+      properties:
+        asOf:
+          description: The date of the built-in prices.
+          type: string
+        models:
+          additionalProperties:
+            $ref: '#/components/schemas/Price'
+          propertyNames:
+            type: string
+          type: object
+      required:
+      - asOf
+      - models
+      type: object
+    Priority:
+      enum:
+      - critical
+      - high
+      - medium
+      - low
+      type: string
+    Progress:
+      description: How many of some issues are finished. Cancelled ones are not counted.
+      properties:
+        done:
+          format: int64
+          type: integer
+        total:
+          format: int64
+          type: integer
+      required:
+      - done
+      - total
+      type: object
+    Project:
+      allOf:
+      - $ref: '#/components/schemas/ProjectRecord'
+      - properties:
+          goalId:
+            oneOf:
+            - $ref: '#/components/schemas/GoalId'
+              description: The first of `goalIds`, which the project's issues take as their goal.
+            - type: 'null'
+          goals:
+            items:
+              $ref: '#/components/schemas/GoalSummary'
+            type: array
+          progress:
+            $ref: '#/components/schemas/Progress'
+          workspaces:
+            description: Always empty.
+            items: {}
+            type: array
+        required:
+        - goalId
+        - goals
+        - progress
+        - workspaces
+        type: object
+    ProjectCost:
+      allOf:
+      - $ref: '#/components/schemas/Amounts'
+      - properties:
+          projectId:
+            oneOf:
+            - $ref: '#/components/schemas/ProjectId'
+            - type: 'null'
+          projectName:
+            type:
+            - string
+            - 'null'
+        required:
+        - projectId
+        - projectName
+        type: object
+      description: The row with no id has what belongs to no project.
+    ProjectFields:
+      properties:
+        archivedAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        color:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+          - type: 'null'
+        description:
+          oneOf:
+          - $ref: '#/components/schemas/Prose'
+          - type: 'null'
+        env:
+          additionalProperties: {}
+          description: Variables for runs on the project's issues, merged by name; `null` removes one. Only the board sets these.
+          propertyNames:
+            type: string
+          type:
+          - object
+          - 'null'
+        goalId:
+          oneOf:
+          - $ref: '#/components/schemas/GoalId'
+            description: Short for `goalIds` with one goal.
+          - type: 'null'
+        goalIds:
+          items:
+            $ref: '#/components/schemas/GoalId'
+          type:
+          - array
+          - 'null'
+        leadAgentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+          - type: 'null'
+        name:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+            description: Required when creating.
+          - type: 'null'
+        status:
+          oneOf:
+          - $ref: '#/components/schemas/ProjectStatus'
+          - type: 'null'
+        targetDate:
+          oneOf:
+          - $ref: '#/components/schemas/Date'
+          - type: 'null'
+      type: object
+    ProjectId:
+      format: uuid
+      type: string
+    ProjectRecord:
+      properties:
+        archivedAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        color:
+          type:
+          - string
+          - 'null'
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        description:
+          type:
+          - string
+          - 'null'
+        env:
+          additionalProperties: {}
+          description: Variables for runs on the project's issues, with their values hidden.
+          propertyNames:
+            type: string
+          type:
+          - object
+          - 'null'
+        goalIds:
+          items:
+            $ref: '#/components/schemas/GoalId'
+          type: array
+        id:
+          $ref: '#/components/schemas/ProjectId'
+        leadAgentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+          - type: 'null'
+        name:
+          type: string
+        pauseReason:
+          oneOf:
+          - $ref: '#/components/schemas/PauseReason'
+          - type: 'null'
+        status:
+          $ref: '#/components/schemas/ProjectStatus'
+        targetDate:
+          type:
+          - string
+          - 'null'
+        updatedAt:
+          $ref: '#/components/schemas/Timestamp'
+        urlKey:
+          type: string
+      required:
+      - archivedAt
+      - color
+      - companyId
+      - createdAt
+      - description
+      - env
+      - goalIds
+      - id
+      - leadAgentId
+      - name
+      - pauseReason
+      - status
+      - targetDate
+      - updatedAt
+      - urlKey
+      type: object
+    ProjectStatus:
+      enum:
+      - backlog
+      - planned
+      - in_progress
+      - completed
+      - cancelled
+      type: string
+    Prose:
+      maxLength: 500000
+      minLength: 0
+      type: string
+    Resolution:
+      properties:
+        action:
+          $ref: '#/components/schemas/ResolutionAction'
+        amount:
+          oneOf:
+          - $ref: '#/components/schemas/BudgetCents'
+            description: The new limit in cents, for `raise_budget_and_resume`. It must exceed the spend.
+          - type: 'null'
+        decisionNote:
+          oneOf:
+          - $ref: '#/components/schemas/Note'
+          - type: 'null'
+      required:
+      - action
+      type: object
+    ResolutionAction:
+      enum:
+      - keep_paused
+      - raise_budget_and_resume
+      type: string
+    Resubmission:
+      properties:
+        payload:
+          additionalProperties: {}
+          description: Replaces the payload. Hidden values that are sent back stay as they are.
+          propertyNames:
+            type: string
+          type:
+          - object
+          - 'null'
+      type: object
+    Revision:
+      properties:
+        body:
+          type: string
+        changeSummary:
+          type:
+          - string
+          - 'null'
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        createdByAgentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+          - type: 'null'
+        createdByUserId:
+          oneOf:
+          - $ref: '#/components/schemas/UserId'
+          - type: 'null'
+        documentId:
+          $ref: '#/components/schemas/DocumentId'
+        id:
+          $ref: '#/components/schemas/RevisionId'
+        key:
+          type: string
+        revisionNumber:
+          format: int64
+          type: integer
+        title:
+          type:
+          - string
+          - 'null'
+      required:
+      - body
+      - changeSummary
+      - companyId
+      - createdAt
+      - createdByAgentId
+      - createdByUserId
+      - documentId
+      - id
+      - key
+      - revisionNumber
+      - title
+      type: object
+    RevisionId:
+      format: uuid
+      type: string
+    Rotation:
+      properties:
+        value:
+          $ref: '#/components/schemas/SecretValue'
+      required:
+      - value
+      type: object
+    Run:
+      allOf:
+      - $ref: '#/components/schemas/RunRecord'
+      - properties:
+          adapterType:
+            type: string
+          agentName:
+            type: string
+          contextSnapshot:
+            $ref: '#/components/schemas/ContextSnapshot'
+          issueIdentifier:
+            type:
+            - string
+            - 'null'
+          issueTitle:
+            type:
+            - string
+            - 'null'
+          waitingFor:
+            oneOf:
+            - $ref: '#/components/schemas/Waiting'
+              description: Why a queued run has not started.
+            - type: 'null'
+          wakeupRequestId:
+            $ref: '#/components/schemas/RunId'
+            description: A wake and its run are one record, so this is `id`.
+        required:
+        - adapterType
+        - agentName
+        - contextSnapshot
+        - issueIdentifier
+        - issueTitle
+        - waitingFor
+        - wakeupRequestId
+        type: object
+    RunDay:
+      properties:
+        date:
+          type: string
+        failed:
+          format: int64
+          type: integer
+        other:
+          format: int64
+          type: integer
+        succeeded:
+          format: int64
+          type: integer
+        total:
+          format: int64
+          type: integer
+      required:
+      - date
+      - failed
+      - other
+      - succeeded
+      - total
+      type: object
+    RunDetail:
+      allOf:
+      - $ref: '#/components/schemas/Run'
+      - properties:
+          resultJson: {}
+          stderrExcerpt:
+            type:
+            - string
+            - 'null'
+          stdoutExcerpt:
+            description: The end of the output.
+            type:
+            - string
+            - 'null'
+        required:
+        - resultJson
+        - stderrExcerpt
+        - stdoutExcerpt
+        type: object
+    RunId:
+      format: uuid
+      type: string
+    RunLog:
+      properties:
+        content:
+          type: string
+        logRef:
+          $ref: '#/components/schemas/RunId'
+        nextOffset:
+          description: '`null` at the end of the log.'
+          format: int64
+          minimum: 0
+          type:
+          - integer
+          - 'null'
+        runId:
+          $ref: '#/components/schemas/RunId'
+        store:
+          description: Always `local_file`.
+          type: string
+      required:
+      - content
+      - logRef
+      - nextOffset
+      - runId
+      - store
+      type: object
+    RunMessage:
+      description: One entry in a run's transcript.
+      oneOf:
+      - properties:
+          text:
+            type: string
+          type:
+            enum:
+            - text
+            type: string
+        required:
+        - text
+        - type
+        type: object
+      - properties:
+          text:
+            type: string
+          type:
+            enum:
+            - thinking
+            type: string
+        required:
+        - text
+        - type
+        type: object
+      - properties:
+          id:
+            type: string
+          input: {}
+          name:
+            type: string
+          type:
+            enum:
+            - tool_call
+            type: string
+        required:
+        - id
+        - name
+        - input
+        - type
+        type: object
+      - properties:
+          id:
+            type: string
+          isError:
+            type: boolean
+          output:
+            type: string
+          type:
+            enum:
+            - tool_result
+            type: string
+        required:
+        - id
+        - output
+        - isError
+        - type
+        type: object
+      - properties:
+          text:
+            type: string
+          type:
+            enum:
+            - status
+            type: string
+        required:
+        - text
+        - type
+        type: object
+      - properties:
+          text:
+            type: string
+          type:
+            enum:
+            - error
+            type: string
+        required:
+        - text
+        - type
+        type: object
+      - properties:
+          chunk:
+            type: string
+          stream:
+            $ref: '#/components/schemas/Stream'
+          type:
+            enum:
+            - log
+            type: string
+        required:
+        - stream
+        - chunk
+        - type
+        type: object
+      - allOf:
+        - $ref: '#/components/schemas/Usage'
+        - properties:
+            type:
+              enum:
+              - usage
+              type: string
+          required:
+          - type
+          type: object
+      - description: The conversation that a later run can resume.
+        properties:
+          id:
+            type: string
+          type:
+            enum:
+            - conversation
+            type: string
+        required:
+        - id
+        - type
+        type: object
+    RunRecord:
+      properties:
+        agentId:
+          $ref: '#/components/schemas/AgentId'
+        causes:
+          items:
+            $ref: '#/components/schemas/Cause'
+          type: array
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        error:
+          type:
+          - string
+          - 'null'
+        errorCode:
+          type:
+          - string
+          - 'null'
+        exitCode:
+          format: int64
+          type:
+          - integer
+          - 'null'
+        failedAttempts:
+          description: How many runs in a row failed before this one.
+          format: int64
+          type: integer
+        finishedAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        id:
+          $ref: '#/components/schemas/RunId'
+        invocationSource:
+          $ref: '#/components/schemas/InvocationSource'
+        issueId:
+          oneOf:
+          - $ref: '#/components/schemas/IssueId'
+          - type: 'null'
+        notBefore:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        retryOfRunId:
+          oneOf:
+          - $ref: '#/components/schemas/RunId'
+          - type: 'null'
+        signal:
+          type:
+          - string
+          - 'null'
+        startedAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        status:
+          $ref: '#/components/schemas/RunStatus'
+        triggerDetail:
+          oneOf:
+          - $ref: '#/components/schemas/TriggerDetail'
+          - type: 'null'
+        updatedAt:
+          $ref: '#/components/schemas/Timestamp'
+        usageJson:
+          oneOf:
+          - $ref: '#/components/schemas/RunUsage'
+          - type: 'null'
+      required:
+      - agentId
+      - causes
+      - companyId
+      - createdAt
+      - error
+      - errorCode
+      - exitCode
+      - failedAttempts
+      - finishedAt
+      - id
+      - invocationSource
+      - issueId
+      - notBefore
+      - retryOfRunId
+      - signal
+      - startedAt
+      - status
+      - triggerDetail
+      - updatedAt
+      - usageJson
+      type: object
+    RunStatus:
+      enum:
+      - queued
+      - running
+      - succeeded
+      - failed
+      - cancelled
+      - timed_out
+      - interrupted
+      type: string
+    RunUsage:
+      properties:
+        cacheWriteTokens:
+          format: int64
+          type: integer
+        cachedInputTokens:
+          format: int64
+          type: integer
+        costMicros:
+          format: int64
+          type: integer
+        inputTokens:
+          format: int64
+          type: integer
+        outputTokens:
+          format: int64
+          type: integer
+      required:
+      - cacheWriteTokens
+      - cachedInputTokens
+      - costMicros
+      - inputTokens
+      - outputTokens
+      type: object
+    RuntimeConfig:
+      properties:
+        heartbeat:
+          $ref: '#/components/schemas/HeartbeatConfig'
+          default:
+            enabled: false
+            intervalSec: 0
+            maxConcurrentRuns: 1
+            skipTimerWhenNoActionableWork: true
+            wakeOnAssignment: null
+            wakeOnAutomation: null
+            wakeOnDemand: true
+            wakeOnOnDemand: null
+      type: object
+    RuntimeStatus:
+      description: Whether an agent could run on this machine.
+      properties:
+        detail:
+          description: What was found, or what to fix.
+          type: string
+        usable:
+          type: boolean
+        version:
+          type:
+          - string
+          - 'null'
+      required:
+      - detail
+      - usable
+      - version
+      type: object
+    SearchResult:
+      properties:
+        href:
+          type: string
+        id:
+          $ref: '#/components/schemas/IssueId'
+        issue:
+          $ref: '#/components/schemas/IssueSummary'
+        matchedFields:
+          description: '`identifier`, `title`, `description`, or `text` for words further into the description or in a comment.'
+          items:
+            type: string
+          type: array
+        score:
+          minimum: 0
+          type: integer
+        snippet:
+          type: string
+        title:
+          type: string
+        type:
+          description: Always `issue`.
+          type: string
+      required:
+      - href
+      - id
+      - issue
+      - matchedFields
+      - score
+      - snippet
+      - title
+      - type
+      type: object
+    SearchResults:
+      properties:
+        hasMore:
+          type: boolean
+        query:
+          type: string
+        results:
+          items:
+            $ref: '#/components/schemas/SearchResult'
+          type: array
+      required:
+      - hasMore
+      - query
+      - results
+      type: object
+    Secret:
+      properties:
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        description:
+          type:
+          - string
+          - 'null'
+        id:
+          $ref: '#/components/schemas/SecretId'
+        key:
+          description: What `${secret:...}` refers to.
+          type: string
+        latestVersion:
+          format: int64
+          type: integer
+        name:
+          type: string
+        provider:
+          type: string
+        status:
+          $ref: '#/components/schemas/SecretStatus'
+        updatedAt:
+          $ref: '#/components/schemas/Timestamp'
+      required:
+      - companyId
+      - createdAt
+      - description
+      - id
+      - key
+      - latestVersion
+      - name
+      - provider
+      - status
+      - updatedAt
+      type: object
+    SecretFields:
+      properties:
+        description:
+          oneOf:
+          - $ref: '#/components/schemas/Note'
+          - type: 'null'
+        name:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+          - type: 'null'
+        status:
+          oneOf:
+          - $ref: '#/components/schemas/SecretStatus'
+            description: A run that needs a `disabled` secret fails.
+          - type: 'null'
+      type: object
+    SecretId:
+      format: uuid
+      type: string
+    SecretStatus:
+      enum:
+      - active
+      - disabled
+      type: string
+    SecretValue:
+      maxLength: 65536
+      minLength: 1
+      type: string
+    SignIn:
+      properties:
+        linkToken:
+          description: From the `#token=` of a sign-in link.
+          type:
+          - string
+          - 'null'
+        password:
+          type:
+          - string
+          - 'null'
+      type: object
+    SignInLink:
+      properties:
+        url:
+          type: string
+      required:
+      - url
+      type: object
+    SigningSecret:
+      properties:
+        secret:
+          type: string
+      required:
+      - secret
+      type: object
+    SkippedWake:
+      properties:
+        message:
+          type: string
+        reason:
+          type: string
+        status:
+          description: Always `skipped`.
+          type: string
+      required:
+      - message
+      - reason
+      - status
+      type: object
+    SortField:
+      enum:
+      - updated
+      - id
+      type: string
+    StatsByCompany:
+      additionalProperties:
+        $ref: '#/components/schemas/CompanyStats'
+      propertyNames:
+        type: string
+      type: object
+    Stream:
+      enum:
+      - stdout
+      - stderr
+      type: string
+    Sums:
+      properties:
+        cacheWriteTokens:
+          format: int64
+          type: integer
+        cachedInputTokens:
+          format: int64
+          type: integer
+        costMicros:
+          description: In millionths of a dollar.
+          format: int64
+          type: integer
+        estimatedMicros:
+          description: The part of the cost that was priced from tokens.
+          format: int64
+          type: integer
+        inputTokens:
+          format: int64
+          type: integer
+        outputTokens:
+          format: int64
+          type: integer
+        unpricedMicros:
+          description: The part for models that have no price, counted at the dearest rate.
+          format: int64
+          type: integer
+      required:
+      - cacheWriteTokens
+      - cachedInputTokens
+      - costMicros
+      - estimatedMicros
+      - inputTokens
+      - outputTokens
+      - unpricedMicros
+      type: object
+    TakenIssue:
+      properties:
+        issue:
+          oneOf:
+          - $ref: '#/components/schemas/Issue'
+            description: '`null` if none is ready.'
+          - type: 'null'
+      required:
+      - issue
+      type: object
+    Threshold:
+      enum:
+      - soft
+      - hard
+      type: string
+    Timestamp:
+      description: ISO 8601 with a time zone, or a plain date for midnight UTC. Replies are in UTC, with milliseconds.
+      format: date-time
+      type: string
+    Title:
+      maxLength: 1000
+      minLength: 1
+      type: string
+    Tokens:
+      maximum: 10000000000
+      minimum: 0
+      type: integer
+    TranscriptEvent:
+      properties:
+        agentId:
+          $ref: '#/components/schemas/AgentId'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        eventType:
+          description: The payload's `type`.
+          type: string
+        id:
+          description: The same as `seq`.
+          format: int64
+          minimum: 0
+          type: integer
+        level:
+          description: '`info` or `error`.'
+          type: string
+        message:
+          description: The text of a status or an error.
+          type:
+          - string
+          - 'null'
+        payload:
+          $ref: '#/components/schemas/RunMessage'
+        runId:
+          $ref: '#/components/schemas/RunId'
+        seq:
+          format: int64
+          minimum: 0
+          type: integer
+        stream:
+          oneOf:
+          - $ref: '#/components/schemas/Stream'
+          - type: 'null'
+      required:
+      - agentId
+      - createdAt
+      - eventType
+      - id
+      - level
+      - message
+      - payload
+      - runId
+      - seq
+      - stream
+      type: object
+    TriggerDetail:
+      enum:
+      - manual
+      - ping
+      - callback
+      - system
+      type: string
+    UpdatedIssue:
+      allOf:
+      - $ref: '#/components/schemas/Issue'
+      - properties:
+          changes:
+            additionalProperties: {}
+            description: Each field that changed, as `{from, to}`.
+            propertyNames:
+              type: string
+            type: object
+          comment:
+            oneOf:
+            - $ref: '#/components/schemas/Comment'
+            - type: 'null'
+        required:
+        - changes
+        - comment
+        type: object
+    Usage:
+      description: Tokens spent. The counts are disjoint, and each token is reported exactly once.
+      properties:
+        cacheReadTokens:
+          format: int64
+          type: integer
+        cacheWriteTokens:
+          format: int64
+          type: integer
+        inputTokens:
+          format: int64
+          type: integer
+        model:
+          type: string
+        outputTokens:
+          format: int64
+          type: integer
+        provider:
+          type: string
+      required:
+      - provider
+      - model
+      type: object
+    User:
+      properties:
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        id:
+          $ref: '#/components/schemas/UserId'
+        name:
+          type: string
+      required:
+      - createdAt
+      - id
+      - name
+      type: object
+    UserId:
+      format: uuid
+      type: string
+    WaitKind:
+      enum:
+      - running
+      - starting
+      - budget
+      - company_paused
+      - agent_paused
+      - hire_approval
+      - hold
+      - blockers
+      - backoff
+      - issue_busy
+      - lease
+      - agent_busy
+      - server_busy
+      - backlog
+      - approval
+      - sub_issues
+      - time
+      - timer
+      - person
+      - review
+      - assignee
+      - nothing
+      type: string
+    Waiting:
+      description: What an issue or a wake is waiting for.
+      properties:
+        kind:
+          $ref: '#/components/schemas/WaitKind'
+        message:
+          type: string
+        until:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+      required:
+      - kind
+      - message
+      - until
+      type: object
+    WakeOutcome:
+      oneOf:
+      - $ref: '#/components/schemas/Run'
+      - $ref: '#/components/schemas/SkippedWake'
+    WakePayload:
+      properties:
+        comments:
+          description: The last 20 comments that caused the wake, oldest first.
+          items:
+            $ref: '#/components/schemas/Comment'
+          type: array
+        issue:
+          oneOf:
+          - $ref: '#/components/schemas/IssueSummary'
+          - type: 'null'
+        latestCommentId:
+          oneOf:
+          - $ref: '#/components/schemas/CommentId'
+          - type: 'null'
+        reason:
+          type:
+          - string
+          - 'null'
+      required:
+      - comments
+      - issue
+      - latestCommentId
+      - reason
+      type: object
+    WakeReason:
+      enum:
+      - issue_assigned
+      - issue_checked_out
+      - issue_status_changed
+      - issue_commented
+      - issue_reopened_via_comment
+      - issue_comment_mentioned
+      - issue_blockers_resolved
+      - issue_children_completed
+      - issue_continuation_needed
+      - missing_issue_comment
+      - issue_time_reached
+      - issue_lease_expired
+      - approval_approved
+      - approval_rejected
+      - approval_revision_requested
+      - approval_cancelled
+      - approval_commented
+      - heartbeat_timer
+      - on_demand
+      - retry
+      - resumed
+      type: string
+    WakeRequest:
+      properties:
+        forceFreshSession:
+          description: Starts a new conversation in place of resuming the last.
+          type:
+          - boolean
+          - 'null'
+        payload:
+          additionalProperties: {}
+          description: Given to the agent. `issueId` binds the run to an issue.
+          propertyNames:
+            type: string
+          type:
+          - object
+          - 'null'
+        reason:
+          oneOf:
+          - $ref: '#/components/schemas/Note'
+            description: Told to the agent.
+          - type: 'null'
+        source:
+          oneOf:
+          - $ref: '#/components/schemas/InvocationSource'
+            description: Whatever is given, the run is `on_demand`.
+          - type: 'null'
+        triggerDetail:
+          oneOf:
+          - $ref: '#/components/schemas/TriggerDetail'
+          - type: 'null'
+      type: object
+    WorkMode:
+      enum:
+      - standard
+      type: string
+  securitySchemes:
+    bearer:
+      scheme: bearer
+      type: http
+info:
+  description: 'Holdco''s REST API. It speaks the core of Paperclip''s, and adds to it in the same style. `x-access` says who may call an operation: `open`, `member` (the board and agents), `agent` or `board`.'
+  title: Holdco
+  version: 0.1.0
+openapi: 3.1.0
+paths:
+  /api/adapters:
+    get:
+      operationId: listAdapters
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Adapter'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List the ways to run an agent, each with the JSON Schema of its config
+      tags:
+      - Server
+      x-access: member
+  /api/adapters/{key}/test:
+    post:
+      description: It starts no run and spends nothing. With no config, it looks for the adapter's usual command.
+      operationId: testAdapter
+      parameters:
+      - in: path
+        name: key
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AdapterTrial'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RuntimeStatus'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Check whether an agent with this config could run here
+      tags:
+      - Server
+      x-access: board
+  /api/agents/me:
+    get:
+      operationId: getMe
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AgentDetail'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get the calling agent
+      tags:
+      - Agents
+      x-access: agent
+  /api/agents/me/inbox-lite:
+    get:
+      operationId: getInbox
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/InboxItem'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List the calling agent's issues that are `todo`, `in_progress` or `blocked`
+      tags:
+      - Agents
+      x-access: agent
+  /api/agents/me/inbox/mine:
+    get:
+      operationId: getPersonInbox
+      parameters:
+      - description: Statuses, with commas between them.
+        in: query
+        name: status
+        schema:
+          type: string
+      - description: The default is the owner.
+        in: query
+        name: userId
+        schema:
+          $ref: '#/components/schemas/UserId'
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Issue'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List the issues that a person holds, created or commented on
+      tags:
+      - Agents
+      x-access: agent
+  /api/agents/{agentId}:
+    delete:
+      operationId: deleteAgent
+      parameters:
+      - in: path
+        name: agentId
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Terminate an agent and forget its settings; its spend and history stay
+      tags:
+      - Agents
+      x-access: board
+    get:
+      operationId: getAgent
+      parameters:
+      - in: path
+        name: agentId
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AgentDetail'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get an agent by its id or `urlKey`
+      tags:
+      - Agents
+      x-access: member
+    patch:
+      description: An agent may change only its own title, icon, capabilities and metadata.
+      operationId: updateAgent
+      parameters:
+      - in: path
+        name: agentId
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AgentFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Agent'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Change an agent
+      tags:
+      - Agents
+      x-access: member
+  /api/agents/{agentId}/approve:
+    post:
+      operationId: approveAgent
+      parameters:
+      - in: path
+        name: agentId
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Agent'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Approve an agent's pending hire
+      tags:
+      - Agents
+      x-access: board
+  /api/agents/{agentId}/budgets:
+    patch:
+      operationId: setAgentBudget
+      parameters:
+      - in: path
+        name: agentId
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MonthlyBudget'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Agent'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Set an agent's monthly budget; with 0, only the company's applies
+      tags:
+      - Budgets
+      x-access: board
+  /api/agents/{agentId}/conversations/reset:
+    post:
+      operationId: resetConversations
+      parameters:
+      - in: path
+        name: agentId
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Make the agent's next runs start new conversations
+      tags:
+      - Agents
+      x-access: board
+  /api/agents/{agentId}/heartbeat/invoke:
+    post:
+      operationId: invokeHeartbeat
+      parameters:
+      - in: path
+        name: agentId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/WakeRequest'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WakeOutcome'
+          description: Success
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WakeOutcome'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Wake an agent now; the same as `wakeup`
+      tags:
+      - Runs
+      x-access: member
+  /api/agents/{agentId}/keys:
+    get:
+      operationId: listAgentKeys
+      parameters:
+      - in: path
+        name: agentId
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Credential'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List an agent's keys
+      tags:
+      - Agents
+      x-access: board
+    post:
+      operationId: createAgentKey
+      parameters:
+      - in: path
+        name: agentId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewKey'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IssuedCredential'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IssuedCredential'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Make an agent key, which is shown only now
+      tags:
+      - Agents
+      x-access: board
+  /api/agents/{agentId}/keys/{keyId}:
+    delete:
+      operationId: revokeAgentKey
+      parameters:
+      - in: path
+        name: agentId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: keyId
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Revoke an agent key
+      tags:
+      - Agents
+      x-access: board
+  /api/agents/{agentId}/pause:
+    post:
+      operationId: pauseAgent
+      parameters:
+      - in: path
+        name: agentId
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Agent'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Pause an agent; its runs stop, and go on when it is resumed
+      tags:
+      - Agents
+      x-access: board
+  /api/agents/{agentId}/resume:
+    post:
+      operationId: resumeAgent
+      parameters:
+      - in: path
+        name: agentId
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Agent'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Resume an agent, or clear its error
+      tags:
+      - Agents
+      x-access: board
+  /api/agents/{agentId}/signing-secret:
+    get:
+      operationId: getSigningSecret
+      parameters:
+      - in: path
+        name: agentId
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SigningSecret'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get the secret that signs requests to the agent's webhook
+      tags:
+      - Agents
+      x-access: board
+  /api/agents/{agentId}/terminate:
+    post:
+      operationId: terminateAgent
+      parameters:
+      - in: path
+        name: agentId
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Agent'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Terminate an agent for good
+      tags:
+      - Agents
+      x-access: board
+  /api/agents/{agentId}/wakeup:
+    post:
+      description: If it cannot run now, the wake is kept and `waitingFor` says why. An agent may wake only itself.
+      operationId: wakeAgent
+      parameters:
+      - in: path
+        name: agentId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/WakeRequest'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WakeOutcome'
+          description: Success
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WakeOutcome'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Wake an agent now
+      tags:
+      - Runs
+      x-access: member
+  /api/approvals/{approvalId}:
+    get:
+      operationId: getApproval
+      parameters:
+      - in: path
+        name: approvalId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Approval'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get an approval
+      tags:
+      - Approvals
+      x-access: member
+  /api/approvals/{approvalId}/approve:
+    post:
+      operationId: approve
+      parameters:
+      - in: path
+        name: approvalId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Decision'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Approval'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Approve a request, which makes its change
+      tags:
+      - Approvals
+      x-access: board
+  /api/approvals/{approvalId}/comments:
+    get:
+      operationId: listApprovalComments
+      parameters:
+      - in: path
+        name: approvalId
+        required: true
+        schema:
+          type: string
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/ApprovalComment'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List an approval's comments, oldest first
+      tags:
+      - Approvals
+      x-access: member
+    post:
+      operationId: addApprovalComment
+      parameters:
+      - in: path
+        name: approvalId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewApprovalComment'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ApprovalComment'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ApprovalComment'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Comment on an approval
+      tags:
+      - Approvals
+      x-access: member
+  /api/approvals/{approvalId}/issues:
+    get:
+      operationId: listApprovalIssues
+      parameters:
+      - in: path
+        name: approvalId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Issue'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List the issues that wait for an approval
+      tags:
+      - Approvals
+      x-access: member
+  /api/approvals/{approvalId}/reject:
+    post:
+      operationId: reject
+      parameters:
+      - in: path
+        name: approvalId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Decision'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Approval'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Reject a request
+      tags:
+      - Approvals
+      x-access: board
+  /api/approvals/{approvalId}/request-revision:
+    post:
+      operationId: requestRevision
+      parameters:
+      - in: path
+        name: approvalId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Decision'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Approval'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Send a request back to be revised
+      tags:
+      - Approvals
+      x-access: board
+  /api/approvals/{approvalId}/resubmit:
+    post:
+      operationId: resubmitApproval
+      parameters:
+      - in: path
+        name: approvalId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Resubmission'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Approval'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Hand a revised request in again
+      tags:
+      - Approvals
+      x-access: member
+  /api/attachments/{attachmentId}:
+    delete:
+      operationId: deleteAttachment
+      parameters:
+      - in: path
+        name: attachmentId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Delete an attachment; an agent may delete only its own
+      tags:
+      - Attachments
+      x-access: member
+  /api/attachments/{attachmentId}/content:
+    get:
+      operationId: getAttachmentContent
+      parameters:
+      - in: path
+        name: attachmentId
+        required: true
+        schema:
+          type: string
+      - description: With any value, a browser saves the file.
+        in: query
+        name: download
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            '*/*':
+              schema:
+                format: binary
+                type: string
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get an attachment's bytes
+      tags:
+      - Attachments
+      x-access: member
+  /api/auth/password:
+    put:
+      operationId: setPassword
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PasswordChange'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Set the password, and end all other sessions
+      tags:
+      - Sign-in
+      x-access: board
+  /api/auth/sign-in:
+    post:
+      operationId: signIn
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SignIn'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthState'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      security: []
+      summary: Sign in with the password or a one-time link, and get a session cookie
+      tags:
+      - Sign-in
+      x-access: open
+  /api/auth/sign-in-links:
+    post:
+      operationId: createSignInLink
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SignInLink'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Make a link that signs the caller in once, within a day
+      tags:
+      - Sign-in
+      x-access: board
+  /api/auth/sign-out:
+    post:
+      operationId: signOut
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthState'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: End this session
+      tags:
+      - Sign-in
+      x-access: board
+  /api/auth/state:
+    get:
+      operationId: getAuthState
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthState'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      security: []
+      summary: Say who is signed in, and whether the owner has a password
+      tags:
+      - Sign-in
+      x-access: open
+  /api/board-tokens:
+    get:
+      operationId: listBoardTokens
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Credential'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List the caller's board tokens
+      tags:
+      - Sign-in
+      x-access: board
+    post:
+      operationId: createBoardToken
+      parameters:
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewKey'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IssuedCredential'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IssuedCredential'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Make a board token, which is shown only now
+      tags:
+      - Sign-in
+      x-access: board
+  /api/board-tokens/{keyId}:
+    delete:
+      operationId: revokeBoardToken
+      parameters:
+      - in: path
+        name: keyId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Revoke a board token
+      tags:
+      - Sign-in
+      x-access: board
+  /api/companies:
+    get:
+      operationId: listCompanies
+      parameters:
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Company'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List the companies, archived ones too
+      tags:
+      - Companies
+      x-access: board
+    post:
+      operationId: createCompany
+      parameters:
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CompanyFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Company'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Company'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Create a company
+      tags:
+      - Companies
+      x-access: board
+  /api/companies/stats:
+    get:
+      operationId: getCompanyStats
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StatsByCompany'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Count each company's agents and issues
+      tags:
+      - Companies
+      x-access: board
+  /api/companies/{companyId}:
+    delete:
+      operationId: deleteCompany
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Delete a company with all that it owns, its log too
+      tags:
+      - Companies
+      x-access: board
+    get:
+      operationId: getCompany
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Company'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get a company
+      tags:
+      - Companies
+      x-access: member
+    patch:
+      operationId: updateCompany
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CompanyFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Company'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Change a company, or pause or resume it
+      tags:
+      - Companies
+      x-access: board
+  /api/companies/{companyId}/activity:
+    get:
+      operationId: listActivity
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: Actions, with commas between them.
+        in: query
+        name: action
+        schema:
+          type: string
+      - in: query
+        name: actorType
+        schema:
+          $ref: '#/components/schemas/ActorType'
+      - description: What this agent did, and what happened to it and its runs.
+        in: query
+        name: agentId
+        schema:
+          $ref: '#/components/schemas/AgentId'
+      - in: query
+        name: entityId
+        schema:
+          format: uuid
+          type: string
+      - in: query
+        name: entityType
+        schema:
+          $ref: '#/components/schemas/EntityType'
+      - description: The issue, with its comments, documents, runs and costs.
+        in: query
+        name: issueId
+        schema:
+          $ref: '#/components/schemas/IssueId'
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Activity'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List a company's changes, newest first
+      tags:
+      - Activity
+      x-access: member
+  /api/companies/{companyId}/agent-hires:
+    post:
+      description: The agent is `pending_approval` until the board decides. With no adapter named, it runs as its requester does.
+      operationId: hireAgent
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AgentFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/HireRequest'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/HireRequest'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Ask to hire an agent
+      tags:
+      - Agents
+      x-access: member
+  /api/companies/{companyId}/agents:
+    get:
+      operationId: listAgents
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: includeTerminated
+        schema:
+          type: boolean
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Agent'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List a company's agents
+      tags:
+      - Agents
+      x-access: member
+    post:
+      operationId: createAgent
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AgentFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Agent'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Agent'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Create an agent, with no approval
+      tags:
+      - Agents
+      x-access: board
+  /api/companies/{companyId}/approvals:
+    get:
+      operationId: listApprovals
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: Statuses, with commas between them.
+        in: query
+        name: status
+        schema:
+          type: string
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Approval'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List a company's approvals, newest first
+      tags:
+      - Approvals
+      x-access: member
+    post:
+      operationId: requestApproval
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewApproval'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Approval'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Approval'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Ask the board for something
+      tags:
+      - Approvals
+      x-access: member
+  /api/companies/{companyId}/archive:
+    post:
+      operationId: archiveCompany
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Company'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: 'Archive a company: pause its agents and stop its runs'
+      tags:
+      - Companies
+      x-access: board
+  /api/companies/{companyId}/attention:
+    get:
+      operationId: listAttention
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/AttentionItem'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List what needs a person, each item with its cause and next action
+      tags:
+      - Companies
+      x-access: member
+  /api/companies/{companyId}/branding:
+    patch:
+      operationId: updateCompanyBranding
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Branding'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Company'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Change a company's name, description or logo
+      tags:
+      - Companies
+      x-access: board
+  /api/companies/{companyId}/budget-incidents/{incidentId}/resolve:
+    post:
+      operationId: resolveBudgetIncident
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: incidentId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Resolution'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Incident'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Raise a budget that warns or stops, or leave it as it is
+      tags:
+      - Budgets
+      x-access: board
+  /api/companies/{companyId}/budgets:
+    patch:
+      operationId: setCompanyBudget
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MonthlyBudget'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Company'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Set a company's monthly budget
+      tags:
+      - Budgets
+      x-access: board
+  /api/companies/{companyId}/budgets/overview:
+    get:
+      operationId: getBudgetOverview
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BudgetOverview'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get every budget with its spend, and the open incidents
+      tags:
+      - Budgets
+      x-access: member
+  /api/companies/{companyId}/budgets/policies:
+    post:
+      operationId: setBudgetPolicy
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PolicyFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Policy'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Set a budget for a company, an agent or a project
+      tags:
+      - Budgets
+      x-access: board
+  /api/companies/{companyId}/budgets/policies/{policyId}:
+    delete:
+      operationId: removeBudgetPolicy
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: policyId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Remove a budget
+      tags:
+      - Budgets
+      x-access: board
+  /api/companies/{companyId}/cost-events:
+    get:
+      operationId: listCostEvents
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: The default is all time.
+        in: query
+        name: from
+        schema:
+          $ref: '#/components/schemas/Timestamp'
+      - description: A plain date includes that day.
+        in: query
+        name: to
+        schema:
+          $ref: '#/components/schemas/Timestamp'
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/CostEvent'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List the ledger, latest first
+      tags:
+      - Costs
+      x-access: member
+    post:
+      description: If it spends a budget, that scope is stopped in the same transaction.
+      operationId: reportCost
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewCost'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CostEvent'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CostEvent'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Book a cost
+      tags:
+      - Costs
+      x-access: member
+  /api/companies/{companyId}/costs/by-agent:
+    get:
+      operationId: listCostsByAgent
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: The default is all time.
+        in: query
+        name: from
+        schema:
+          $ref: '#/components/schemas/Timestamp'
+      - description: A plain date includes that day.
+        in: query
+        name: to
+        schema:
+          $ref: '#/components/schemas/Timestamp'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/AgentCost'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Break the spend down by agent
+      tags:
+      - Costs
+      x-access: member
+  /api/companies/{companyId}/costs/by-billing-code:
+    get:
+      operationId: listCostsByBillingCode
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: The default is all time.
+        in: query
+        name: from
+        schema:
+          $ref: '#/components/schemas/Timestamp'
+      - description: A plain date includes that day.
+        in: query
+        name: to
+        schema:
+          $ref: '#/components/schemas/Timestamp'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/BillingCodeCost'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Break the spend down by billing code
+      tags:
+      - Costs
+      x-access: member
+  /api/companies/{companyId}/costs/by-day:
+    get:
+      operationId: listCostsByDay
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: The default is all time.
+        in: query
+        name: from
+        schema:
+          $ref: '#/components/schemas/Timestamp'
+      - description: A plain date includes that day.
+        in: query
+        name: to
+        schema:
+          $ref: '#/components/schemas/Timestamp'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/DayCost'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Break the spend down by UTC day
+      tags:
+      - Costs
+      x-access: member
+  /api/companies/{companyId}/costs/by-goal:
+    get:
+      operationId: listCostsByGoal
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: The default is all time.
+        in: query
+        name: from
+        schema:
+          $ref: '#/components/schemas/Timestamp'
+      - description: A plain date includes that day.
+        in: query
+        name: to
+        schema:
+          $ref: '#/components/schemas/Timestamp'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/GoalCost'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Break the spend down by goal
+      tags:
+      - Costs
+      x-access: member
+  /api/companies/{companyId}/costs/by-issue:
+    get:
+      operationId: listCostsByIssue
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: The default is all time.
+        in: query
+        name: from
+        schema:
+          $ref: '#/components/schemas/Timestamp'
+      - description: A plain date includes that day.
+        in: query
+        name: to
+        schema:
+          $ref: '#/components/schemas/Timestamp'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/IssueCost'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Break the spend down by issue
+      tags:
+      - Costs
+      x-access: member
+  /api/companies/{companyId}/costs/by-model:
+    get:
+      operationId: listCostsByModel
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: The default is all time.
+        in: query
+        name: from
+        schema:
+          $ref: '#/components/schemas/Timestamp'
+      - description: A plain date includes that day.
+        in: query
+        name: to
+        schema:
+          $ref: '#/components/schemas/Timestamp'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/ModelCost'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Break the spend down by model
+      tags:
+      - Costs
+      x-access: member
+  /api/companies/{companyId}/costs/by-project:
+    get:
+      operationId: listCostsByProject
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: The default is all time.
+        in: query
+        name: from
+        schema:
+          $ref: '#/components/schemas/Timestamp'
+      - description: A plain date includes that day.
+        in: query
+        name: to
+        schema:
+          $ref: '#/components/schemas/Timestamp'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/ProjectCost'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Break the spend down by project
+      tags:
+      - Costs
+      x-access: member
+  /api/companies/{companyId}/costs/summary:
+    get:
+      operationId: getCostSummary
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: The default is all time.
+        in: query
+        name: from
+        schema:
+          $ref: '#/components/schemas/Timestamp'
+      - description: A plain date includes that day.
+        in: query
+        name: to
+        schema:
+          $ref: '#/components/schemas/Timestamp'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CostSummary'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get the total spend
+      tags:
+      - Costs
+      x-access: member
+  /api/companies/{companyId}/dashboard:
+    get:
+      operationId: getDashboard
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dashboard'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get a company's figures
+      tags:
+      - Companies
+      x-access: member
+  /api/companies/{companyId}/digest:
+    get:
+      operationId: getDigest
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: The default is a day ago.
+        in: query
+        name: since
+        schema:
+          $ref: '#/components/schemas/Timestamp'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Digest'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Sum up what has happened since some time
+      tags:
+      - Companies
+      x-access: member
+  /api/companies/{companyId}/events:
+    get:
+      description: An `activity` event has an Activity as its data and that row's `seq` as its id, with no gap and no repeat. A `run.output` event, `{runId, agentId, issueId, seq}`, says that a transcript has grown; it has no id.
+      operationId: followEvents
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: Resumes after this `seq`. 0 replays the whole log.
+        in: header
+        name: Last-Event-ID
+        schema:
+          type: string
+      - description: For a client that cannot set `Last-Event-ID`. The header wins.
+        in: query
+        name: lastEventId
+        schema:
+          format: int64
+          type: integer
+      responses:
+        '200':
+          content:
+            text/event-stream:
+              schema:
+                type: string
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Follow a company's changes as server-sent events
+      tags:
+      - Activity
+      x-access: member
+  /api/companies/{companyId}/goals:
+    get:
+      operationId: listGoals
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Goal'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List a company's goals
+      tags:
+      - Goals
+      x-access: member
+    post:
+      operationId: createGoal
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/GoalFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Goal'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Goal'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Create a goal
+      tags:
+      - Goals
+      x-access: member
+  /api/companies/{companyId}/heartbeat-runs:
+    get:
+      operationId: listRuns
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: agentId
+        schema:
+          $ref: '#/components/schemas/AgentId'
+      - in: query
+        name: issueId
+        schema:
+          $ref: '#/components/schemas/IssueId'
+      - description: Statuses, with commas between them.
+        in: query
+        name: status
+        schema:
+          type: string
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Run'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List a company's runs and wakes, newest first
+      tags:
+      - Runs
+      x-access: member
+  /api/companies/{companyId}/issues:
+    get:
+      operationId: listIssues
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: An id, or `null` for issues that have none.
+        in: query
+        name: assigneeAgentId
+        schema:
+          type: string
+      - in: query
+        name: assigneeUserId
+        schema:
+          $ref: '#/components/schemas/UserId'
+      - in: query
+        name: descendantOf
+        schema:
+          $ref: '#/components/schemas/IssueId'
+      - in: query
+        name: excludeRoutineExecutions
+        schema:
+          type: boolean
+      - in: query
+        name: goalId
+        schema:
+          $ref: '#/components/schemas/GoalId'
+      - description: Every row has `blockedByIssueIds`, so this changes nothing.
+        in: query
+        name: includeBlockedBy
+        schema:
+          type: boolean
+      - in: query
+        name: includeHidden
+        schema:
+          type: boolean
+      - description: Issues that routines made are listed unless this is `false`.
+        in: query
+        name: includeRoutineExecutions
+        schema:
+          type: boolean
+      - in: query
+        name: labelId
+        schema:
+          $ref: '#/components/schemas/LabelId'
+      - in: query
+        name: milestoneId
+        schema:
+          $ref: '#/components/schemas/MilestoneId'
+      - in: query
+        name: offset
+        schema:
+          $ref: '#/components/schemas/Offset'
+      - in: query
+        name: originId
+        schema:
+          $ref: '#/components/schemas/Name'
+      - in: query
+        name: originKind
+        schema:
+          $ref: '#/components/schemas/Name'
+      - description: An id, or `null` for top-level issues.
+        in: query
+        name: parentId
+        schema:
+          type: string
+      - description: Issues that this agent holds, created or commented on.
+        in: query
+        name: participantAgentId
+        schema:
+          $ref: '#/components/schemas/AgentId'
+      - description: Priorities, with commas between them.
+        in: query
+        name: priority
+        schema:
+          type: string
+      - in: query
+        name: projectId
+        schema:
+          $ref: '#/components/schemas/ProjectId'
+      - description: Words, or their beginnings, in the identifier, title, description or one comment.
+        in: query
+        name: q
+        schema:
+          $ref: '#/components/schemas/Note'
+      - in: query
+        name: sortDir
+        schema:
+          $ref: '#/components/schemas/Direction'
+      - description: The default is by priority, then by latest change.
+        in: query
+        name: sortField
+        schema:
+          $ref: '#/components/schemas/SortField'
+      - description: Statuses, with commas between them.
+        in: query
+        name: status
+        schema:
+          type: string
+      - description: Issues that this person holds, created or commented on.
+        in: query
+        name: touchedByUserId
+        schema:
+          $ref: '#/components/schemas/UserId'
+      - in: query
+        name: updatedSince
+        schema:
+          $ref: '#/components/schemas/Timestamp'
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Issue'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List or search a company's issues
+      tags:
+      - Issues
+      x-access: member
+    post:
+      operationId: createIssue
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/IssueFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Issue'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Issue'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Create an issue
+      tags:
+      - Issues
+      x-access: member
+  /api/companies/{companyId}/issues/{issueId}/attachments:
+    post:
+      operationId: addAttachment
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          multipart/form-data:
+            schema:
+              properties:
+                file:
+                  format: binary
+                  type: string
+              required:
+              - file
+              type: object
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Attachment'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Attachment'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Attach a file of up to 100 MiB to an issue
+      tags:
+      - Attachments
+      x-access: member
+  /api/companies/{companyId}/labels:
+    get:
+      operationId: listLabels
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Label'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List a company's labels
+      tags:
+      - Issues
+      x-access: member
+    post:
+      operationId: createLabel
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewLabel'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Label'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Label'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Create a label
+      tags:
+      - Issues
+      x-access: member
+  /api/companies/{companyId}/live-runs:
+    get:
+      operationId: listLiveRuns
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Run'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List the runs that are queued or running
+      tags:
+      - Runs
+      x-access: member
+  /api/companies/{companyId}/milestones:
+    get:
+      operationId: listCompanyMilestones
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Milestone'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List the milestones of all of a company's projects
+      tags:
+      - Projects
+      x-access: member
+  /api/companies/{companyId}/org:
+    get:
+      operationId: getOrgChart
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/OrgNode'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get the reporting lines
+      tags:
+      - Agents
+      x-access: member
+  /api/companies/{companyId}/projects:
+    get:
+      operationId: listProjects
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Project'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List a company's projects
+      tags:
+      - Projects
+      x-access: member
+    post:
+      operationId: createProject
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ProjectFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Project'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Project'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Create a project
+      tags:
+      - Projects
+      x-access: member
+  /api/companies/{companyId}/ready-issues:
+    get:
+      operationId: listReadyIssues
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Issue'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: 'List the 100 most urgent `todo` issues that nothing blocks: those with no assignee, and the calling agent''s'
+      tags:
+      - Issues
+      x-access: member
+  /api/companies/{companyId}/ready-issues/take:
+    post:
+      operationId: takeReadyIssue
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TakenIssue'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Check out the first of the ready issues
+      tags:
+      - Issues
+      x-access: agent
+  /api/companies/{companyId}/search:
+    get:
+      operationId: searchIssues
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: The default is 20.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      - in: query
+        name: offset
+        schema:
+          $ref: '#/components/schemas/Offset'
+      - in: query
+        name: q
+        schema:
+          $ref: '#/components/schemas/Note'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SearchResults'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Search issues and their comments, best match first
+      tags:
+      - Issues
+      x-access: member
+  /api/companies/{companyId}/secrets:
+    get:
+      operationId: listSecrets
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Secret'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List a company's secrets; values are never shown
+      tags:
+      - Secrets
+      x-access: board
+    post:
+      operationId: createSecret
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewSecret'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Secret'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Secret'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Store a secret
+      tags:
+      - Secrets
+      x-access: board
+  /api/goals/{goalId}:
+    delete:
+      operationId: deleteGoal
+      parameters:
+      - in: path
+        name: goalId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GoalRecord'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Delete a goal that nothing traces to
+      tags:
+      - Goals
+      x-access: board
+    get:
+      operationId: getGoal
+      parameters:
+      - in: path
+        name: goalId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Goal'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get a goal
+      tags:
+      - Goals
+      x-access: member
+    patch:
+      operationId: updateGoal
+      parameters:
+      - in: path
+        name: goalId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/GoalFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Goal'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Change a goal
+      tags:
+      - Goals
+      x-access: member
+  /api/health:
+    get:
+      operationId: getHealth
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      security: []
+      summary: Say whether the server is ready
+      tags:
+      - Server
+      x-access: open
+  /api/heartbeat-runs/{runId}:
+    get:
+      description: An agent sees the output of its own runs only.
+      operationId: getRun
+      parameters:
+      - in: path
+        name: runId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RunDetail'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get a run
+      tags:
+      - Runs
+      x-access: member
+  /api/heartbeat-runs/{runId}/cancel:
+    post:
+      operationId: cancelRun
+      parameters:
+      - in: path
+        name: runId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Run'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Cancel a run or a wake
+      tags:
+      - Runs
+      x-access: board
+  /api/heartbeat-runs/{runId}/events:
+    get:
+      operationId: listRunEvents
+      parameters:
+      - in: path
+        name: runId
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: afterSeq
+        schema:
+          $ref: '#/components/schemas/Offset'
+      - description: The default is 200. A page also ends at 4 MiB.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/TranscriptEvent'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Read a run's typed transcript
+      tags:
+      - Runs
+      x-access: member
+  /api/heartbeat-runs/{runId}/finish:
+    post:
+      operationId: finishRun
+      parameters:
+      - in: path
+        name: runId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Callback'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Run'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: End a webhook's run that answered 202 `running`
+      tags:
+      - Runs
+      x-access: agent
+  /api/heartbeat-runs/{runId}/log:
+    get:
+      operationId: getRunLog
+      parameters:
+      - in: path
+        name: runId
+        required: true
+        schema:
+          type: string
+      - description: The default is 256 KiB, and the most 4 MiB. Lines are never cut.
+        in: query
+        name: limitBytes
+        schema:
+          $ref: '#/components/schemas/Offset'
+      - in: query
+        name: offset
+        schema:
+          $ref: '#/components/schemas/Offset'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RunLog'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Read a run's output as JSON lines of `{ts, stream, chunk}`
+      tags:
+      - Runs
+      x-access: member
+  /api/heartbeat-runs/{runId}/retry:
+    post:
+      operationId: retryRun
+      parameters:
+      - in: path
+        name: runId
+        required: true
+        schema:
+          type: string
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Run'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Run an ended run again, for the same causes
+      tags:
+      - Runs
+      x-access: board
+  /api/instance/activity:
+    get:
+      operationId: listInstanceActivity
+      parameters:
+      - description: Actions, with commas between them.
+        in: query
+        name: action
+        schema:
+          type: string
+      - in: query
+        name: actorType
+        schema:
+          $ref: '#/components/schemas/ActorType'
+      - description: What this agent did, and what happened to it and its runs.
+        in: query
+        name: agentId
+        schema:
+          $ref: '#/components/schemas/AgentId'
+      - in: query
+        name: entityId
+        schema:
+          format: uuid
+          type: string
+      - in: query
+        name: entityType
+        schema:
+          $ref: '#/components/schemas/EntityType'
+      - description: The issue, with its comments, documents, runs and costs.
+        in: query
+        name: issueId
+        schema:
+          $ref: '#/components/schemas/IssueId'
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Activity'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List the changes that belong to no company, such as sign-ins and board tokens
+      tags:
+      - Activity
+      x-access: board
+  /api/issues/{issueId}:
+    delete:
+      operationId: deleteIssue
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Issue'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Delete an issue that has no sub-issues
+      tags:
+      - Issues
+      x-access: board
+    get:
+      operationId: getIssue
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IssueDetail'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get an issue by its id or identifier
+      tags:
+      - Issues
+      x-access: member
+    patch:
+      operationId: updateIssue
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/IssueFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/UpdatedIssue'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Change an issue, with a comment if you like
+      tags:
+      - Issues
+      x-access: member
+  /api/issues/{issueId}/active-run:
+    get:
+      operationId: getActiveRun
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ActiveRun'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get an issue's live run, or `null`
+      tags:
+      - Runs
+      x-access: member
+  /api/issues/{issueId}/activity:
+    get:
+      operationId: listIssueActivity
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Activity'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List what happened to an issue, newest first
+      tags:
+      - Activity
+      x-access: member
+  /api/issues/{issueId}/admin/force-release:
+    post:
+      operationId: forceReleaseIssue
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: clearAssignee
+        schema:
+          type: boolean
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ForceReleased'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Free an issue's lock, and stop the run that held it
+      tags:
+      - Issues
+      x-access: board
+  /api/issues/{issueId}/approvals:
+    get:
+      operationId: listIssueApprovals
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Approval'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List the approvals that an issue is linked to
+      tags:
+      - Approvals
+      x-access: member
+    post:
+      operationId: linkApproval
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ApprovalLink'
+        required: true
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Approvals'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Make an issue wait for an approval
+      tags:
+      - Approvals
+      x-access: member
+  /api/issues/{issueId}/approvals/{approvalId}:
+    delete:
+      operationId: unlinkApproval
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: approvalId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Unlink an issue from an approval
+      tags:
+      - Approvals
+      x-access: member
+  /api/issues/{issueId}/attachments:
+    get:
+      operationId: listAttachments
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Attachment'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List an issue's attachments
+      tags:
+      - Attachments
+      x-access: member
+  /api/issues/{issueId}/checkout:
+    post:
+      operationId: checkOutIssue
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Checkout'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Issue'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Take an issue; of several callers, exactly one gets it
+      tags:
+      - Issues
+      x-access: member
+  /api/issues/{issueId}/children:
+    post:
+      operationId: createSubIssue
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/IssueFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Issue'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Issue'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Create a sub-issue
+      tags:
+      - Issues
+      x-access: member
+  /api/issues/{issueId}/comments:
+    get:
+      operationId: listComments
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      - description: Continues after this comment, in the chosen order.
+        in: query
+        name: after
+        schema:
+          $ref: '#/components/schemas/CommentId'
+      - description: The default is `desc`, newest first.
+        in: query
+        name: order
+        schema:
+          $ref: '#/components/schemas/Direction'
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Comment'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List an issue's comments
+      tags:
+      - Comments
+      x-access: member
+    post:
+      operationId: addComment
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewComment'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Comment'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Comment'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Comment on an issue, which wakes its assignee and those mentioned
+      tags:
+      - Comments
+      x-access: member
+  /api/issues/{issueId}/comments/{commentId}:
+    get:
+      operationId: getComment
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: commentId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Comment'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get a comment
+      tags:
+      - Comments
+      x-access: member
+  /api/issues/{issueId}/costs:
+    get:
+      operationId: getIssueCosts
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IssueSpend'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get what an issue has cost, alone and with its sub-issues
+      tags:
+      - Costs
+      x-access: member
+  /api/issues/{issueId}/documents:
+    get:
+      operationId: listDocuments
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Document'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List an issue's documents
+      tags:
+      - Documents
+      x-access: member
+  /api/issues/{issueId}/documents/{key}:
+    delete:
+      operationId: deleteDocument
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: key
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Delete a document with its revisions
+      tags:
+      - Documents
+      x-access: board
+    get:
+      operationId: getDocument
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: key
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Document'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get a document
+      tags:
+      - Documents
+      x-access: member
+    put:
+      operationId: putDocument
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: key
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DocumentDraft'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Document'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Document'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Create a document, or add a revision to it
+      tags:
+      - Documents
+      x-access: member
+  /api/issues/{issueId}/documents/{key}/revisions:
+    get:
+      operationId: listRevisions
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: key
+        required: true
+        schema:
+          type: string
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Revision'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List a document's revisions, newest first
+      tags:
+      - Documents
+      x-access: member
+  /api/issues/{issueId}/documents/{key}/revisions/{revisionId}/restore:
+    post:
+      operationId: restoreRevision
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: key
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: revisionId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Document'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Bring an old revision back, as a new one
+      tags:
+      - Documents
+      x-access: member
+  /api/issues/{issueId}/heartbeat-context:
+    get:
+      operationId: getHeartbeatContext
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      - description: The comment that caused the wake, to be included.
+        in: query
+        name: wakeCommentId
+        schema:
+          $ref: '#/components/schemas/CommentId'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/HeartbeatContext'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get all that is needed to start on an issue
+      tags:
+      - Issues
+      x-access: member
+  /api/issues/{issueId}/overview:
+    get:
+      operationId: getIssueOverview
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IssueOverview'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get an issue's sub-issues, attachments, approvals, cost and blocker graph
+      tags:
+      - Issues
+      x-access: member
+  /api/issues/{issueId}/release:
+    post:
+      operationId: releaseIssue
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Issue'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: 'Give an issue up: back to `todo`, with no assignee'
+      tags:
+      - Issues
+      x-access: member
+  /api/issues/{issueId}/runs:
+    get:
+      operationId: listIssueRuns
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/IssueRun'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List an issue's runs, newest first
+      tags:
+      - Runs
+      x-access: member
+  /api/labels/{labelId}:
+    delete:
+      operationId: deleteLabel
+      parameters:
+      - in: path
+        name: labelId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Label'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Delete a label, and take it off every issue
+      tags:
+      - Issues
+      x-access: board
+  /api/milestones/{milestoneId}:
+    delete:
+      operationId: deleteMilestone
+      parameters:
+      - in: path
+        name: milestoneId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MilestoneRecord'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Delete a milestone that has no issues
+      tags:
+      - Projects
+      x-access: board
+    get:
+      operationId: getMilestone
+      parameters:
+      - in: path
+        name: milestoneId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Milestone'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get a milestone
+      tags:
+      - Projects
+      x-access: member
+    patch:
+      operationId: updateMilestone
+      parameters:
+      - in: path
+        name: milestoneId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MilestoneFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Milestone'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Change a milestone
+      tags:
+      - Projects
+      x-access: member
+  /api/openapi.json:
+    get:
+      operationId: getOpenapi
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                additionalProperties: true
+                type: object
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      security: []
+      summary: Get this description of the API
+      tags:
+      - Server
+      x-access: open
+  /api/prices:
+    get:
+      operationId: getPrices
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PriceTable'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get the prices by which tokens are costed
+      tags:
+      - Server
+      x-access: member
+  /api/projects/{projectId}:
+    delete:
+      operationId: deleteProject
+      parameters:
+      - in: path
+        name: projectId
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Project'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Delete a project that has no issues
+      tags:
+      - Projects
+      x-access: board
+    get:
+      operationId: getProject
+      parameters:
+      - in: path
+        name: projectId
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Project'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get a project by its id or `urlKey`
+      tags:
+      - Projects
+      x-access: member
+    patch:
+      operationId: updateProject
+      parameters:
+      - in: path
+        name: projectId
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ProjectFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Project'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Change a project
+      tags:
+      - Projects
+      x-access: member
+  /api/projects/{projectId}/milestones:
+    get:
+      operationId: listMilestones
+      parameters:
+      - in: path
+        name: projectId
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Milestone'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List a project's milestones
+      tags:
+      - Projects
+      x-access: member
+    post:
+      operationId: createMilestone
+      parameters:
+      - in: path
+        name: projectId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MilestoneFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Milestone'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Milestone'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Create a milestone
+      tags:
+      - Projects
+      x-access: member
+  /api/secrets/{secretId}:
+    delete:
+      operationId: deleteSecret
+      parameters:
+      - in: path
+        name: secretId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Delete a secret with all its versions
+      tags:
+      - Secrets
+      x-access: board
+    patch:
+      operationId: updateSecret
+      parameters:
+      - in: path
+        name: secretId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SecretFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Secret'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Rename, describe or disable a secret
+      tags:
+      - Secrets
+      x-access: board
+  /api/secrets/{secretId}/rotate:
+    post:
+      operationId: rotateSecret
+      parameters:
+      - in: path
+        name: secretId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Rotation'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Secret'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Give a secret a new value, as its next version
+      tags:
+      - Secrets
+      x-access: board
+security:
+- bearer: []

@@ -1,0 +1,107 @@
+//! The layout of the data folder: `private/` for what agents must never reach, `work/` for where they work.
+
+use std::{
+    fs::{self, DirBuilder, File, OpenOptions, TryLockError},
+    io::{self, Write},
+    os::unix::fs::{DirBuilderExt, OpenOptionsExt},
+    path::{self, Path, PathBuf},
+};
+
+use anyhow::{Context, bail};
+use holdco_entities::{AgentId, CompanyId};
+
+#[derive(Clone, Debug)]
+pub struct DataDir(PathBuf);
+
+impl DataDir {
+    pub fn at(path: Option<PathBuf>) -> anyhow::Result<Self> {
+        let path = path
+            .or_else(|| Some(dirs::data_dir()?.join("holdco")))
+            .context("this user has no home folder; pass --data-dir")?;
+        Ok(Self(path::absolute(path)?))
+    }
+
+    /// Creates the folder and takes it for this process, for as long as the returned file is open.
+    pub fn claim(&self) -> anyhow::Result<File> {
+        let cannot_write = || format!("cannot write to the data folder {}", self.0.display());
+        fs::create_dir_all(&self.0).with_context(cannot_write)?;
+        DirBuilder::new().recursive(true).mode(0o700).create(self.private("")).with_context(cannot_write)?;
+        let lock = File::create(self.private("server.lock")).with_context(cannot_write)?;
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => bail!("another Holdco server is using {}", self.0.display()),
+            locked => locked.with_context(cannot_write)?,
+        }
+        Ok(lock)
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn settings_file(&self) -> PathBuf {
+        self.0.join("holdco.toml")
+    }
+
+    pub fn database(&self) -> PathBuf {
+        self.private("holdco.db")
+    }
+
+    pub fn backups(&self) -> PathBuf {
+        self.private("backups")
+    }
+
+    pub fn master_key(&self) -> PathBuf {
+        self.private("master.key")
+    }
+
+    /// The server's URL and a board token, for the CLI on this machine.
+    pub fn local_credential(&self) -> PathBuf {
+        self.private("local-credential.json")
+    }
+
+    pub fn attachments(&self) -> PathBuf {
+        self.private("attachments")
+    }
+
+    pub fn run_logs(&self) -> PathBuf {
+        self.private("run-logs")
+    }
+
+    pub fn supervisor_lock(&self) -> PathBuf {
+        self.private("supervisors.lock")
+    }
+
+    pub fn company_work(&self, company: CompanyId) -> PathBuf {
+        self.0.join("work").join(company.to_string())
+    }
+
+    pub fn agent_home(&self, company: CompanyId, agent: AgentId) -> PathBuf {
+        self.company_work(company).join(agent.to_string())
+    }
+
+    pub fn scratch(&self) -> PathBuf {
+        self.0.join("work").join("scratch")
+    }
+
+    fn private(&self, name: &str) -> PathBuf {
+        self.0.join("private").join(name)
+    }
+}
+
+/// Replaces a file that only its owner may read, whole or not at all.
+pub fn write_private(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let draft = path.with_extension("draft");
+    let mut file = OpenOptions::new().write(true).create(true).truncate(true).mode(0o600).open(&draft)?;
+    file.write_all(contents)?;
+    file.sync_all()?;
+    fs::rename(draft, path)?;
+    path.parent().map_or(Ok(()), |folder| File::open(folder)?.sync_all())
+}
+
+/// Removes a folder with all that is in it. One that is not there is fine.
+pub async fn remove_folder(path: PathBuf) -> io::Result<()> {
+    match tokio::fs::remove_dir_all(path).await {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        removed => removed,
+    }
+}

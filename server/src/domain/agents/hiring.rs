@@ -1,0 +1,85 @@
+//! Hires: an agent that exists, and can do nothing until the board has approved it.
+
+use holdco_entities::agent::Model;
+
+use super::{AgentFields, config, load, profile, show};
+use crate::domain::{approvals, prelude::*};
+
+pub struct Hire {
+    pub agent: Model,
+    pub approval: Option<approval::Model>,
+}
+
+pub async fn hire(tx: &mut Tx, mut fields: AgentFields) -> Result<Hire> {
+    let requester = super::require(tx, "agent", tx.actor.agent_id()).await?;
+    let issue_ids =
+        fields.source_issue_id.flatten().into_iter().chain(fields.source_issue_ids.take().into_iter().flatten());
+    let issue_ids = issue_ids.collect();
+    let fields = with_runtime_of(tx, requester.as_ref(), fields)?;
+    let agent = profile::insert(tx, fields, AgentStatus::PendingApproval, Action::AgentHireCreated).await?;
+
+    let gated = tx.load::<company::Model>(tx.company_id).await?.require_board_approval_for_new_agents;
+    if !gated && requester.map_or(Ok(true), |requester| may_hire_unasked(tx, &requester, &agent))? {
+        return Ok(Hire { agent: activate(tx, agent.id).await?, approval: None });
+    }
+    let payload = describe(tx, &agent).await?;
+    let request = approvals::Request {
+        subject: Some(agent.id.0),
+        issue_ids,
+        ..approvals::Request::by(tx.actor, ApprovalType::HireAgent, payload)
+    };
+    Ok(Hire { approval: Some(approvals::open(tx, request).await?), agent })
+}
+
+/// A hire that names no adapter runs the way that its requester does.
+pub fn with_runtime_of(db: &Db, requester: Option<&Model>, mut fields: AgentFields) -> Result<AgentFields> {
+    if let Some(requester) = requester.filter(|_| fields.adapter_type.is_none() && fields.adapter_config.is_none()) {
+        fields.adapter_type = Some(Name(requester.adapter_type.clone()));
+        fields.adapter_config = Some(config(db, requester)?);
+    }
+    Ok(fields)
+}
+
+/// Even where hires need no approval, an agent cannot make the server run a command that the board never saw.
+fn may_hire_unasked(db: &Db, requester: &Model, hire: &Model) -> Result<bool> {
+    Ok(requester.permissions.can_create_agents
+        && !hire.permissions.can_create_agents
+        && hire.adapter_type == requester.adapter_type
+        && config(db, hire)? == config(db, requester)?)
+}
+
+pub async fn activate(tx: &mut Tx, id: AgentId) -> Result<Model> {
+    let before = load(tx, id).await?;
+    let mut after = Model { status: AgentStatus::Idle, ..before.clone() };
+    tx.change(Action::AgentApproved, &before, &mut after).await?;
+    tx.dispatch();
+    Ok(after)
+}
+
+/// Applies a resubmitted payload to the pending agent, and returns the payload with all that is now true of it.
+pub async fn revise_hire(tx: &mut Tx, id: AgentId, mut payload: Object) -> Result<Object> {
+    let fields =
+        parse::<AgentFields>(Value::Object(payload.clone()), drop).map_err(|error| error.in_field("payload"))?;
+    let fields = AgentFields { status: None, replace_adapter_config: Some(true), ..fields };
+    let agent = tx.as_system(async |tx| profile::update(tx, id, fields).await).await?;
+    payload.extend(describe(tx, &agent).await?);
+    Ok(payload)
+}
+
+async fn describe(db: &Db, agent: &Model) -> Result<Object> {
+    Ok(serde_json::from_value(json!({
+        "agentId": agent.id,
+        "name": agent.name,
+        "role": agent.role,
+        "title": agent.title,
+        "reportsTo": agent.reports_to,
+        "capabilities": agent.capabilities,
+        "instructions": agent.instructions,
+        "adapterType": agent.adapter_type,
+        "adapterConfig": config(db, agent)?,
+        "runtimeConfig": agent.runtime_config,
+        "permissions": agent.permissions,
+        "metadata": agent.metadata,
+        "budgetMonthlyCents": show(db, Actor::System, agent.clone()).await?.budget_monthly_cents,
+    }))?)
+}

@@ -1,0 +1,97 @@
+//! Agents: who they are, who they report to, and whether they may work.
+
+mod hiring;
+mod lifecycle;
+mod org;
+mod profile;
+
+use holdco_entities::agent::{Column, Entity, Model};
+
+pub use hiring::{Hire, activate, hire, revise_hire, with_runtime_of};
+pub use lifecycle::{delete, pause, resume, terminate};
+pub use org::{Manager, OrgNode, chain_of_command, chart};
+pub use profile::{AgentFields, config, create, update};
+
+use super::{budgets, prelude::*, url_keys};
+
+/// The states in which an agent can be given a run.
+pub const WORKING: [AgentStatus; 3] = [AgentStatus::Idle, AgentStatus::Running, AgentStatus::Error];
+
+#[apply(view)]
+pub struct Agent {
+    #[serde(flatten)]
+    pub record: Model,
+    /// With 0, only the company's budget applies.
+    pub budget_monthly_cents: i64,
+    pub spent_monthly_cents: i64,
+}
+
+#[apply(filter)]
+pub struct AgentFilter {
+    pub include_terminated: Option<bool>,
+}
+
+pub async fn list(
+    db: &Db,
+    reader: Actor,
+    company: CompanyId,
+    filter: AgentFilter,
+    paging: Paging,
+) -> Result<Page<Agent>> {
+    let all = Entity::find().filter(Column::CompanyId.eq(company));
+    let chosen = if filter.include_terminated == Some(true) { all } else { of(company) };
+    paging.oldest_first(db, chosen).await?.then(async |agents| show_all(db, reader, company, agents).await).await
+}
+
+/// All but the terminated.
+pub fn of(company: CompanyId) -> Select<Entity> {
+    Entity::find().filter(Column::CompanyId.eq(company)).filter(Column::Status.ne(AgentStatus::Terminated))
+}
+
+pub async fn by_url_key(db: &Db, company: CompanyId, key: &str) -> Result<Option<Model>> {
+    db.one(of(company).filter(Column::UrlKey.eq(url_keys::of(key)))).await
+}
+
+/// An agent that has not been deleted.
+pub async fn load(tx: &Tx, id: AgentId) -> Result<Model> {
+    let agent: Model = tx.load(id).await?;
+    agent.deleted_at.map_or(Ok(agent), |_| Err(Error::not_found(Model::NOUN, id)))
+}
+
+/// Refuses a request whose `field` names an agent that this company does not have.
+pub async fn require(tx: &Tx, field: &str, id: Option<AgentId>) -> Result<Option<Model>> {
+    match id {
+        Some(id) => load(tx, id).await.map(Some).map_err(|error| error.in_field(field)),
+        None => Ok(None),
+    }
+}
+
+pub fn require_employed(agent: &Model) -> Result<()> {
+    match agent.status {
+        AgentStatus::Terminated => Err(Error::conflict(
+            "agent_terminated",
+            format!("{} has been terminated. Choose another agent.", agent.name),
+        )),
+        AgentStatus::PendingApproval => Err(Error::conflict(
+            "agent_pending_approval",
+            format!("The board has not approved the hire of {} yet. Wait for that decision.", agent.name),
+        )),
+        _ => Ok(()),
+    }
+}
+
+pub async fn show_all(db: &Db, reader: Actor, company: CompanyId, records: Vec<Model>) -> Result<Vec<Agent>> {
+    let ids: Vec<_> = records.iter().map(|agent| agent.id.0).collect();
+    let months = budgets::this_month(db, company, BudgetScope::Agent, &ids).await?;
+    let show = |(mut record, month): (Model, budgets::Month)| {
+        if reader.agent_id().is_some_and(|reader| reader != record.id) {
+            record.adapter_config = Stored::default();
+        }
+        Agent { record, budget_monthly_cents: month.budget_cents, spent_monthly_cents: month.spent_cents }
+    };
+    Ok(records.into_iter().zip(months).map(show).collect())
+}
+
+pub async fn show(db: &Db, reader: Actor, record: Model) -> Result<Agent> {
+    Ok(show_all(db, reader, record.company_id, vec![record]).await?.remove(0))
+}

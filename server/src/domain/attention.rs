@@ -1,0 +1,225 @@
+//! What needs a person: each item with its cause and what to do about it. An item goes when its cause does.
+
+use sea_orm::sea_query::Expr;
+
+use super::{
+    agents, approvals, budgets,
+    costs::dollars,
+    issues::{self, blockers, listing, waiting::Surroundings},
+    prelude::*,
+    runs::{self, admission::WaitKind},
+};
+
+const MOST_OF_A_KIND: u64 = 200;
+
+/// In the order in which the list shows them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum AttentionKind {
+    BudgetStop,
+    Approval,
+    IssueOnHold,
+    AgentError,
+    AgentPaused,
+    IssueStalled,
+    IssueInReview,
+    BudgetWarning,
+}
+
+#[apply(view)]
+pub struct AttentionItem {
+    /// The same for as long as the item lasts.
+    pub id: String,
+    pub kind: AttentionKind,
+    pub title: String,
+    pub cause: String,
+    pub next_action: &'static str,
+    pub since: Timestamp,
+    #[serde(flatten)]
+    pub about: Concerned,
+}
+
+#[apply(view)]
+#[derive(Default)]
+pub struct Concerned {
+    pub issue_id: Option<IssueId>,
+    pub issue_identifier: Option<String>,
+    pub agent_id: Option<AgentId>,
+    pub approval_id: Option<ApprovalId>,
+    pub incident_id: Option<IncidentId>,
+    pub run_id: Option<RunId>,
+}
+
+impl AttentionItem {
+    fn new(
+        kind: AttentionKind,
+        id: impl ToString,
+        title: String,
+        cause: String,
+        since: Timestamp,
+        about: Concerned,
+    ) -> Self {
+        let next_action = match kind {
+            AttentionKind::BudgetStop => "Raise the budget, or leave the work stopped.",
+            AttentionKind::Approval => "Approve it, reject it, or ask for a revision.",
+            AttentionKind::IssueOnHold => "Mend the cause and comment to go on, or reassign or cancel the issue.",
+            AttentionKind::AgentError => "Read the run, mend the cause, and retry it or resume the agent.",
+            AttentionKind::AgentPaused => "Resume the agent, or reassign its work.",
+            AttentionKind::IssueStalled => "Comment to wake the assignee, or reassign or close the issue.",
+            AttentionKind::IssueInReview => "Review it: mark it done, or send it back with a comment.",
+            AttentionKind::BudgetWarning => "Raise the budget before it stops the work, or dismiss this.",
+        };
+        Self { id: format!("{kind}:{}", id.to_string()), kind, title, cause, next_action, since, about }
+    }
+}
+
+pub async fn list(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {
+    let mut items = budget_items(db, company).await?;
+    items.extend(approval_items(db, company).await?);
+    items.extend(issue_items(db, company).await?);
+    items.extend(agent_items(db, company).await?);
+    items.sort_by_key(|item| (item.kind, item.since));
+    Ok(items)
+}
+
+async fn budget_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {
+    let incidents = budgets::open_incidents(company).filter(incident::Column::Status.eq(IncidentStatus::Open));
+    let mut items = Vec::new();
+    for incident in db.all(incidents.limit(MOST_OF_A_KIND)).await? {
+        let policy = budgets::show(db, db.get(company, incident.policy_id).await?).await?;
+        let (kind, state) = match incident.threshold_type {
+            Threshold::Hard => (AttentionKind::BudgetStop, "is stopped by its budget"),
+            Threshold::Soft if policy.paused => continue,
+            Threshold::Soft => (AttentionKind::BudgetWarning, "is close to its budget"),
+        };
+        let cause = format!(
+            "It has spent {} of {}.",
+            dollars(policy.observed_amount * MICROS_PER_CENT),
+            dollars(policy.record.amount_micros)
+        );
+        let about = Concerned {
+            incident_id: Some(incident.id),
+            approval_id: incident.approval_id,
+            agent_id: (incident.scope_type == BudgetScope::Agent).then_some(AgentId(incident.scope_id)),
+            ..Concerned::default()
+        };
+        items.push(AttentionItem::new(
+            kind,
+            incident.id,
+            format!("{} {state}", policy.scope_name),
+            cause,
+            incident.created_at,
+            about,
+        ));
+    }
+    Ok(items)
+}
+
+async fn approval_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {
+    let mut pending =
+        db.all(approvals::pending(company).order_by_asc(approval::Column::Id).limit(MOST_OF_A_KIND)).await?;
+    // One that a budget stop opened is listed as that stop.
+    pending.retain(|approval| approval.kind != ApprovalType::BudgetOverrideRequired || approval.subject_id.is_none());
+    let requesters: Vec<agent::Model> =
+        db.get_many(company, pending.iter().filter_map(|approval| approval.requested_by_agent_id).collect()).await?;
+    let item = |approval: approval::Model| {
+        let named = ["title", "name", "summary"].iter().find_map(|key| approval.payload.get(*key)?.as_str());
+        let what = match approval.kind {
+            ApprovalType::HireAgent => "Hire",
+            ApprovalType::ApproveCeoStrategy => "Plan",
+            ApprovalType::BudgetOverrideRequired => "Budget increase",
+            ApprovalType::RequestBoardApproval => "Request",
+        };
+        let title = named
+            .map_or_else(|| what.to_owned(), |name| format!("{what}: {}", name.chars().take(200).collect::<String>()));
+        let requester = requesters.iter().find(|agent| Some(agent.id) == approval.requested_by_agent_id);
+        let cause = format!("{} asks for the board's approval.", requester.map_or("A person", |agent| &agent.name));
+        let about = Concerned {
+            approval_id: Some(approval.id),
+            agent_id: approval.requested_by_agent_id,
+            ..Concerned::default()
+        };
+        AttentionItem::new(AttentionKind::Approval, approval.id, title, cause, approval.updated_at, about)
+    };
+    Ok(pending.into_iter().map(item).collect())
+}
+
+async fn issue_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {
+    use IssueStatus::{Blocked, InProgress, InReview, Todo};
+    use issue::Column::{AssigneeAgentId, AssigneeUserId, HiddenAt, HoldReason, Status, WakeAt};
+    let held = issues::of(company).filter(HoldReason.is_not_null());
+    // This only narrows the search. What each issue waits for is decided below, as everywhere else.
+    let unattended = issues::of(company)
+        .filter(Status.is_in([Todo, InProgress, InReview, Blocked]))
+        .filter(Condition::any().add(AssigneeAgentId.is_not_null()).add(Status.ne(Todo)))
+        .filter(
+            [HoldReason, HiddenAt, WakeAt, AssigneeUserId]
+                .iter()
+                .fold(Condition::all(), |all, column| all.add(column.is_null())),
+        )
+        .filter(Expr::cust(
+            "NOT EXISTS (SELECT 1 FROM runs WHERE runs.issue_id = issues.id AND runs.phase IS NOT NULL)",
+        ))
+        .filter(blockers::none_open());
+    let mut candidates = db.all(listing::with_short_descriptions(held.limit(MOST_OF_A_KIND))).await?;
+    candidates.extend(db.all(listing::with_short_descriptions(unattended.limit(5 * MOST_OF_A_KIND))).await?);
+    let facts = Surroundings::load(db, company, &candidates).await?;
+    let item = |issue: issue::Model| {
+        let waiting = facts.waiting_for(&issue)?;
+        let kind = match waiting.kind {
+            WaitKind::Hold => AttentionKind::IssueOnHold,
+            WaitKind::Review => AttentionKind::IssueInReview,
+            WaitKind::Nothing => AttentionKind::IssueStalled,
+            _ => return None,
+        };
+        let title = format!("{} {}", issue.identifier, issue.title);
+        let about = Concerned {
+            issue_id: Some(issue.id),
+            issue_identifier: Some(issue.identifier),
+            agent_id: issue.assignee_agent_id,
+            ..Concerned::default()
+        };
+        Some(AttentionItem::new(
+            kind,
+            issue.id,
+            title,
+            issue.hold_reason.unwrap_or(waiting.message),
+            issue.updated_at,
+            about,
+        ))
+    };
+    Ok(candidates.into_iter().filter_map(item).collect())
+}
+
+async fn agent_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {
+    let stopped = agents::of(company).filter(agent::Column::Status.is_in([AgentStatus::Error, AgentStatus::Paused]));
+    let mut items = Vec::new();
+    for agent in db.all(stopped.limit(MOST_OF_A_KIND)).await? {
+        let own = run::Column::AgentId.eq(agent.id);
+        let waiting = db.count(runs::in_phase(company, RunPhase::Waiting).filter(own.clone())).await?;
+        let mut about = Concerned { agent_id: Some(agent.id), ..Concerned::default() };
+        let (kind, title, cause) = match agent.status {
+            AgentStatus::Paused if agent.pause_reason == Some(PauseReason::Manual) && waiting > 0 => (
+                AttentionKind::AgentPaused,
+                format!("{} is paused and has work", agent.name),
+                format!("Runs that wait for it: {waiting}."),
+            ),
+            AgentStatus::Error if waiting == 0 => {
+                let failed = runs::of(company)
+                    .filter(own)
+                    .filter(run::Column::Status.is_in([RunStatus::Failed, RunStatus::TimedOut]));
+                let Some(run) = db.one(failed.order_by_desc(run::Column::Id)).await? else { continue };
+                let issue = db.get_many::<issue::Model>(company, Vec::from_iter(run.issue_id)).await?.pop();
+                if issue.is_some_and(|issue| issue.hold_reason.is_some()) {
+                    continue;
+                }
+                about.run_id = Some(run.id);
+                (AttentionKind::AgentError, format!("{}'s last run failed", agent.name), run.error.unwrap_or_default())
+            }
+            _ => continue,
+        };
+        items.push(AttentionItem::new(kind, agent.id, title, cause, agent.updated_at, about));
+    }
+    Ok(items)
+}

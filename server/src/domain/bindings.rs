@@ -1,0 +1,195 @@
+//! The values of `env` and `headers`: plain text, or references to secrets.
+//!
+//! They are stored encrypted. Beside them sits a copy with the values hidden, and only that copy is ever shown.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use url::Url;
+
+use super::{prelude::*, secrets};
+
+const HIDDEN: &str = "***REDACTED***";
+const REFERENCE: &str = "${secret:";
+/// A shorter inline value, such as `1` or `true`, would mask half of the output.
+const SHORTEST_MASKED: usize = 8;
+/// The keys of an adapter's config that hold bindings.
+pub const CONFIG_KEYS: [&str; 2] = ["env", "headers"];
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase", deny_unknown_fields)]
+enum Binding {
+    Plain {
+        value: String,
+    },
+    SecretRef {
+        secret_id: SecretId,
+        #[serde(default)]
+        version: Version,
+    },
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Version {
+    #[default]
+    Latest,
+    #[serde(untagged)]
+    Number(i64),
+}
+
+impl Binding {
+    fn parse(value: &Value) -> Option<Self> {
+        match value {
+            Value::String(text) => Some(Self::Plain { value: text.clone() }),
+            other => Self::deserialize(other).ok(),
+        }
+    }
+}
+
+/// Bindings with their secrets filled in.
+#[derive(Default)]
+pub struct Resolved {
+    pub values: BTreeMap<String, String>,
+    /// What must be masked in output.
+    pub sensitive: Vec<String>,
+    disabled: Option<String>,
+}
+
+/// Refuses bindings that are malformed or name a secret that the company does not have.
+pub async fn check(tx: &Tx, field: &str, bindings: &Object) -> Result<()> {
+    if let Some(name) = bindings.keys().find(|name| name.is_empty() || name.contains(['=', ' ', '\n', '\r'])) {
+        return Err(Error::invalid(field, format!("`{name}` is not a valid name")));
+    }
+    look_up(tx, tx.company_id, field, bindings).await.map(drop)
+}
+
+pub async fn resolve(db: &Db, company: CompanyId, field: &str, bindings: &Object) -> Result<Resolved> {
+    let resolved = look_up(db, company, field, bindings).await?;
+    match &resolved.disabled {
+        Some(name) => Err(Error::conflict("secret_disabled", format!("{field}: the secret `{name}` is disabled."))),
+        None => Ok(resolved),
+    }
+}
+
+async fn look_up(db: &Db, company: CompanyId, field: &str, bindings: &Object) -> Result<Resolved> {
+    let mut resolved = Resolved::default();
+    for (name, binding) in bindings {
+        let field = format!("{field}.{name}");
+        let value = match Binding::parse(binding) {
+            Some(Binding::Plain { value }) if value == HIDDEN => {
+                return Err(Error::invalid(
+                    &field,
+                    "is a hidden value, and none is stored under this name; send the real one",
+                ));
+            }
+            Some(Binding::Plain { value }) => resolved.expand(db, company, &value).await,
+            Some(Binding::SecretRef { secret_id, version }) => resolved.by_id(db, company, secret_id, version).await,
+            None => {
+                let forms = r#"must be a string, {"type": "plain", "value"} or {"type": "secret_ref", "secretId"}"#;
+                return Err(Error::invalid(&field, forms));
+            }
+        };
+        resolved.values.insert(name.clone(), value.map_err(|error| error.in_field(&field))?);
+    }
+    Ok(resolved)
+}
+
+impl Resolved {
+    async fn by_id(&mut self, db: &Db, company: CompanyId, id: SecretId, version: Version) -> Result<String> {
+        let version = if let Version::Number(number) = version { Some(number) } else { None };
+        self.reveal(db, db.get(company, id).await?, version).await
+    }
+
+    async fn expand(&mut self, db: &Db, company: CompanyId, text: &str) -> Result<String> {
+        let (mut value, mut rest) = (String::new(), text);
+        while let Some((before, key, after)) = next_reference(rest) {
+            let secret = secrets::by_key(db, company, key).await?.ok_or_else(|| Error::not_found("secret", key))?;
+            value += before;
+            value += &self.reveal(db, secret, None).await?;
+            rest = after;
+        }
+        value += rest;
+        if value.chars().count() >= SHORTEST_MASKED {
+            self.sensitive.push(value.clone());
+        }
+        Ok(value)
+    }
+
+    async fn reveal(&mut self, db: &Db, secret: secret::Model, version: Option<i64>) -> Result<String> {
+        let value = secrets::reveal(db, &secret, version).await?;
+        self.sensitive.push(value.clone());
+        if secret.status == SecretStatus::Disabled {
+            self.disabled = Some(secret.name);
+        }
+        Ok(value)
+    }
+}
+
+/// Splits `text` around its first `${secret:key}`.
+fn next_reference(text: &str) -> Option<(&str, &str, &str)> {
+    let (before, rest) = text.split_once(REFERENCE)?;
+    let (key, after) = rest.split_once('}')?;
+    Some((before, key, after))
+}
+
+/// Hides every value that is more than a reference to a secret.
+pub fn hide_values(bindings: &Object) -> Object {
+    let hide = |binding: &Value| match Binding::parse(binding) {
+        Some(Binding::SecretRef { .. }) => binding.clone(),
+        Some(Binding::Plain { value }) if matches!(next_reference(&value), Some(("", _, ""))) => {
+            json!({ "type": "plain", "value": value })
+        }
+        _ => json!({ "type": "plain", "value": HIDDEN }),
+    };
+    bindings.iter().map(|(name, binding)| (name.clone(), hide(binding))).collect()
+}
+
+/// Hides the bindings of an adapter's config, and the parts of its URL that carry credentials.
+pub fn hide_in_config(config: &Object) -> Object {
+    let hide = |key: &str, value: &Value| match value {
+        Value::Object(bindings) if CONFIG_KEYS.contains(&key) => hide_values(bindings).into(),
+        Value::String(url) if key == "url" => hide_in_url(url).into(),
+        _ => value.clone(),
+    };
+    config.iter().map(|(key, value)| (key.clone(), hide(key, value))).collect()
+}
+
+fn hide_in_url(text: &str) -> String {
+    match Url::parse(text) {
+        Ok(url) if url.query().is_some() || url.password().is_some() || !url.username().is_empty() => {
+            format!("{}{}?{HIDDEN}", url.origin().ascii_serialization(), url.path())
+        }
+        _ => text.to_owned(),
+    }
+}
+
+/// Hides the bindings of every `adapterConfig` in free JSON.
+pub fn hide_in_payload(payload: &Object) -> Object {
+    fn hide(key: &str, value: &Value) -> Value {
+        match value {
+            Value::Object(config) if key == "adapterConfig" => hide_in_config(config).into(),
+            Value::Object(inner) => hide_in_payload(inner).into(),
+            Value::Array(items) => items.iter().map(|item| hide("", item)).collect(),
+            _ => value.clone(),
+        }
+    }
+    payload.iter().map(|(key, value)| (key.clone(), hide(key, value))).collect()
+}
+
+/// Puts the `real` values back wherever `given` only repeats what was `shown` in their place.
+pub fn restore_hidden(given: Object, real: &Object, shown: &Object) -> Object {
+    fn restore(given: Value, real: Option<&Value>, shown: Option<&Value>) -> Value {
+        match (given, real, shown) {
+            (given, Some(real), Some(shown)) if given == *shown || given == HIDDEN => real.clone(),
+            (Value::Object(given), Some(Value::Object(real)), Some(Value::Object(shown))) => {
+                restore_hidden(given, real, shown).into()
+            }
+            (Value::Array(given), Some(real), Some(shown)) => {
+                given.into_iter().enumerate().map(|(at, item)| restore(item, real.get(at), shown.get(at))).collect()
+            }
+            (given, ..) => given,
+        }
+    }
+    given.into_iter().map(|(key, value)| (key.clone(), restore(value, real.get(&key), shown.get(&key)))).collect()
+}

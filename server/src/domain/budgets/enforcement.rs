@@ -1,0 +1,90 @@
+//! Keeps a budget's status true to its spend: warns, stops, and lets go again.
+
+use holdco_entities::{
+    BudgetStatus::{HardStop, Warning},
+    policy::Model,
+};
+
+use super::incidents;
+use crate::domain::{agents, companies, prelude::*, projects};
+
+pub async fn check_after(tx: &mut Tx, event: &cost_event::Model) -> Result<()> {
+    for policy in tx.all(super::applying_to(event.company_id, event.agent_id, event.project_id)).await? {
+        check(tx, &policy).await?;
+    }
+    Ok(())
+}
+
+pub async fn is_out_of_date(db: &Db, policy: &Model) -> Result<bool> {
+    Ok(status_at(policy, super::spent(db, policy).await?) != policy.status)
+}
+
+pub async fn check(tx: &mut Tx, policy: &Model) -> Result<()> {
+    let spent = super::spent(tx, policy).await?;
+    move_to(tx, policy, status_at(policy, spent), spent).await
+}
+
+pub(super) async fn move_to(tx: &mut Tx, before: &Model, status: BudgetStatus, spent: i64) -> Result<()> {
+    if status == before.status {
+        return Ok(());
+    }
+    let policy = Model { status, ..before.clone() };
+    tx.save(before, &policy).await?;
+    let consequences = tx.as_system(async |tx| {
+        for (level, threshold) in [(Warning, Threshold::Soft), (HardStop, Threshold::Hard)] {
+            match (before.status >= level, status >= level) {
+                (false, true) => incidents::open(tx, &policy, threshold, spent).await?,
+                (true, false) => incidents::close(tx, &policy, threshold).await?,
+                _ => {}
+            }
+        }
+        if status == HardStop {
+            stop(tx, &policy).await?;
+        } else if before.status == HardStop && !super::is_stopped(tx, policy.scope_id).await? {
+            let_go(tx, &policy).await?;
+        }
+        Ok(())
+    });
+    Box::pin(consequences).await
+}
+
+fn status_at(policy: &Model, spent: i64) -> BudgetStatus {
+    if spent >= policy.amount_micros && policy.hard_stop_enabled {
+        HardStop
+    } else if i128::from(spent) * 100 >= i128::from(policy.amount_micros) * i128::from(policy.warn_percent) {
+        Warning
+    } else {
+        BudgetStatus::Ok
+    }
+}
+
+/// What the board has paused stays the board's to resume.
+async fn stop(tx: &mut Tx, policy: &Model) -> Result<()> {
+    match policy.scope_type {
+        BudgetScope::Company => companies::pause(tx, PauseReason::Budget).await,
+        BudgetScope::Project => projects::set_stopped(tx, ProjectId(policy.scope_id), true).await,
+        BudgetScope::Agent => {
+            let agent: agent::Model = tx.load(AgentId(policy.scope_id)).await?;
+            if agents::WORKING.contains(&agent.status) {
+                agents::pause(tx, agent.id, PauseReason::Budget).await?;
+            }
+            Ok(())
+        }
+    }
+}
+
+async fn let_go(tx: &mut Tx, policy: &Model) -> Result<()> {
+    tx.dispatch();
+    let by_budget = Some(PauseReason::Budget);
+    let agent = AgentId(policy.scope_id);
+    match policy.scope_type {
+        BudgetScope::Company if tx.load::<company::Model>(tx.company_id).await?.pause_reason == by_budget => {
+            companies::resume(tx).await
+        }
+        BudgetScope::Agent if tx.load::<agent::Model>(agent).await?.pause_reason == by_budget => {
+            agents::resume(tx, agent).await.map(drop)
+        }
+        BudgetScope::Project => projects::set_stopped(tx, ProjectId(policy.scope_id), false).await,
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,184 @@
+//! Setting budgets, and showing how they stand.
+
+use holdco_entities::policy::{Column, Model};
+use uuid::Uuid;
+
+use super::{enforcement, windows};
+use crate::domain::{agents, approvals, costs::cents, prelude::*, projects};
+
+#[apply(input)]
+pub struct PolicyFields {
+    pub scope_type: BudgetScope,
+    pub scope_id: Uuid,
+    /// In cents. 0 removes the budget.
+    pub amount: BudgetCents,
+    /// A scope has one budget for each kind of window. The default is `calendar_month_utc`.
+    pub window_kind: Option<BudgetWindow>,
+    /// Required for a `rolling` window.
+    pub window_hours: Option<Hours>,
+    /// The default is 80.
+    pub warn_percent: Option<Percent>,
+    /// With `false`, the budget only warns.
+    pub hard_stop_enabled: Option<bool>,
+}
+
+/// Amounts are in cents.
+#[apply(view)]
+pub struct Policy {
+    #[serde(flatten)]
+    pub record: Model,
+    pub policy_id: PolicyId,
+    pub scope_name: String,
+    pub amount: i64,
+    pub observed_amount: i64,
+    pub remaining_amount: i64,
+    pub utilization_percent: f64,
+    pub paused: bool,
+    pub window_start: Option<Timestamp>,
+    pub window_end: Option<Timestamp>,
+}
+
+#[apply(view)]
+pub struct BudgetOverview {
+    pub policies: Vec<Policy>,
+    pub active_incidents: Vec<incident::Model>,
+    pub paused_agent_count: i64,
+    pub paused_project_count: i64,
+    pub pending_approval_count: i64,
+}
+
+pub async fn show(db: &Db, record: Model) -> Result<Policy> {
+    let (amount, observed_amount) = (cents(record.amount_micros), cents(super::spent(db, &record).await?));
+    let (window_start, window_end) = windows::bounds(&record, db.now());
+    Ok(Policy {
+        policy_id: record.id,
+        scope_name: scope_name(db, &record).await?,
+        amount,
+        observed_amount,
+        remaining_amount: (amount - observed_amount).max(0),
+        utilization_percent: super::percent(observed_amount, amount),
+        paused: record.status == BudgetStatus::HardStop,
+        window_start,
+        window_end,
+        record,
+    })
+}
+
+pub async fn overview(db: &Db, company: CompanyId) -> Result<BudgetOverview> {
+    let mut policies = Vec::new();
+    for policy in db.all(super::of(company).order_by_asc(Column::Id)).await? {
+        policies.push(show(db, policy).await?);
+    }
+    let overrides = approvals::pending(company).filter(approval::Column::Kind.eq(ApprovalType::BudgetOverrideRequired));
+    Ok(BudgetOverview {
+        policies,
+        active_incidents: db
+            .all(super::open_incidents(company).filter(incident::Column::Status.eq(IncidentStatus::Open)))
+            .await?,
+        paused_agent_count: db
+            .count(agents::of(company).filter(agent::Column::PauseReason.eq(PauseReason::Budget)))
+            .await?,
+        paused_project_count: db
+            .count(projects::of(company).filter(project::Column::PauseReason.is_not_null()))
+            .await?,
+        pending_approval_count: db.count(overrides).await?,
+    })
+}
+
+/// Creates, changes or removes the scope's budget for this kind of window.
+pub async fn set_policy(tx: &mut Tx, fields: PolicyFields) -> Result<Model> {
+    let window_kind = fields.window_kind.unwrap_or(BudgetWindow::CalendarMonthUtc);
+    let before = find(tx, fields.scope_id, window_kind).await?;
+    let mut after = before.clone().unwrap_or_else(|| draft(tx, fields.scope_type, fields.scope_id, window_kind));
+    after.scope_type = fields.scope_type;
+    after.amount_micros = fields.amount.0 * MICROS_PER_CENT;
+    set_or_clear(&mut after.window_hours, fields.window_hours.map(Some));
+    set(&mut after.warn_percent, fields.warn_percent);
+    set(&mut after.hard_stop_enabled, fields.hard_stop_enabled);
+    scope_name(tx, &after).await.map_err(|error| error.in_field("scopeId"))?;
+    if (window_kind == BudgetWindow::Rolling) != after.window_hours.is_some() {
+        return Err(Error::invalid("windowHours", "is required for a rolling window, and allowed for no other"));
+    }
+    if after.amount_micros == 0 {
+        require_removable(&after)?;
+    }
+    store(tx, before.as_ref(), after).await
+}
+
+/// 0 removes the budget.
+pub async fn set_monthly(tx: &mut Tx, scope: BudgetScope, scope_id: Uuid, amount: BudgetCents) -> Result<()> {
+    let before = find(tx, scope_id, BudgetWindow::CalendarMonthUtc).await?;
+    let current = before.clone().unwrap_or_else(|| draft(tx, scope, scope_id, BudgetWindow::CalendarMonthUtc));
+    store(tx, before.as_ref(), Model { amount_micros: amount.0 * MICROS_PER_CENT, ..current }).await.map(drop)
+}
+
+pub async fn remove(tx: &mut Tx, id: PolicyId) -> Result<()> {
+    let policy: Model = tx.load(id).await?;
+    require_removable(&policy)?;
+    store(tx, Some(&policy), Model { amount_micros: 0, ..policy.clone() }).await.map(drop)
+}
+
+/// For an agent or a project that is going away.
+pub async fn remove_all(tx: &mut Tx, scope_id: Uuid) -> Result<()> {
+    for policy in tx.all(super::of(tx.company_id).filter(Column::ScopeId.eq(scope_id))).await? {
+        remove(tx, policy.id).await?;
+    }
+    Ok(())
+}
+
+/// Saves and logs the change, then warns, stops or lets go as the new limit requires. An amount of 0 removes it.
+pub(super) async fn store(tx: &mut Tx, before: Option<&Model>, mut after: Model) -> Result<Model> {
+    let action = match after.scope_type {
+        BudgetScope::Company => Action::CompanyBudgetUpdated,
+        BudgetScope::Agent => Action::AgentBudgetUpdated,
+        BudgetScope::Project => Action::ProjectBudgetUpdated,
+    };
+    match (before, after.amount_micros) {
+        (None, 0) => return Ok(after),
+        (Some(before), 0) => {
+            enforcement::move_to(tx, before, BudgetStatus::Ok, 0).await?;
+            tx.change(action, before, &mut after).await?;
+            tx.delete(before).await?;
+            return Ok(Model { status: BudgetStatus::Ok, ..after });
+        }
+        (None, _) => tx.create(action, &after).await?,
+        (Some(before), _) => drop(tx.change(action, before, &mut after).await?),
+    }
+    enforcement::check(tx, &after).await?;
+    tx.load(after.id).await
+}
+
+pub(super) async fn scope_name(db: &Db, policy: &Model) -> Result<String> {
+    let (company, id) = (policy.company_id, policy.scope_id);
+    Ok(match policy.scope_type {
+        BudgetScope::Company => db.get::<company::Model>(company, CompanyId(id)).await?.name,
+        BudgetScope::Agent => db.get::<agent::Model>(company, AgentId(id)).await?.name,
+        BudgetScope::Project => db.get::<project::Model>(company, ProjectId(id)).await?.name,
+    })
+}
+
+fn require_removable(policy: &Model) -> Result<()> {
+    let is_main = policy.scope_type == BudgetScope::Company && policy.window_kind == BudgetWindow::CalendarMonthUtc;
+    if is_main { Err(super::zero_is_not_unlimited()) } else { Ok(()) }
+}
+
+async fn find(tx: &Tx, scope_id: Uuid, window: BudgetWindow) -> Result<Option<Model>> {
+    tx.one(super::of(tx.company_id).filter(Column::ScopeId.eq(scope_id)).filter(Column::WindowKind.eq(window))).await
+}
+
+fn draft(tx: &Tx, scope_type: BudgetScope, scope_id: Uuid, window_kind: BudgetWindow) -> Model {
+    Model {
+        id: PolicyId::generate(),
+        company_id: tx.company_id,
+        scope_type,
+        scope_id,
+        window_kind,
+        window_hours: None,
+        amount_micros: 0,
+        warn_percent: 80,
+        hard_stop_enabled: true,
+        status: BudgetStatus::Ok,
+        created_at: tx.now,
+        updated_at: tx.now,
+    }
+}

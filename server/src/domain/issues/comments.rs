@@ -1,0 +1,138 @@
+//! An issue's thread, and whom a comment wakes.
+
+use holdco_entities::comment::{Column, Entity, Model};
+use sea_orm::Order;
+
+use super::{attachments, consequences, mentions};
+use crate::domain::{
+    agents,
+    prelude::*,
+    runs::{self, wakes},
+};
+
+#[apply(input)]
+pub struct NewComment {
+    /// Markdown. `@Name` or `[@Name](agent://id)` wakes that agent.
+    pub body: Message,
+    /// Moves a closed issue back to `todo`.
+    pub reopen: Option<bool>,
+    /// The same as `reopen`.
+    pub resume: Option<bool>,
+    /// Stops the issue's live run, so that the comment is read at once. Only for the board.
+    pub interrupt: Option<bool>,
+    /// Attachments of this issue that belong with the comment.
+    pub attachment_ids: Option<Vec<AttachmentId>>,
+}
+
+#[apply(filter)]
+pub struct CommentFilter {
+    /// Continues after this comment, in the chosen order.
+    pub after: Option<CommentId>,
+    /// The default is `desc`, newest first.
+    pub order: Option<Direction>,
+}
+
+pub fn of(issue: &issue::Model) -> Select<Entity> {
+    Entity::find().filter(Column::CompanyId.eq(issue.company_id)).filter(Column::IssueId.eq(issue.id))
+}
+
+pub async fn get(db: &Db, issue: &issue::Model, id: CommentId) -> Result<Model> {
+    db.one(of(issue).filter(Column::Id.eq(id))).await?.ok_or_else(|| Error::not_found(Model::NOUN, id))
+}
+
+pub async fn list(db: &Db, issue: &issue::Model, filter: CommentFilter, paging: Paging) -> Result<Page<Model>> {
+    let paging = Paging { cursor: paging.cursor.or(filter.after.map(|id| id.to_string())), ..paging };
+    paging.by_age(db, of(issue), filter.order.map_or(Order::Desc, Into::into)).await
+}
+
+pub async fn add(tx: &mut Tx, issue_id: IssueId, new: NewComment) -> Result<Model> {
+    if new.interrupt == Some(true) {
+        interrupt(tx, &tx.load(issue_id).await?).await?;
+    }
+    let before: issue::Model = tx.load(issue_id).await?;
+    let reopened = (new.reopen == Some(true) || new.resume == Some(true)) && !before.status.is_open();
+    let status = if reopened { IssueStatus::Todo } else { before.status };
+    let mut after = issue::Model { status, updated_at: tx.now, ..before.clone() };
+    consequences::note_input(tx, &before, &mut after).await?;
+    consequences::commit(tx, Action::IssueUpdated, &before, &mut after).await?;
+    let comment = post(tx, &after, new.body.into(), reopened).await?;
+    if reopened && tx.actor.agent_id() == after.assignee_agent_id {
+        consequences::wake_assignee(tx, Some(&before), &after).await?;
+    }
+    attachments::tie_to_comment(tx, &comment, new.attachment_ids.unwrap_or_default()).await?;
+    Ok(comment)
+}
+
+/// Stores the comment and wakes those whom it concerns.
+pub(super) async fn post(tx: &mut Tx, issue: &issue::Model, body: String, reopened: bool) -> Result<Model> {
+    let comment = Model {
+        id: CommentId::generate(),
+        company_id: issue.company_id,
+        issue_id: issue.id,
+        body,
+        author_type: tx.actor.kind(),
+        author_agent_id: tx.actor.agent_id(),
+        author_user_id: tx.actor.user_id(),
+        created_by_run_id: tx.actor.run_id(),
+        created_at: tx.now,
+    };
+    tx.insert(&comment).await?;
+    tx.record(Action::IssueCommentAdded, issue, json!({ "comment": comment }))?;
+    tx.index(issue.id, comment.id.0, &comment.body);
+    runs::note_progress(tx).await?;
+    if tx.actor != Actor::System {
+        let assignee = issue.assignee_agent_id;
+        let listens = assignee.is_some() && (issue.status.is_open() || is_at_work_on(tx, issue).await?);
+        let mentioned = mentioned_in(tx, &comment.body).await?;
+        for (agent, reason) in woken(tx.actor.agent_id(), assignee.filter(|_| listens), mentioned, reopened) {
+            let cause = Cause { comment_id: Some(comment.id), ..wakes::cause(tx, reason) };
+            wakes::wake(tx, agent, Some(issue.id), cause).await?;
+        }
+    }
+    Ok(comment)
+}
+
+pub(super) async fn interrupt(tx: &mut Tx, issue: &issue::Model) -> Result<()> {
+    if !tx.actor.is_person() {
+        return Err(Error::forbidden("Board access required to interrupt a run."));
+    }
+    let live = runs::unfinished_on(issue).filter(run::Column::Status.eq(RunStatus::Running));
+    runs::cancel_all(tx, live, "interrupted", "The board interrupted the run with a comment.").await
+}
+
+pub(super) async fn delete_all(tx: &Tx, issue: &issue::Model) -> Result<()> {
+    let comments = Entity::delete_many().filter(Column::CompanyId.eq(issue.company_id));
+    tx.execute(comments.filter(Column::IssueId.eq(issue.id))).await.map(drop)
+}
+
+async fn is_at_work_on(db: &Db, issue: &issue::Model) -> Result<bool> {
+    let live = runs::unfinished_on(issue).filter(run::Column::Status.eq(RunStatus::Running));
+    db.exists(live.filter(run::Column::AgentId.eq(issue.assignee_agent_id))).await
+}
+
+async fn mentioned_in(tx: &Tx, body: &str) -> Result<Vec<AgentId>> {
+    if !mentions::could_be_in(body) {
+        return Ok(Vec::new());
+    }
+    let columns = [agent::Column::Id, agent::Column::Name, agent::Column::UrlKey];
+    let agents: Vec<(AgentId, String, String)> =
+        tx.rows(agents::of(tx.company_id).select_only().columns(columns)).await?;
+    let names: Vec<_> = agents.into_iter().flat_map(|(id, name, key)| [(id, name), (id, key)]).collect();
+    Ok(mentions::find(body, &names))
+}
+
+/// Each agent once, and never the author.
+fn woken(
+    author: Option<AgentId>,
+    assignee: Option<AgentId>,
+    mentioned: Vec<AgentId>,
+    reopened: bool,
+) -> Vec<(AgentId, WakeReason)> {
+    let reason = if reopened { WakeReason::IssueReopenedViaComment } else { WakeReason::IssueCommented };
+    let others = mentioned.into_iter().filter(|agent| Some(*agent) != assignee);
+    let all = assignee
+        .map(|agent| (agent, reason))
+        .into_iter()
+        .chain(others.map(|agent| (agent, WakeReason::IssueCommentMentioned)));
+    all.filter(|(agent, _)| Some(*agent) != author).collect()
+}

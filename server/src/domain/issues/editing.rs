@@ -1,0 +1,326 @@
+//! Creating, changing and deleting issues.
+
+use holdco_entities::issue::{Column, Model};
+
+use super::{
+    attachments, blockers, comments, consequences, documents, labels,
+    rules::{self, Standing},
+    views::LIST_DESCRIPTION_CHARS,
+};
+use crate::domain::{agents, approvals, identity, prelude::*, runs};
+
+/// How far work may be handed down. It is what ends a chain of agents that only delegate.
+const DEEPEST_DELEGATION: i64 = 10;
+
+#[apply(fields)]
+pub struct IssueFields {
+    /// Required when creating.
+    pub title: Option<Title>,
+    pub description: Option<Option<Prose>>,
+    /// A new issue is `todo` with an assignee, else `backlog`.
+    pub status: Option<IssueStatus>,
+    pub priority: Option<Priority>,
+    pub assignee_agent_id: Option<Option<AgentId>>,
+    pub assignee_user_id: Option<Option<UserId>>,
+    /// A new issue takes its parent's.
+    pub project_id: Option<Option<ProjectId>>,
+    pub milestone_id: Option<Option<MilestoneId>>,
+    /// A new issue takes its parent's, or else its project's.
+    pub goal_id: Option<Option<GoalId>>,
+    pub parent_id: Option<Option<IssueId>>,
+    /// The whole set of blockers.
+    pub blocked_by_issue_ids: Option<Vec<IssueId>>,
+    /// The whole set of labels.
+    pub label_ids: Option<Vec<LabelId>>,
+    /// A new issue takes its parent's.
+    pub billing_code: Option<Option<Name>>,
+    /// When to wake the assignee. Until then the issue counts as waiting.
+    pub wake_at: Option<Option<Timestamp>>,
+    /// Hides the issue from lists. Only the board sets it.
+    pub hidden_at: Option<Option<Timestamp>>,
+    /// A comment to add with the change.
+    pub comment: Option<Option<Message>>,
+    /// Moves a closed issue back to `todo`.
+    pub reopen: Option<bool>,
+    /// The same as `reopen`.
+    pub resume: Option<bool>,
+    /// Stops the issue's live run, so that the comment is read at once. Only for the board.
+    pub interrupt: Option<bool>,
+    /// The server works the depth out; a greater one given here counts.
+    pub request_depth: Option<Offset>,
+    /// Only `standard`.
+    pub work_mode: Option<WorkMode>,
+    /// Equal titles are never merged, so this changes nothing.
+    pub allow_duplicate: Option<bool>,
+}
+
+#[derive(serde::Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum WorkMode {
+    Standard,
+}
+
+pub struct Edit {
+    pub issue: Model,
+    pub changes: Value,
+    pub comment: Option<comment::Model>,
+}
+
+pub async fn create(tx: &mut Tx, mut fields: IssueFields) -> Result<Model> {
+    required("title", fields.title.as_ref())?;
+    let company: company::Model = tx.load(tx.company_id).await?;
+    let number = company.issue_counter + 1;
+    tx.save(&company, &company::Model { issue_counter: number, ..company.clone() }).await?;
+
+    let parent = tx.require::<Model>("parentId", fields.parent_id.flatten()).await?;
+    let assigned = fields.assignee_agent_id.flatten().is_some() || fields.assignee_user_id.flatten().is_some();
+    let same_project =
+        parent.as_ref().filter(|parent| fields.project_id.flatten().is_none_or(|id| parent.project_id == Some(id)));
+    let mut issue = Model {
+        id: IssueId::generate(),
+        company_id: company.id,
+        identifier: format!("{}-{number}", company.issue_prefix),
+        issue_number: number,
+        title: String::new(),
+        description: None,
+        status: if assigned { IssueStatus::Todo } else { IssueStatus::Backlog },
+        priority: Priority::default(),
+        assignee_agent_id: None,
+        assignee_user_id: None,
+        project_id: same_project.and_then(|parent| parent.project_id),
+        milestone_id: same_project.and_then(|parent| parent.milestone_id),
+        goal_id: same_project.and_then(|parent| parent.goal_id),
+        parent_id: None,
+        checkout_run_id: None,
+        lease_expires_at: None,
+        created_by_agent_id: tx.actor.agent_id(),
+        created_by_user_id: tx.actor.user_id(),
+        requested_by_agent_id: None,
+        origin_kind: "manual".to_owned(),
+        origin_id: None,
+        request_depth: depth_of_new_work(tx).await?.max(fields.request_depth.map_or(0, Into::into)),
+        billing_code: parent.as_ref().and_then(|parent| parent.billing_code.clone()),
+        hold_reason: None,
+        wake_at: None,
+        unattended_runs: 0,
+        started_at: None,
+        completed_at: None,
+        cancelled_at: None,
+        hidden_at: None,
+        created_at: tx.now,
+        updated_at: tx.now,
+    };
+    // Clients send `null` for what they leave out, and that must not undo what is inherited.
+    fields.project_id.take_if(|id| id.is_none());
+    fields.milestone_id.take_if(|id| id.is_none());
+    fields.goal_id.take_if(|id| id.is_none());
+    fields.billing_code.take_if(|code| code.is_none());
+    fill(tx, &mut issue, &mut fields).await?;
+    require_shallow(&issue)?;
+    consequences::stamp(None, &mut issue, tx.now);
+    tx.create(Action::IssueCreated, &issue).await?;
+    tx.add_to_tally(super::tally_of(issue.status), 1).await?;
+    index(tx, &issue);
+    if let Some(ids) = fields.label_ids {
+        labels::set(tx, &issue, ids).await?;
+    }
+    if let Some(ids) = fields.blocked_by_issue_ids {
+        blockers::set(tx, &issue, ids).await?;
+    }
+    runs::note_progress(tx).await?;
+    consequences::wake_assignee(tx, None, &issue).await?;
+    if let Some(body) = fields.comment.flatten() {
+        comments::post(tx, &issue, body.into(), false).await?;
+    }
+    Ok(issue)
+}
+
+pub async fn update(tx: &mut Tx, id: IssueId, mut fields: IssueFields) -> Result<Edit> {
+    let before: Model = tx.load(id).await?;
+    rules::require_unclaimed_by_others(tx.actor, &before)?;
+    let reopen = fields.reopen == Some(true) || fields.resume == Some(true);
+    let comment = fields.comment.take().flatten();
+    if fields.interrupt == Some(true) {
+        comments::interrupt(tx, &before).await?;
+        fields.interrupt = None;
+        return Box::pin(update(tx, id, IssueFields { comment: Some(comment), ..fields })).await;
+    }
+
+    let mut after = before.clone();
+    if reopen && !before.status.is_open() {
+        after.status = IssueStatus::Todo;
+    }
+    fill(tx, &mut after, &mut fields).await?;
+    if let Some(agent) = tx.actor.agent_id()
+        && let Some(objection) = Standing::of(agent, &before, reopen).objection(before.status, after.status)
+    {
+        let problem =
+            format!("{} cannot go from {} to {}. {objection}", before.identifier, before.status, after.status);
+        return Err(Error::broken_rule("status_not_allowed", problem));
+    }
+    let redirected = after.status != before.status || after.assignee_agent_id != before.assignee_agent_id;
+    if redirected || comment.is_some() {
+        consequences::note_input(tx, &before, &mut after).await?;
+    }
+    let changes = consequences::commit(tx, Action::IssueUpdated, &before, &mut after).await?;
+
+    if (&after.title, &after.description) != (&before.title, &before.description) {
+        index(tx, &after);
+    }
+    if after.parent_id != before.parent_id {
+        require_shallow(&after)?;
+        blockers::refuse_cycles(tx, "parentId", id).await?;
+    }
+    if let Some(ids) = fields.label_ids {
+        labels::set(tx, &after, ids).await?;
+    }
+    if let Some(ids) = fields.blocked_by_issue_ids {
+        blockers::set(tx, &after, ids).await?;
+    }
+    consequences::wake_assignee(tx, Some(&before), &after).await?;
+    let reopened = !before.status.is_open() && after.status.is_open();
+    let comment = match comment {
+        Some(body) => Some(comments::post(tx, &after, body.into(), reopened).await?),
+        None => None,
+    };
+    Ok(Edit { issue: tx.load(id).await?, changes, comment })
+}
+
+/// Returns the issue, and the attachments whose files are now to be discarded. Its costs and runs stay on record.
+pub async fn delete(tx: &mut Tx, id: IssueId) -> Result<(Model, Vec<AttachmentId>)> {
+    let issue: Model = tx.load(id).await?;
+    if tx.exists(super::of(tx.company_id).filter(Column::ParentId.eq(id))).await? {
+        return Err(Error::conflict("in_use", "The issue has sub-issues. Move or delete them first, or cancel it."));
+    }
+    runs::cancel_all(tx, runs::unfinished_on(&issue), "issue_deleted", "The issue was deleted.").await?;
+    blockers::unlink(tx, &issue).await?;
+    labels::unlink(tx, &issue).await?;
+    approvals::links::unlink_all(tx, id).await?;
+    documents::delete_all(tx, &issue).await?;
+    comments::delete_all(tx, &issue).await?;
+    let files = attachments::delete_all(tx, &issue).await?;
+    tx.unindex(id);
+    tx.add_to_tally(super::tally_of(issue.status), -1).await?;
+    tx.remove(Action::IssueDeleted, &issue).await?;
+    if issue.status.is_open() {
+        consequences::tell_parent(tx, &issue).await?;
+    }
+    Ok((issue, files))
+}
+
+/// Takes the agent's open issues from it.
+pub async fn unassign_all(tx: &mut Tx, agent: &agent::Model) -> Result<()> {
+    let assigned = super::of(tx.company_id).filter(Column::AssigneeAgentId.eq(agent.id));
+    for before in tx.all(assigned.filter(Column::Status.is_in(IssueStatus::OPEN))).await? {
+        let status = if before.status == IssueStatus::InProgress { IssueStatus::Todo } else { before.status };
+        let mut after = Model { assignee_agent_id: None, status, ..before.clone() };
+        consequences::commit(tx, Action::IssueUpdated, &before, &mut after).await?;
+    }
+    Ok(())
+}
+
+fn index(tx: &mut Tx, issue: &Model) {
+    let text = [&issue.identifier, &issue.title, issue.description.as_deref().unwrap_or_default()].join("\n");
+    tx.index(issue.id, issue.id.0, &text);
+}
+
+/// What a run creates lies one level below the issue that it works on, even with no parent.
+async fn depth_of_new_work(tx: &Tx) -> Result<i64> {
+    let Some(run) = tx.actor.run_id() else { return Ok(0) };
+    let source = runs::issues_of(tx, &tx.load(run).await?).await?;
+    Ok(source.iter().map(|issue| issue.request_depth + 1).max().unwrap_or(0))
+}
+
+fn require_shallow(issue: &Model) -> Result<()> {
+    if issue.request_depth > DEEPEST_DELEGATION {
+        let problem =
+            format!("Work may be handed down at most {DEEPEST_DELEGATION} levels. Do it here, or ask the board.");
+        return Err(Error::broken_rule("delegation_too_deep", problem));
+    }
+    Ok(())
+}
+
+async fn fill(tx: &Tx, issue: &mut Model, fields: &mut IssueFields) -> Result<()> {
+    set(&mut issue.title, fields.title.take());
+    // A list cuts long descriptions, and a row that is sent back must not cut the stored one.
+    let is_cut_copy = |given: &str| {
+        given.chars().count() == LIST_DESCRIPTION_CHARS
+            && issue.description.as_ref().is_some_and(|old| old.starts_with(given))
+    };
+    let description = fields.description.take().filter(|given| !given.as_deref().is_some_and(is_cut_copy));
+    set_or_clear(&mut issue.description, description);
+    set(&mut issue.status, fields.status);
+    set(&mut issue.priority, fields.priority);
+    set_or_clear(&mut issue.billing_code, fields.billing_code.take());
+    set(&mut issue.wake_at, fields.wake_at);
+    if let Some(hidden_at) = fields.hidden_at.filter(|at| *at != issue.hidden_at) {
+        if tx.actor.is_agent() {
+            return Err(Error::forbidden("Board access required to change hiddenAt."));
+        }
+        issue.hidden_at = hidden_at;
+    }
+    assign(tx, issue, fields).await?;
+    place(tx, issue, fields).await
+}
+
+async fn assign(tx: &Tx, issue: &mut Model, fields: &IssueFields) -> Result<()> {
+    if fields.assignee_agent_id.flatten().is_some() && fields.assignee_user_id.flatten().is_some() {
+        return Err(Error::broken_rule("two_assignees", "Give assigneeAgentId or assigneeUserId, not both."));
+    }
+    if let Some(id) = fields.assignee_agent_id.filter(|id| *id != issue.assignee_agent_id) {
+        if let Some(agent) = agents::require(tx, "assigneeAgentId", id).await? {
+            // Work may be lined up for a hire; it starts once the board has approved.
+            if agent.status != AgentStatus::PendingApproval {
+                agents::require_employed(&agent)?;
+            }
+            issue.assignee_user_id = None;
+        }
+        issue.assignee_agent_id = id;
+        issue.requested_by_agent_id = tx.actor.agent_id();
+    }
+    if let Some(id) = fields.assignee_user_id.filter(|id| *id != issue.assignee_user_id) {
+        if let Some(id) = id {
+            identity::user(tx, id).await.map_err(|error| error.in_field("assigneeUserId"))?;
+            issue.assignee_agent_id = None;
+        }
+        issue.assignee_user_id = id;
+    }
+    if issue.status == IssueStatus::InProgress && issue.assignee_agent_id.is_none() && issue.assignee_user_id.is_none()
+    {
+        if fields.status.is_some() {
+            return Err(Error::broken_rule("assignee_required", "An issue that is in_progress needs an assignee."));
+        }
+        issue.status = IssueStatus::Todo;
+    }
+    Ok(())
+}
+
+/// Sets where the issue stands in goal → project → milestone → parent.
+async fn place(tx: &Tx, issue: &mut Model, fields: &IssueFields) -> Result<()> {
+    if let Some(id) = fields.parent_id.filter(|id| *id != issue.parent_id) {
+        if let Some(parent) = tx.require::<Model>("parentId", id).await? {
+            issue.request_depth = issue.request_depth.max(parent.request_depth + 1);
+        }
+        issue.parent_id = id;
+    }
+    let milestone = fields.milestone_id.filter(|id| *id != issue.milestone_id);
+    let milestone = tx.require::<milestone::Model>("milestoneId", milestone.flatten()).await?;
+    let project_id = fields.project_id.or(milestone.as_ref().map(|milestone| Some(milestone.project_id)));
+    let goal_id = fields.goal_id.filter(|id| *id != issue.goal_id);
+    set(&mut issue.milestone_id, fields.milestone_id);
+    if let Some(id) = project_id.filter(|id| *id != issue.project_id) {
+        let project = tx.require::<project::Model>("projectId", id).await?;
+        let goals = project.map(|project| project.goal_ids.0).unwrap_or_default();
+        if !issue.goal_id.is_some_and(|goal| goals.contains(&goal)) {
+            issue.goal_id = goals.first().copied().or(issue.goal_id);
+        }
+        issue.project_id = id;
+        issue.milestone_id = milestone.as_ref().map(|milestone| milestone.id);
+    }
+    if milestone.is_some_and(|milestone| Some(milestone.project_id) != issue.project_id) {
+        return Err(Error::broken_rule("wrong_project", "milestoneId belongs to another project than projectId."));
+    }
+    tx.require::<goal::Model>("goalId", goal_id.flatten()).await?;
+    set(&mut issue.goal_id, goal_id);
+    Ok(())
+}

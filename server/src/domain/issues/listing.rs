@@ -1,0 +1,261 @@
+//! Lists of issues: filtered, ready to take, or in an agent's inbox.
+
+use std::{collections::HashMap, str::FromStr};
+
+use holdco_entities::issue::{Column, Entity, Model};
+use sea_orm::{
+    Iterable, Order,
+    sea_query::{Expr, ExprTrait},
+};
+
+use super::{Issue, blockers, labels, views::LIST_DESCRIPTION_CHARS};
+use crate::{
+    domain::{prelude::*, runs},
+    store::matching_entries,
+};
+
+#[apply(filter)]
+pub struct IssueFilter {
+    /// Statuses, with commas between them.
+    #[schema(value_type = Option<String>)]
+    pub status: Option<CommaList<IssueStatus>>,
+    /// Priorities, with commas between them.
+    #[schema(value_type = Option<String>)]
+    pub priority: Option<CommaList<Priority>>,
+    /// An id, or `null` for issues that have none.
+    #[schema(value_type = Option<String>)]
+    pub assignee_agent_id: Option<IdOrNull<AgentId>>,
+    pub assignee_user_id: Option<UserId>,
+    /// Issues that this agent holds, created or commented on.
+    pub participant_agent_id: Option<AgentId>,
+    /// Issues that this person holds, created or commented on.
+    pub touched_by_user_id: Option<UserId>,
+    /// An id, or `null` for top-level issues.
+    #[schema(value_type = Option<String>)]
+    pub parent_id: Option<IdOrNull<IssueId>>,
+    pub descendant_of: Option<IssueId>,
+    pub project_id: Option<ProjectId>,
+    pub milestone_id: Option<MilestoneId>,
+    pub goal_id: Option<GoalId>,
+    pub label_id: Option<LabelId>,
+    pub origin_kind: Option<Name>,
+    pub origin_id: Option<Name>,
+    pub updated_since: Option<Timestamp>,
+    /// Words, or their beginnings, in the identifier, title, description or one comment.
+    pub q: Option<Note>,
+    pub include_hidden: Option<bool>,
+    /// Every row has `blockedByIssueIds`, so this changes nothing.
+    pub include_blocked_by: Option<bool>,
+    /// Issues that routines made are listed unless this is `false`.
+    pub include_routine_executions: Option<bool>,
+    pub exclude_routine_executions: Option<bool>,
+    /// The default is by priority, then by latest change.
+    pub sort_field: Option<SortField>,
+    pub sort_dir: Option<Direction>,
+    pub offset: Option<Offset>,
+}
+
+#[derive(Clone, Copy, serde::Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum SortField {
+    Updated,
+    Id,
+}
+
+#[apply(view)]
+pub struct InboxItem {
+    pub id: IssueId,
+    pub identifier: String,
+    pub title: String,
+    pub status: IssueStatus,
+    pub priority: Priority,
+    pub project_id: Option<ProjectId>,
+    pub goal_id: Option<GoalId>,
+    pub parent_id: Option<IssueId>,
+    pub updated_at: Timestamp,
+    pub active_run: Option<run::Model>,
+    pub dependency_ready: bool,
+    pub unresolved_blocker_count: usize,
+    pub unresolved_blocker_issue_ids: Vec<IssueId>,
+}
+
+/// A row's place in any of the orders.
+struct Position {
+    priority: Priority,
+    updated_at: i64,
+    id: IssueId,
+}
+
+impl FromStr for Position {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        let parts: [&str; 3] = text.split('.').collect::<Vec<_>>().try_into().map_err(drop)?;
+        let [priority, updated_at, id] = parts;
+        Ok(Self {
+            priority: priority.parse().map_err(drop)?,
+            updated_at: updated_at.parse().map_err(drop)?,
+            id: id.parse().map_err(drop)?,
+        })
+    }
+}
+
+pub async fn list(db: &Db, company: CompanyId, filter: IssueFilter, paging: Paging) -> Result<Page<Issue>> {
+    let position = paging.cursor::<Position>()?;
+    // A cursor has taken the offset into account already.
+    let offset = filter.offset.filter(|_| position.is_none()).map(|offset| offset.0 as u64);
+    let order = filter.sort_dir.map_or(Order::Desc, Order::from);
+    let sort = filter.sort_field;
+    let query = sorted(matching(db, company, filter).await?, sort, order, position).offset(offset);
+    let cursor_of = |issue: &Model| format!("{}.{}.{}", issue.priority, issue.updated_at.millis(), issue.id);
+    let page = paging.take(db, with_short_descriptions(query), cursor_of).await?;
+    page.then(async |rows| super::show_all(db, company, rows).await).await
+}
+
+/// Issues that nothing keeps from being started, the most urgent and oldest first: the free ones, and the agent's.
+pub fn ready(company: CompanyId, agent: Option<AgentId>) -> Select<Entity> {
+    let free = Condition::any()
+        .add(Column::AssigneeAgentId.is_null())
+        .add_option(agent.map(|id| Column::AssigneeAgentId.eq(id)));
+    startable(company)
+        .filter(Column::Status.eq(IssueStatus::Todo))
+        .filter(Column::AssigneeUserId.is_null())
+        .filter(free)
+}
+
+/// Issues with no hold, lock, set time or open blocker, the most urgent and oldest first.
+pub fn startable(company: CompanyId) -> Select<Entity> {
+    let idle = [Column::HoldReason, Column::CheckoutRunId, Column::LeaseExpiresAt, Column::WakeAt, Column::HiddenAt];
+    let idle = idle.into_iter().fold(Condition::all(), |all, column| all.add(column.is_null()));
+    super::of(company)
+        .filter(idle)
+        .filter(blockers::none_open())
+        .order_by_asc(Column::Priority)
+        .order_by_asc(Column::Id)
+}
+
+pub async fn inbox(db: &Db, company: CompanyId, agent: AgentId) -> Result<Vec<InboxItem>> {
+    use IssueStatus::{Blocked, InProgress, Todo};
+    let own = super::of(company)
+        .filter(Column::AssigneeAgentId.eq(agent))
+        .filter(Column::Status.is_in([Todo, InProgress, Blocked]));
+    // Sorted by an expression, or the planner would walk the company's issues in order of priority.
+    let own = own
+        .filter(Column::HiddenAt.is_null())
+        .order_by_asc(Expr::cust("priority + 0"))
+        .order_by_desc(Column::UpdatedAt);
+    let issues = db.all(with_short_descriptions(own.limit(500))).await?;
+    let links = blockers::links(db, company, &issues.iter().map(|issue| issue.id).collect::<Vec<_>>()).await?;
+    let live =
+        db.all(runs::in_phase(company, RunPhase::Executing).filter(run::Column::Status.eq(RunStatus::Running))).await?;
+    let mut open_blockers = HashMap::<_, Vec<_>>::new();
+    for link in links.into_iter().filter(|link| link.is_open) {
+        open_blockers.entry(link.issue_id).or_default().push(link.blocker_id);
+    }
+    let item = |issue: Model| {
+        let unresolved = open_blockers.remove(&issue.id).unwrap_or_default();
+        InboxItem {
+            active_run: live
+                .iter()
+                .find(|run| run.issue_id == Some(issue.id) || issue.checkout_run_id == Some(run.id))
+                .cloned(),
+            dependency_ready: unresolved.is_empty(),
+            unresolved_blocker_count: unresolved.len(),
+            unresolved_blocker_issue_ids: unresolved,
+            id: issue.id,
+            identifier: issue.identifier,
+            title: issue.title,
+            status: issue.status,
+            priority: issue.priority,
+            project_id: issue.project_id,
+            goal_id: issue.goal_id,
+            parent_id: issue.parent_id,
+            updated_at: issue.updated_at,
+        }
+    };
+    Ok(issues.into_iter().map(item).collect())
+}
+
+/// Reads one character more of each description than a list shows, which tells whether it was cut.
+pub fn with_short_descriptions(query: Select<Entity>) -> Select<Entity> {
+    Column::iter().fold(query.select_only(), |query, column| match column {
+        Column::Description => {
+            query.expr(Expr::cust(format!("substr(description, 1, {})", LIST_DESCRIPTION_CHARS + 1)))
+        }
+        _ => query.column(column),
+    })
+}
+
+/// The company's issues that have these words. The index confines them to the company, and saying so again would
+/// lure the planner into walking all of its issues.
+pub(super) fn with_words(db: &Db, company: CompanyId, words: &str) -> Select<Entity> {
+    Entity::find().filter(Column::Id.in_subquery(matching_entries(db, company, words)))
+}
+
+async fn matching(db: &Db, company: CompanyId, filter: IssueFilter) -> Result<Select<Entity>> {
+    fn is<T: Into<sea_orm::Value>>(column: Column, id: IdOrNull<T>) -> Expr {
+        id.0.map_or_else(|| column.is_null(), |id| ColumnTrait::eq(&column, id))
+    }
+    let involved = |id: uuid::Uuid, columns: [Column; 2], author: comment::Column| {
+        let comments =
+            comment::Entity::find().filter(comment::Column::CompanyId.eq(company)).filter(ColumnTrait::eq(&author, id));
+        let commented = Column::Id.in_subquery(comments.select_only().column(comment::Column::IssueId).into_query());
+        columns.into_iter().fold(commented, |any, column| any.or(ColumnTrait::eq(&column, id)))
+    };
+    let labelled = |label: LabelId| {
+        let links = labels::links(company).filter(issue_label::Column::LabelId.eq(label));
+        Column::Id.in_subquery(links.select_only().column(issue_label::Column::IssueId).into_query())
+    };
+    let below = match filter.descendant_of {
+        Some(root) => Some(Column::Id.is_in(super::descendants(db, company, root).await?)),
+        None => None,
+    };
+    let no_routines =
+        filter.exclude_routine_executions == Some(true) || filter.include_routine_executions == Some(false);
+    let conditions =
+        Condition::all()
+            .add_option(filter.status.map(|statuses| Column::Status.is_in(statuses.0)))
+            .add_option(filter.priority.map(|priorities| Column::Priority.is_in(priorities.0)))
+            .add_option(filter.assignee_agent_id.map(|id| is(Column::AssigneeAgentId, id)))
+            .add_option(filter.assignee_user_id.map(|id| Column::AssigneeUserId.eq(id)))
+            .add_option(filter.participant_agent_id.map(|id| {
+                involved(id.0, [Column::AssigneeAgentId, Column::CreatedByAgentId], comment::Column::AuthorAgentId)
+            }))
+            .add_option(filter.touched_by_user_id.map(|id| {
+                involved(id.0, [Column::AssigneeUserId, Column::CreatedByUserId], comment::Column::AuthorUserId)
+            }))
+            .add_option(filter.parent_id.map(|id| is(Column::ParentId, id)))
+            .add_option(below)
+            .add_option(filter.project_id.map(|id| Column::ProjectId.eq(id)))
+            .add_option(filter.milestone_id.map(|id| Column::MilestoneId.eq(id)))
+            .add_option(filter.goal_id.map(|id| Column::GoalId.eq(id)))
+            .add_option(filter.label_id.map(labelled))
+            .add_option(filter.origin_kind.map(|kind| Column::OriginKind.eq(kind.0)))
+            .add_option(filter.origin_id.map(|id| Column::OriginId.eq(id.0)))
+            .add_option(filter.updated_since.map(|time| Column::UpdatedAt.gte(time)))
+            .add_option(no_routines.then(|| Column::OriginKind.ne("routine_execution")))
+            .add_option((filter.include_hidden != Some(true)).then(|| Column::HiddenAt.is_null()));
+    let words = filter.q.filter(|words| !words.trim().is_empty());
+    Ok(words.map_or_else(|| super::of(company), |words| with_words(db, company, &words)).filter(conditions))
+}
+
+fn sorted(query: Select<Entity>, field: Option<SortField>, order: Order, last: Option<Position>) -> Select<Entity> {
+    let ascending = order == Order::Asc;
+    let beyond = |column: Expr, value: Expr| if ascending { column.gt(value) } else { column.lt(value) };
+    let by_update = |last: &Position| {
+        let columns = Expr::tuple([Expr::col(Column::UpdatedAt), Expr::col(Column::Id)]);
+        beyond(columns, Expr::tuple([Expr::val(last.updated_at), Expr::val(last.id)]))
+    };
+    let past = last.map(|last| match field {
+        Some(SortField::Id) => beyond(Expr::col(Column::Id), Expr::val(last.id)),
+        Some(SortField::Updated) => by_update(&last),
+        None => Column::Priority.gte(last.priority).and(Column::Priority.gt(last.priority).or(by_update(&last))),
+    });
+    let query = query.filter(Condition::all().add_option(past));
+    match field {
+        Some(SortField::Id) => query,
+        Some(SortField::Updated) => query.order_by(Column::UpdatedAt, order.clone()),
+        None => query.order_by_asc(Column::Priority).order_by(Column::UpdatedAt, order.clone()),
+    }
+    .order_by(Column::Id, order)
+}

@@ -1,0 +1,75 @@
+//! Search results, ranked by where the words were found.
+
+use holdco_entities::issue::{Column, Model};
+
+use super::{IssueSummary, listing};
+use crate::{domain::prelude::*, store::text_has_words};
+
+/// Only the most recently changed matches are ranked.
+const CANDIDATES: u64 = 500;
+const SNIPPET_CHARS: usize = 200;
+
+#[apply(filter)]
+pub struct SearchFilter {
+    pub q: Option<Note>,
+    /// The default is 20.
+    pub limit: Option<Limit>,
+    pub offset: Option<Offset>,
+}
+
+#[apply(view)]
+pub struct SearchResults {
+    pub query: String,
+    pub results: Vec<SearchResult>,
+    pub has_more: bool,
+}
+
+#[apply(view)]
+pub struct SearchResult {
+    pub id: IssueId,
+    /// Always `issue`.
+    pub r#type: &'static str,
+    pub title: String,
+    pub snippet: String,
+    pub href: String,
+    pub score: usize,
+    /// `identifier`, `title`, `description`, or `text` for words further into the description or in a comment.
+    pub matched_fields: Vec<&'static str>,
+    pub issue: IssueSummary,
+}
+
+pub async fn search(db: &Db, company: CompanyId, filter: SearchFilter) -> Result<SearchResults> {
+    let query: String = filter.q.map(Into::into).unwrap_or_default();
+    let matches = listing::with_words(db, company, &query).filter(Column::HiddenAt.is_null());
+    let matches = listing::with_short_descriptions(matches.order_by_desc(Column::UpdatedAt).limit(CANDIDATES));
+    let mut ranked: Vec<_> = db.all(matches).await?.into_iter().map(|issue| rank(&query, issue)).collect();
+    ranked.sort_by_key(|result| std::cmp::Reverse(result.score));
+    let (offset, limit) =
+        (filter.offset.map_or(0, |offset| offset.0 as usize), filter.limit.map_or(20, |limit| limit.0 as usize));
+    let has_more = ranked.len() > offset + limit;
+    Ok(SearchResults { query, results: ranked.into_iter().skip(offset).take(limit).collect(), has_more })
+}
+
+fn rank(query: &str, issue: Model) -> SearchResult {
+    let description = issue.description.as_deref().unwrap_or_default();
+    let (field, score) = if issue.identifier.eq_ignore_ascii_case(query.trim()) {
+        ("identifier", 4)
+    } else if text_has_words(&issue.title, query) {
+        ("title", 3)
+    } else if text_has_words(description, query) {
+        ("description", 2)
+    } else {
+        ("text", 1)
+    };
+    let line = description.lines().find(|line| field == "description" && text_has_words(line, query));
+    SearchResult {
+        id: issue.id,
+        r#type: "issue",
+        title: issue.title.clone(),
+        snippet: line.unwrap_or(description).chars().take(SNIPPET_CHARS).collect(),
+        href: format!("/issues/{}", issue.identifier),
+        score,
+        matched_fields: vec![field],
+        issue: issue.into(),
+    }
+}

@@ -1,0 +1,46 @@
+//! One module for each concept. An operation takes a `Tx` and records what it changes; a query takes a `Db`.
+
+pub mod activity;
+pub mod agents;
+pub mod approvals;
+pub mod attention;
+pub mod bindings;
+pub mod budgets;
+pub mod companies;
+pub mod costs;
+pub mod dashboard;
+pub mod digest;
+pub mod goals;
+pub mod idempotency;
+pub mod identity;
+pub mod input;
+pub mod issues;
+pub mod milestones;
+pub mod paging;
+pub mod projects;
+pub mod runs;
+pub mod secrets;
+
+mod cycles;
+mod url_keys;
+
+/// What nearly every module of the domain needs in scope.
+mod prelude {
+    pub(super) use holdco_entities::*;
+    pub(super) use macro_rules_attribute::apply;
+    pub(super) use sea_orm::{
+        ColumnTrait, Condition, EntityTrait, QueryFilter, QueryOrder, QuerySelect, QueryTrait, Select,
+    };
+    pub(super) use serde::Serialize;
+    pub(super) use serde_json::{Value, json};
+    pub(super) use utoipa::ToSchema;
+
+    pub(super) use super::{
+        input::*,
+        paging::{Page, Paging},
+    };
+    pub(super) use crate::{
+        error::{Error, Result},
+        store::{Actor, Db, Tx},
+    };
+}

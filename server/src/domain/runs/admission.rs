@@ -1,0 +1,169 @@
+//! The one place that decides whether a wake may start now, and says what it waits for if not.
+
+use std::collections::HashSet;
+
+use holdco_entities::run::{Column, Entity, Model};
+use uuid::Uuid;
+
+use super::wakes;
+use crate::domain::{budgets, prelude::*};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum WaitKind {
+    Running,
+    Starting,
+    Budget,
+    CompanyPaused,
+    AgentPaused,
+    HireApproval,
+    Hold,
+    Blockers,
+    Backoff,
+    IssueBusy,
+    Lease,
+    AgentBusy,
+    ServerBusy,
+    Backlog,
+    Approval,
+    SubIssues,
+    Time,
+    Timer,
+    Person,
+    Review,
+    Assignee,
+    /// Nothing will move it on. It is on the attention list.
+    Nothing,
+}
+
+/// What an issue or a wake is waiting for.
+#[apply(view)]
+#[derive(Clone, Debug)]
+pub struct Waiting {
+    pub kind: WaitKind,
+    pub message: String,
+    pub until: Option<Timestamp>,
+}
+
+impl Waiting {
+    pub fn new(kind: WaitKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), until: None }
+    }
+
+    pub fn until(self, time: Timestamp) -> Self {
+        Self { until: Some(time), ..self }
+    }
+
+    pub fn hold(reason: &str) -> Self {
+        Self::new(WaitKind::Hold, format!("It is on hold until a person acts. {reason}"))
+    }
+
+    pub fn blockers(identifiers: &[&str]) -> Self {
+        Self::new(WaitKind::Blockers, format!("It is blocked by {}.", identifiers.join(", ")))
+    }
+
+    pub fn lease(end: Timestamp) -> Self {
+        Self::new(WaitKind::Lease, "Its assignee holds it with an agent key.").until(end)
+    }
+}
+
+/// What admission needs to know of a company and of the server.
+pub struct Gate {
+    company: company::Model,
+    /// The companies, agents and projects whose budget is spent.
+    out_of_budget: HashSet<Uuid>,
+    /// The agent and issue of each run whose processes may be alive, in any company.
+    executing: Vec<(AgentId, Option<IssueId>)>,
+    max_runs: usize,
+    now: Timestamp,
+}
+
+impl Gate {
+    pub async fn load(db: &Db, company: CompanyId) -> Result<Self> {
+        let executing = Entity::find().filter(Column::Phase.eq(RunPhase::Executing));
+        Ok(Self {
+            company: db.get(company, company).await?,
+            out_of_budget: HashSet::from_iter(db.column(budgets::stopped(company), policy::Column::ScopeId).await?),
+            executing: db.rows(executing.select_only().columns([Column::AgentId, Column::IssueId])).await?,
+            max_runs: db.settings().max_runs as usize,
+            now: db.now(),
+        })
+    }
+
+    pub fn note_start(&mut self, run: &Model) {
+        self.executing.push((run.agent_id, run.issue_id));
+    }
+
+    /// `blockers` names the issue's open blockers. What lasts longest is said first.
+    pub fn admit(
+        &self,
+        agent: &agent::Model,
+        wake: &Model,
+        issue: Option<&issue::Model>,
+        blockers: &[&str],
+    ) -> Result<(), Waiting> {
+        self.may_work(agent)?;
+        if let Some(issue) = issue {
+            if issue.project_id.is_some_and(|project| self.out_of_budget.contains(&project.0)) {
+                return Err(Waiting::new(WaitKind::Budget, "The project's budget is spent."));
+            }
+            if let Some(reason) = &issue.hold_reason {
+                return Err(Waiting::hold(reason));
+            }
+            if !blockers.is_empty() && wakes::is_only_for_work(wake) {
+                return Err(Waiting::blockers(blockers));
+            }
+            if let Some(end) = issue.lease_expires_at {
+                return Err(Waiting::lease(end));
+            }
+            if issue.checkout_run_id.is_some() || self.executing.iter().any(|(_, bound)| *bound == Some(issue.id)) {
+                return Err(Waiting::new(WaitKind::IssueBusy, "It waits for the issue's live run to end."));
+            }
+        }
+        if let Some(time) = wake.not_before.filter(|time| *time > self.now) {
+            return Err(Waiting::new(WaitKind::Backoff, "The last run failed, and another try is due.").until(time));
+        }
+        self.has_room_for(agent)
+    }
+
+    /// The part of [`Gate::admit`] that holds for all of an agent's wakes.
+    pub fn admit_any(&self, agent: &agent::Model) -> Result<(), Waiting> {
+        self.may_work(agent).and_then(|()| self.has_room_for(agent))
+    }
+
+    fn may_work(&self, agent: &agent::Model) -> Result<(), Waiting> {
+        let (kind, message) = match agent.status {
+            _ if self.out_of_budget.contains(&self.company.id.0) => {
+                (WaitKind::Budget, "The company's budget is spent.".into())
+            }
+            _ if self.company.status != CompanyStatus::Active => {
+                (WaitKind::CompanyPaused, format!("The company is {}.", self.company.status))
+            }
+            _ if self.out_of_budget.contains(&agent.id.0) => {
+                (WaitKind::Budget, format!("{}'s budget is spent.", agent.name))
+            }
+            AgentStatus::Paused | AgentStatus::Terminated => {
+                (WaitKind::AgentPaused, format!("{} is {}.", agent.name, agent.status))
+            }
+            AgentStatus::PendingApproval => {
+                (WaitKind::HireApproval, format!("The hire of {} is not approved yet.", agent.name))
+            }
+            AgentStatus::Idle | AgentStatus::Running | AgentStatus::Error => return Ok(()),
+        };
+        Err(Waiting::new(kind, message))
+    }
+
+    fn has_room_for(&self, agent: &agent::Model) -> Result<(), Waiting> {
+        let own = self.executing.iter().filter(|(id, _)| *id == agent.id).count();
+        if own >= agent.runtime_config.heartbeat.max_concurrent_runs as usize {
+            return Err(Waiting::new(WaitKind::AgentBusy, format!("{} is busy with another run.", agent.name)));
+        }
+        if self.executing.len() >= self.max_runs {
+            return Err(Waiting::new(
+                WaitKind::ServerBusy,
+                format!("The server is at its limit of {} runs.", self.max_runs),
+            ));
+        }
+        Ok(())
+    }
+}

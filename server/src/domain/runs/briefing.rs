@@ -1,0 +1,150 @@
+//! What a run is handed: why it was woken, its settings with their secrets, and its prompt.
+
+use std::collections::BTreeMap;
+
+use holdco_entities::run::Model;
+
+use super::{conversations, prompt};
+use crate::domain::{agents, bindings, budgets, goals, issues::IssueSummary, prelude::*, projects};
+
+/// A variable this long could make the command fail to start. The same data is in the run's record.
+const LONGEST_VARIABLE: usize = 32 << 10;
+const MOST_COMMENTS: usize = 20;
+
+/// Why a run was woken. `causes` on the run has every cause; this has the latest of each kind.
+#[apply(view)]
+pub struct ContextSnapshot {
+    pub wake_reason: Option<String>,
+    pub wake_source: InvocationSource,
+    pub issue_id: Option<IssueId>,
+    /// The same as `issueId`.
+    pub task_id: Option<IssueId>,
+    pub project_id: Option<ProjectId>,
+    pub comment_id: Option<CommentId>,
+    /// The same as `commentId`.
+    pub wake_comment_id: Option<CommentId>,
+    pub approval_id: Option<ApprovalId>,
+    pub approval_status: Option<ApprovalStatus>,
+    pub issue_ids: Vec<IssueId>,
+    /// Left out of lists.
+    pub paperclip_wake: Option<WakePayload>,
+}
+
+#[apply(view)]
+pub struct WakePayload {
+    pub reason: Option<String>,
+    pub issue: Option<IssueSummary>,
+    /// The last 20 comments that caused the wake, oldest first.
+    pub comments: Vec<comment::Model>,
+    pub latest_comment_id: Option<CommentId>,
+}
+
+impl ContextSnapshot {
+    pub fn of(run: &Model, issue: Option<&issue::Model>) -> Self {
+        let comment_id = run.causes.iter().rev().find_map(|cause| cause.comment_id);
+        let approval = run.causes.iter().rfind(|cause| cause.approval_id.is_some());
+        Self {
+            wake_reason: reason(run),
+            wake_source: run.invocation_source,
+            issue_id: run.issue_id,
+            task_id: run.issue_id,
+            project_id: issue.and_then(|issue| issue.project_id),
+            comment_id,
+            wake_comment_id: comment_id,
+            approval_id: approval.and_then(|cause| cause.approval_id),
+            approval_status: approval.and_then(|cause| cause.approval_status),
+            issue_ids: run.causes.iter().flat_map(|cause| cause.issue_ids.iter().copied()).collect(),
+            paperclip_wake: None,
+        }
+    }
+
+    fn variables(&self) -> Result<Vec<(&'static str, Option<String>)>> {
+        fn text(value: Option<impl ToString>) -> Option<String> {
+            value.map(|value| value.to_string())
+        }
+        let linked: Vec<_> = self.issue_ids.iter().map(IssueId::to_string).collect();
+        Ok(vec![
+            ("PAPERCLIP_TASK_ID", text(self.issue_id)),
+            ("PAPERCLIP_WAKE_REASON", self.wake_reason.clone()),
+            ("PAPERCLIP_WAKE_COMMENT_ID", text(self.comment_id)),
+            ("PAPERCLIP_APPROVAL_ID", text(self.approval_id)),
+            ("PAPERCLIP_APPROVAL_STATUS", text(self.approval_status)),
+            ("PAPERCLIP_LINKED_ISSUE_IDS", (!linked.is_empty()).then(|| linked.join(","))),
+            ("PAPERCLIP_WAKE_PAYLOAD_JSON", Some(serde_json::to_string(&self.paperclip_wake)?)),
+        ])
+    }
+}
+
+/// Holds secrets, so it is neither `Debug` nor `Serialize`.
+pub struct Briefing {
+    pub adapter_type: String,
+    pub config: Value,
+    pub env: BTreeMap<String, String>,
+    /// What must be masked in the run's output.
+    pub sensitive: Vec<String>,
+    pub context: Value,
+    pub prompt: String,
+    pub conversation_id: Option<String>,
+    pub budget_micros: Option<i64>,
+}
+
+pub async fn prepare(db: &Db, run: &Model) -> Result<Briefing> {
+    let company = run.company_id;
+    let agent: agent::Model = db.get(company, run.agent_id).await?;
+    let issue: Option<issue::Model> = db.get_many(company, Vec::from_iter(run.issue_id)).await?.pop();
+    let project_id = issue.as_ref().and_then(|issue| issue.project_id);
+
+    let mut config = agents::config(db, &agent)?;
+    let mut variables = Object::new();
+    if let Some(id) = project_id {
+        variables = projects::env(db, &db.get(company, id).await?)?;
+    }
+    if let Some(Value::Object(own)) = config.remove("env") {
+        variables.extend(own);
+    }
+    let bindings::Resolved { values: mut env, mut sensitive, .. } =
+        bindings::resolve(db, company, "env", &variables).await?;
+    if let Some(Value::Object(headers)) = config.get("headers") {
+        let headers = bindings::resolve(db, company, "headers", headers).await?;
+        sensitive.extend(headers.sensitive);
+        config.insert("headers".into(), json!(headers.values));
+    }
+
+    let wake = wake_payload(db, run, issue.clone()).await?;
+    let goals = goals::chain(db, company, issue.as_ref().and_then(|issue| issue.goal_id)).await?;
+    let prompt = prompt::write(&agent, &db.get(company, company).await?, run, issue.as_ref(), &goals, &wake.comments);
+    let context = ContextSnapshot { paperclip_wake: Some(wake), ..ContextSnapshot::of(run, issue.as_ref()) };
+    for (name, value) in context.variables()? {
+        env.remove(name);
+        env.extend(value.filter(|value| value.len() <= LONGEST_VARIABLE).map(|value| (name.to_owned(), value)));
+    }
+    Ok(Briefing {
+        config: config.into(),
+        env,
+        sensitive,
+        context: serde_json::to_value(context)?,
+        prompt,
+        conversation_id: conversations::to_resume(db, &agent, run).await?,
+        budget_micros: budgets::least_remaining(db, company, agent.id, project_id).await?,
+        adapter_type: agent.adapter_type,
+    })
+}
+
+/// The key that signs the requests to this agent's webhook.
+pub fn signing_secret(db: &Db, agent: AgentId) -> String {
+    db.vault().derive(&format!("webhook signing {agent}"))
+}
+
+pub(super) async fn wake_payload(db: &Db, run: &Model, issue: Option<issue::Model>) -> Result<WakePayload> {
+    let on_issue = run.causes.iter().rev().filter_map(|cause| cause.comment_id).take(MOST_COMMENTS).collect();
+    let mut comments: Vec<comment::Model> = db.get_many(run.company_id, on_issue).await?;
+    comments.sort_by_key(|comment| comment.id);
+    let latest_comment_id = comments.last().map(|comment| comment.id);
+    Ok(WakePayload { reason: reason(run), issue: issue.map(Into::into), comments, latest_comment_id })
+}
+
+fn reason(run: &Model) -> Option<String> {
+    let cause = run.causes.iter().rfind(|cause| !matches!(cause.reason, WakeReason::Retry | WakeReason::Resumed));
+    let cause = cause.or(run.causes.last())?;
+    cause.note.clone().filter(|_| cause.reason == WakeReason::OnDemand).or_else(|| Some(cause.reason.to_string()))
+}

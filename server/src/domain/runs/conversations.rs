@@ -1,0 +1,36 @@
+//! The conversation that an agent resumes: one for each issue, and one for runs that have none.
+
+use holdco_entities::conversation::{Column, Entity, Model};
+
+use crate::domain::{agents, prelude::*};
+
+pub async fn to_resume(db: &Db, agent: &agent::Model, run: &run::Model) -> Result<Option<String>> {
+    let saved =
+        db.one(of(run)).await?.filter(|saved| saved.adapter_type == agent.adapter_type && !run.fresh_conversation);
+    Ok(saved.map(|saved| saved.external_id))
+}
+
+pub async fn remember(tx: &Tx, run: &run::Model, adapter_type: String, external_id: String) -> Result<()> {
+    let new =
+        Model { company_id: run.company_id, agent_id: run.agent_id, topic_id: topic(run), adapter_type, external_id };
+    match tx.one(of(run)).await? {
+        Some(old) => tx.save(&old, &new).await,
+        None => tx.insert(&new).await,
+    }
+}
+
+/// Makes each of the agent's next runs start afresh.
+pub async fn reset(tx: &mut Tx, id: AgentId) -> Result<()> {
+    let agent = agents::load(tx, id).await?;
+    let all = Entity::delete_many().filter(Column::CompanyId.eq(tx.company_id)).filter(Column::AgentId.eq(id));
+    let count = tx.execute(all).await?;
+    tx.record(Action::AgentConversationsReset, &agent, json!({ "count": count }))
+}
+
+fn of(run: &run::Model) -> Select<Entity> {
+    Entity::find_by_id((run.company_id, run.agent_id, topic(run)))
+}
+
+fn topic(run: &run::Model) -> uuid::Uuid {
+    run.issue_id.map_or(run.agent_id.0, Into::into)
+}

@@ -1,0 +1,292 @@
+//! The end of a run. One transaction kills its token, frees its locks and decides what follows.
+//!
+//! A run can end on record while its processes still live. It keeps its place in the limits until [`settle`].
+
+use holdco_adapters::{Failure, FailureKind, Outcome, Usage};
+use holdco_entities::run::{Column, Entity, Model};
+
+use super::{
+    admission::WaitKind,
+    follow_up::{self, AfterSuccess},
+    wakes,
+};
+use crate::{
+    domain::{agents, costs, issues, prelude::*},
+    store::Signal,
+};
+
+/// What a run's driver knows once nothing of the run is alive.
+#[derive(Clone, Default)]
+pub struct Report {
+    pub outcome: Outcome,
+    pub stdout_excerpt: String,
+    pub stderr_excerpt: String,
+}
+
+/// How a webhook's run went.
+#[apply(input)]
+pub struct Callback {
+    pub status: CallbackStatus,
+    pub error: Option<Note>,
+    pub usage: Option<Usage>,
+}
+
+#[derive(PartialEq, serde::Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum CallbackStatus {
+    Succeeded,
+    Failed,
+}
+
+/// Cancels a wake or a live run. Nothing follows it. A run that has ended stays as it is.
+pub async fn cancel(tx: &mut Tx, id: RunId, code: &str, why: &str) -> Result<Model> {
+    let run: Model = tx.load(id).await?;
+    match run.status {
+        RunStatus::Queued => withdraw(tx, &run, code, why).await?,
+        RunStatus::Running => drop(end(tx, &run, RunStatus::Cancelled, Some((code, why.to_owned()))).await?),
+        _ => {}
+    }
+    tx.load(id).await
+}
+
+pub async fn cancel_all(tx: &mut Tx, runs: Select<Entity>, code: &str, why: &str) -> Result<()> {
+    for id in tx.column(runs, Column::Id).await? {
+        cancel(tx, id, code, why).await?;
+    }
+    Ok(())
+}
+
+/// Stops the live runs that meet `condition`, and leaves a wake for each, so that the work goes on by itself.
+pub async fn suspend(tx: &mut Tx, condition: Condition, scope: BudgetScope, reason: PauseReason) -> Result<()> {
+    let (code, why) = match reason {
+        PauseReason::Budget => ("budget_exceeded".to_owned(), format!("The {scope}'s budget is spent.")),
+        _ => (format!("{scope}_paused"), format!("The {scope} was paused.")),
+    };
+    for run in tx.all(live(tx.company_id).filter(condition)).await? {
+        put_off(tx, &run, RunStatus::Cancelled, &code, &why).await?;
+    }
+    Ok(())
+}
+
+/// For a server that is shutting down.
+pub async fn interrupt(tx: &mut Tx, id: RunId) -> Result<()> {
+    let run: Model = tx.load(id).await?;
+    if run.status == RunStatus::Running {
+        put_off(tx, &run, RunStatus::Interrupted, "server_stopped", "The server was stopped.").await?;
+    }
+    Ok(())
+}
+
+/// Ends a run whose server died. A record that cannot be read is made readable first.
+pub async fn recover(tx: &mut Tx, id: RunId) -> Result<()> {
+    if tx.load::<Model>(id).await.is_err() {
+        let repair = Entity::update_many()
+            .col_expr(Column::Status, RunStatus::Running.into())
+            .col_expr(Column::Phase, RunPhase::Executing.into())
+            .col_expr(Column::InvocationSource, InvocationSource::Automation.into())
+            .col_expr(Column::TriggerDetail, TriggerDetail::System.into())
+            .col_expr(Column::Causes, Stored(vec![wakes::cause(tx, WakeReason::Retry)]).into())
+            .col_expr(Column::UsageJson, None::<String>.into());
+        tx.execute(repair.filter(Column::Id.eq(id))).await?;
+    }
+    if tx.load::<Model>(id).await?.phase != Some(RunPhase::Executing) {
+        return Ok(());
+    }
+    let failure = Failure { kind: FailureKind::Stopped, message: "The server died during the run.".into() };
+    settle(tx, id, Report { outcome: failure.into(), ..Report::default() }).await
+}
+
+/// Ends the calling run of a webhook that answered "running".
+pub async fn finish_by_callback(tx: &mut Tx, id: RunId, callback: Callback) -> Result<Model> {
+    let run: Model = tx.load(id).await?;
+    if tx.actor.run_id() != Some(id) || tx.load::<agent::Model>(run.agent_id).await?.adapter_type != "http" {
+        return Err(Error::forbidden("Only a webhook can finish a run, its own, with its run token."));
+    }
+    let failure = (callback.status == CallbackStatus::Failed).then(|| Failure {
+        kind: FailureKind::Failed,
+        message: callback.error.map_or_else(|| "The webhook reported a failure.".into(), Into::into),
+    });
+    tx.as_system(async |tx| {
+        conclude(tx, &run, failure).await?;
+        match callback.usage {
+            Some(usage) => costs::book_usage(tx, id, usage).await,
+            None => Ok(()),
+        }
+    })
+    .await?;
+    tx.load(id).await
+}
+
+/// Ends the run if it has not ended on record yet, keeps its result, and gives up its place.
+pub async fn settle(tx: &mut Tx, id: RunId, report: Report) -> Result<()> {
+    let Report { outcome, stdout_excerpt, stderr_excerpt } = report;
+    let before: Model = tx.load(id).await?;
+    let run =
+        Model { phase: None, exit_code: outcome.exit_code.map(Into::into), signal: outcome.signal, ..before.clone() };
+    tx.save(&before, &run).await?;
+    let result = outcome.result.map(Stored);
+    tx.insert(&run_result::Model { run_id: id, company_id: run.company_id, result, stdout_excerpt, stderr_excerpt })
+        .await?;
+    tx.dispatch();
+    if run.status == RunStatus::Running { conclude(tx, &run, outcome.failure).await } else { Ok(()) }
+}
+
+/// Cancels a wake.
+pub(super) async fn withdraw(tx: &mut Tx, wake: &Model, code: &str, why: &str) -> Result<()> {
+    let mut after = Model {
+        status: RunStatus::Cancelled,
+        phase: None,
+        finished_at: Some(tx.now),
+        error: Some(why.to_owned()),
+        error_code: Some(code.to_owned()),
+        ..wake.clone()
+    };
+    tx.change(Action::HeartbeatCancelled, wake, &mut after).await.map(drop)
+}
+
+fn live(company: CompanyId) -> Select<Entity> {
+    super::in_phase(company, RunPhase::Executing).filter(Column::Status.eq(RunStatus::Running))
+}
+
+/// Returns the run's issues, now unlocked.
+async fn end(tx: &mut Tx, run: &Model, status: RunStatus, error: Option<(&str, String)>) -> Result<Vec<issue::Model>> {
+    let (error_code, error) = error.map(|(code, message)| (code.to_owned(), message)).unzip();
+    let mut ended = Model { status, token_hash: None, finished_at: Some(tx.now), error, error_code, ..run.clone() };
+    let action = if status == RunStatus::Cancelled { Action::HeartbeatCancelled } else { Action::HeartbeatFinished };
+    tx.change(action, run, &mut ended).await?;
+    tx.add_to_tally(super::tally_of(tx.now.date(), status), 1).await?;
+    tx.signal(Signal::Stop(run.id));
+
+    let mut issues = super::issues_of(tx, run).await?;
+    for issue in issues.iter_mut().filter(|issue| issue.checkout_run_id == Some(run.id)) {
+        *issue = issues::checkout::unlock(tx, issue).await?;
+    }
+    let agent: agent::Model = tx.load(run.agent_id).await?;
+    if agents::WORKING.contains(&agent.status) {
+        let status = match status {
+            _ if tx.exists(live(run.company_id).filter(Column::AgentId.eq(agent.id))).await? => AgentStatus::Running,
+            RunStatus::Failed | RunStatus::TimedOut => AgentStatus::Error,
+            _ => AgentStatus::Idle,
+        };
+        tx.change(Action::AgentStatusChanged, &agent, &mut agent::Model { status, ..agent.clone() }).await?;
+    }
+    Ok(issues)
+}
+
+async fn put_off(tx: &mut Tx, run: &Model, status: RunStatus, code: &str, why: &str) -> Result<()> {
+    let unfinished = unfinished_work(tx, run).await?;
+    end(tx, run, status, Some((code, why.to_owned()))).await?;
+    let note = Some(format!("Your last run was stopped. {why}"));
+    let cause = Cause { note, by: ActorType::System, ..wakes::cause(tx, WakeReason::Resumed) };
+    for issue in unfinished {
+        let wanted = Model { failed_attempts: run.failed_attempts, ..wakes::successor(tx, run, issue, cause.clone()) };
+        wakes::enqueue(tx, wanted).await?;
+    }
+    Ok(())
+}
+
+/// What another run would have to pick up: issues, or `None` for a run that was about no issue.
+async fn unfinished_work(db: &Db, run: &Model) -> Result<Vec<Option<IssueId>>> {
+    let issues = super::issues_of(db, run).await?;
+    if issues.is_empty() && run.issue_id.is_none() {
+        return Ok(vec![None]);
+    }
+    let is_unfinished = |issue: &&issue::Model| {
+        let closed_meanwhile =
+            issue.completed_at.or(issue.cancelled_at).is_some_and(|closed| Some(closed) >= run.started_at);
+        let is_own = issue.assignee_agent_id == Some(run.agent_id)
+            && issue.status.is_open()
+            && issue.status != IssueStatus::Backlog;
+        is_own || !(closed_meanwhile || wakes::is_only_for_work(run))
+    };
+    Ok(issues.iter().filter(is_unfinished).map(|issue| Some(issue.id)).collect())
+}
+
+async fn conclude(tx: &mut Tx, run: &Model, failure: Option<Failure>) -> Result<()> {
+    match failure {
+        Some(failure) => fail(tx, run, failure).await,
+        None => {
+            for issue in end(tx, run, RunStatus::Succeeded, None).await? {
+                follow_success(tx, run, &issue).await?;
+            }
+            Ok(())
+        }
+    }
+}
+
+async fn follow_success(tx: &mut Tx, run: &Model, issue: &issue::Model) -> Result<()> {
+    let is_left = issue.assignee_agent_id == Some(run.agent_id)
+        && matches!(issue.status, IssueStatus::Todo | IssueStatus::InProgress);
+    if !is_left
+        || issues::waiting::of(tx, issue)
+            .await?
+            .is_none_or(|waiting| !matches!(waiting.kind, WaitKind::Nothing | WaitKind::Timer))
+    {
+        return Ok(());
+    }
+    let was_reminded = run.causes.iter().any(|cause| cause.reason == WakeReason::MissingIssueComment);
+    let reason = match follow_up::after_success(run.made_progress, was_reminded) {
+        AfterSuccess::Continue => WakeReason::IssueContinuationNeeded,
+        AfterSuccess::Remind => WakeReason::MissingIssueComment,
+        AfterSuccess::Hold => {
+            let reason = "The assignee ended two runs in a row with no comment, document or change of status.";
+            return issues::holds::hold(tx, issue, reason.to_owned()).await;
+        }
+    };
+    wakes::wake(tx, run.agent_id, Some(issue.id), wakes::cause(tx, reason)).await.map(drop)
+}
+
+async fn fail(tx: &mut Tx, run: &Model, Failure { kind, message }: Failure) -> Result<()> {
+    let mut unfinished = unfinished_work(tx, run).await?;
+    // Whoever asked for a run that has no issue sees it fail, and a timer comes round again.
+    let is_owed = kind == FailureKind::Stopped || run.causes.iter().any(|cause| cause.approval_id.is_some());
+    unfinished.retain(|issue| issue.is_some() || is_owed);
+    let delay = follow_up::retry_delay(kind, run.failed_attempts).filter(|_| !unfinished.is_empty());
+    let outlook = match delay.map(|delay| delay.as_secs()) {
+        Some(0) => "It will be retried now.".to_owned(),
+        Some(seconds) => format!("It will be retried in {seconds} s."),
+        None => "It will not be retried.".to_owned(),
+    };
+    let (status, code) = describe(kind);
+    let issues = end(tx, run, status, Some((code, format!("{message}\n{outlook}")))).await?;
+
+    let Some(delay) = delay else {
+        let own = |issue: &&issue::Model| issue.assignee_agent_id == Some(run.agent_id) && issue.status.is_open();
+        for issue in issues.iter().filter(own) {
+            let cause = message.lines().next().unwrap_or_default();
+            issues::holds::hold(
+                tx,
+                issue,
+                format!("Try {} failed, and no other follows: {cause}", run.failed_attempts + 1),
+            )
+            .await?;
+        }
+        return Ok(());
+    };
+    let cause = Cause { note: Some(format!("Your last run failed: {message}")), ..wakes::cause(tx, WakeReason::Retry) };
+    for issue in unfinished {
+        let not_before = (!delay.is_zero()).then_some(tx.now + delay);
+        let wanted = Model {
+            failed_attempts: run.failed_attempts + 1,
+            not_before,
+            ..wakes::successor(tx, run, issue, cause.clone())
+        };
+        wakes::enqueue(tx, wanted).await?;
+    }
+    Ok(())
+}
+
+fn describe(kind: FailureKind) -> (RunStatus, &'static str) {
+    match kind {
+        FailureKind::Stopped => (RunStatus::Interrupted, "server_died"),
+        FailureKind::Timeout => (RunStatus::TimedOut, "timeout"),
+        FailureKind::Misconfigured => (RunStatus::Failed, "misconfigured"),
+        FailureKind::Authentication => (RunStatus::Failed, "authentication"),
+        FailureKind::RateLimit => (RunStatus::Failed, "rate_limit"),
+        FailureKind::OutOfCredit => (RunStatus::Failed, "out_of_credit"),
+        FailureKind::BudgetReached => (RunStatus::Failed, "budget_exceeded"),
+        FailureKind::TurnLimit => (RunStatus::Failed, "turn_limit"),
+        FailureKind::Provider => (RunStatus::Failed, "provider_error"),
+        FailureKind::Failed => (RunStatus::Failed, "adapter_failed"),
+    }
+}

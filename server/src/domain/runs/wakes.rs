@@ -1,0 +1,221 @@
+//! Wakes. An agent has at most one pending wake for each issue, and every cause is added to it.
+
+use std::time::Duration;
+
+use holdco_entities::{
+    WakeReason::*,
+    run::{Column, Model},
+};
+
+use super::ending;
+use crate::domain::{agents, issues, prelude::*};
+
+/// Beyond this many causes, the oldest but the first give way. The thread still has every comment.
+const MOST_CAUSES: usize = 200;
+const MOST_PAYLOAD_BYTES: usize = 64 << 10;
+
+#[apply(input)]
+#[derive(Default)]
+pub struct WakeRequest {
+    /// Whatever is given, the run is `on_demand`.
+    pub source: Option<InvocationSource>,
+    pub trigger_detail: Option<TriggerDetail>,
+    /// Told to the agent.
+    pub reason: Option<Note>,
+    /// Given to the agent. `issueId` binds the run to an issue.
+    #[schema(value_type = Option<HashMap<String, Value>>)]
+    pub payload: Option<Object>,
+    /// Starts a new conversation in place of resuming the last.
+    pub force_fresh_session: Option<bool>,
+}
+
+pub fn cause(tx: &Tx, reason: WakeReason) -> Cause {
+    let by = tx.actor.kind();
+    Cause {
+        reason,
+        by,
+        note: None,
+        comment_id: None,
+        approval_id: None,
+        approval_status: None,
+        issue_ids: Vec::new(),
+        payload: None,
+    }
+}
+
+/// Whether the run would only be asked to get on with its issue, and has no message to read.
+pub fn is_only_for_work(run: &Model) -> bool {
+    run.causes.iter().all(|cause| cause.comment_id.is_none() && cause.approval_id.is_none() && cause.reason != OnDemand)
+}
+
+pub fn timer_interval(config: &HeartbeatConfig) -> Option<Duration> {
+    (config.enabled && config.interval_sec > 0).then(|| Duration::from_secs(config.interval_sec.into()))
+}
+
+/// Asks for a run. Returns `None` if the agent is terminated, or is set not to be woken in this way.
+pub async fn wake(tx: &mut Tx, agent_id: AgentId, issue_id: Option<IssueId>, cause: Cause) -> Result<Option<Model>> {
+    let agent: agent::Model = tx.load(agent_id).await?;
+    let wanted = draft(tx, agent_id, issue_id, cause);
+    if agent.status == AgentStatus::Terminated || !listens_to(&agent.runtime_config.heartbeat, wanted.invocation_source)
+    {
+        return Ok(None);
+    }
+    enqueue(tx, wanted).await.map(Some)
+}
+
+/// "Run now", by the board or by the agent itself.
+pub async fn on_demand(tx: &mut Tx, agent_id: AgentId, request: WakeRequest) -> Result<Option<Model>> {
+    if tx.actor.agent_id().is_some_and(|caller| caller != agent_id) {
+        return Err(Error::forbidden("You can wake only yourself. Mention or assign another agent to wake it."));
+    }
+    let agent = agents::load(tx, agent_id).await?;
+    agents::require_employed(&agent)?;
+    if serde_json::to_vec(&request.payload)?.len() > MOST_PAYLOAD_BYTES {
+        return Err(Error::invalid("payload", format!("may be at most {} KiB", MOST_PAYLOAD_BYTES >> 10)));
+    }
+    let issue_id = request.payload.as_ref().and_then(|payload| payload.get("issueId")).unwrap_or(&Value::Null);
+    let issue_id: Option<IssueId> = parse_strictly("payload.issueId", issue_id)?;
+    if !listens_to(&agent.runtime_config.heartbeat, InvocationSource::OnDemand) {
+        return Ok(None);
+    }
+    match tx.require::<issue::Model>("payload.issueId", issue_id).await? {
+        Some(issue) => drop(issues::holds::note_input(tx, issue.id).await?),
+        None => count_self_wake(tx, &agent).await?,
+    }
+    let cause = Cause { note: request.reason.map(Into::into), payload: request.payload, ..cause(tx, OnDemand) };
+    let wanted = Model {
+        trigger_detail: request.trigger_detail.or(Some(TriggerDetail::Manual)),
+        fresh_conversation: request.force_fresh_session == Some(true),
+        ..draft(tx, agent_id, issue_id, cause)
+    };
+    enqueue(tx, wanted).await.map(Some)
+}
+
+/// Runs an ended run again, for the same causes.
+pub async fn retry_now(tx: &mut Tx, id: RunId) -> Result<Model> {
+    let run: Model = tx.load(id).await?;
+    if matches!(run.status, RunStatus::Queued | RunStatus::Running) {
+        return Err(Error::conflict("run_not_ended", "The run has not ended yet."));
+    }
+    agents::require_employed(&agents::load(tx, run.agent_id).await?)?;
+    if let Some(issue) = run.issue_id {
+        issues::holds::note_input(tx, issue).await?;
+    }
+    let wanted = successor(tx, &run, run.issue_id, cause(tx, Retry));
+    enqueue(tx, wanted).await
+}
+
+/// A wake that carries on where `run` stopped, with all that it was woken for.
+pub(super) fn successor(tx: &Tx, run: &Model, issue_id: Option<IssueId>, cause: Cause) -> Model {
+    let mut wanted = Model { retry_of_run_id: Some(run.id), ..draft(tx, run.agent_id, issue_id, cause) };
+    let earlier =
+        run.causes.iter().filter(|cause| issue_id == run.issue_id && !matches!(cause.reason, Retry | Resumed));
+    wanted.causes.0.splice(..0, earlier.cloned());
+    wanted
+}
+
+/// Stores the wake, or adds its causes to the one that is pending.
+pub(super) async fn enqueue(tx: &mut Tx, wanted: Model) -> Result<Model> {
+    tx.dispatch();
+    let pending = super::in_phase(tx.company_id, RunPhase::Waiting).filter(Column::AgentId.eq(wanted.agent_id));
+    let same_issue = wanted.issue_id.map_or_else(|| Column::IssueId.is_null(), |id| Column::IssueId.eq(id));
+    let Some(before) = tx.one(pending.filter(same_issue)).await? else {
+        tx.create(Action::HeartbeatInvoked, &wanted).await?;
+        return Ok(wanted);
+    };
+    let added: Vec<_> = wanted.causes.iter().filter(|cause| !before.causes.contains(cause)).cloned().collect();
+    let mut after = before.clone();
+    after.causes.0.extend(added.iter().cloned());
+    let excess = after.causes.len().saturating_sub(MOST_CAUSES);
+    after.causes.0.drain(1..=excess).for_each(drop);
+    after.fresh_conversation |= wanted.fresh_conversation;
+    after.failed_attempts = after.failed_attempts.max(wanted.failed_attempts);
+    // Only a person cuts a backoff short.
+    after.not_before = if tx.actor.is_person() { None } else { before.not_before.max(wanted.not_before) };
+    if after != before {
+        after.updated_at = tx.now;
+        tx.save(&before, &after).await?;
+        tx.record(Action::HeartbeatMerged, &after, json!({ "causes": added, "notBefore": after.not_before }))?;
+    }
+    Ok(after)
+}
+
+/// Cancels the issue's wakes that were only for work which is no longer that agent's to do.
+pub async fn drop_obsolete(tx: &mut Tx, issue: &issue::Model) -> Result<()> {
+    let workable = issue.status.is_open() && issue.status != IssueStatus::Backlog;
+    for wake in tx.all(super::unfinished_on(issue).filter(Column::Status.eq(RunStatus::Queued))).await? {
+        if is_only_for_work(&wake) && !(workable && issue.assignee_agent_id == Some(wake.agent_id)) {
+            let state = if workable { "no longer this agent's".to_owned() } else { issue.status.to_string() };
+            ending::withdraw(tx, &wake, "not_needed", &format!("Not needed: {} is {state}.", issue.identifier)).await?;
+        }
+    }
+    Ok(())
+}
+
+/// Cancels the wakes that only the timer asked for, once it is off.
+pub async fn drop_stale_ticks(tx: &mut Tx, agent: &agent::Model) -> Result<()> {
+    if timer_interval(&agent.runtime_config.heartbeat).is_none() {
+        let pending =
+            tx.all(super::in_phase(tx.company_id, RunPhase::Waiting).filter(Column::AgentId.eq(agent.id))).await?;
+        for wake in pending.iter().filter(|wake| wake.causes.iter().all(|cause| cause.reason == HeartbeatTimer)) {
+            ending::withdraw(tx, wake, "not_needed", "Not needed: the timer was turned off.").await?;
+        }
+    }
+    Ok(())
+}
+
+/// The loop breaker for runs that have no issue to count on.
+async fn count_self_wake(tx: &Tx, agent: &agent::Model) -> Result<()> {
+    let self_wakes = if tx.actor.is_agent() { agent.self_wakes + 1 } else { 0 };
+    if self_wakes > tx.settings().loop_limit.into() {
+        let problem =
+            "You have woken yourself too often with no issue. Create an issue for the work, and set its wakeAt.";
+        return Err(Error::conflict("loop_limit", problem));
+    }
+    tx.save(agent, &agent::Model { self_wakes, ..agent.clone() }).await
+}
+
+fn listens_to(config: &HeartbeatConfig, source: InvocationSource) -> bool {
+    match source {
+        InvocationSource::Timer => Some(true),
+        InvocationSource::Assignment => config.wake_on_assignment,
+        InvocationSource::OnDemand => config.wake_on_on_demand,
+        InvocationSource::Automation => config.wake_on_automation,
+    }
+    .unwrap_or(config.wake_on_demand)
+}
+
+fn draft(tx: &Tx, agent_id: AgentId, issue_id: Option<IssueId>, cause: Cause) -> Model {
+    let invocation_source = match cause.reason {
+        IssueAssigned | IssueCheckedOut => InvocationSource::Assignment,
+        HeartbeatTimer => InvocationSource::Timer,
+        OnDemand => InvocationSource::OnDemand,
+        _ => InvocationSource::Automation,
+    };
+    Model {
+        id: RunId::generate(),
+        company_id: tx.company_id,
+        agent_id,
+        issue_id,
+        status: RunStatus::Queued,
+        phase: Some(RunPhase::Waiting),
+        invocation_source,
+        trigger_detail: Some(TriggerDetail::System),
+        causes: Stored(vec![cause]),
+        failed_attempts: 0,
+        retry_of_run_id: None,
+        not_before: None,
+        fresh_conversation: false,
+        made_progress: false,
+        token_hash: None,
+        started_at: None,
+        finished_at: None,
+        exit_code: None,
+        signal: None,
+        error: None,
+        error_code: None,
+        usage_json: None,
+        created_at: tx.now,
+        updated_at: tx.now,
+    }
+}

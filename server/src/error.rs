@@ -1,0 +1,119 @@
+//! The one error type. Its text reaches people and agents, so it says what to do next.
+
+use std::fmt::Display;
+
+use sea_orm::DbErr;
+use serde_json::{Value, json};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ErrorKind {
+    Invalid,
+    Unauthenticated,
+    Forbidden,
+    NotFound,
+    Conflict,
+    TooLarge,
+    BrokenRule,
+    TooManyAttempts,
+    Unavailable,
+    Internal,
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    pub kind: ErrorKind,
+    pub code: &'static str,
+    pub message: String,
+    pub details: Option<Value>,
+}
+
+impl Error {
+    pub fn new(kind: ErrorKind, code: &'static str, message: impl Into<String>) -> Self {
+        Self { kind, code, message: message.into(), details: None }
+    }
+
+    /// Input of the wrong shape. `field` is a dotted path.
+    pub fn invalid(field: &str, problem: impl Display) -> Self {
+        let path: Vec<_> = field.split('.').collect();
+        Self::new(ErrorKind::Invalid, "validation_error", format!("Validation error: {field}: {problem}"))
+            .with_details(json!([{ "code": "invalid", "path": path, "message": problem.to_string() }]))
+    }
+
+    pub fn unauthenticated(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Unauthenticated, "unauthenticated", message)
+    }
+
+    pub fn forbidden(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Forbidden, "forbidden", message)
+    }
+
+    pub fn not_found(noun: &str, reference: impl Display) -> Self {
+        Self::new(ErrorKind::NotFound, "not_found", format!("There is no {noun} `{reference}`. Check the id."))
+    }
+
+    /// The request is fine, but the record's present state does not allow it.
+    pub fn conflict(code: &'static str, message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Conflict, code, message)
+    }
+
+    /// The request has the right shape and breaks a rule.
+    pub fn broken_rule(code: &'static str, message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::BrokenRule, code, message)
+    }
+
+    pub fn too_large(what: &str, limit_bytes: usize) -> Self {
+        Self::new(ErrorKind::TooLarge, "too_large", format!("{what} may be at most {} MiB.", limit_bytes >> 20))
+    }
+
+    /// The cause is logged, and never shown to the caller.
+    pub fn internal(cause: impl Display) -> Self {
+        Self::new(ErrorKind::Internal, "internal", cause.to_string())
+    }
+
+    pub fn unavailable(cause: impl Display) -> Self {
+        Self::new(ErrorKind::Unavailable, "unavailable", format!("Nothing was changed: {cause}. Try again."))
+    }
+
+    pub fn with_details(self, details: Value) -> Self {
+        Self { details: Some(details), ..self }
+    }
+
+    /// Says which field of the request led to this error.
+    pub fn in_field(self, field: &str) -> Self {
+        Self { message: format!("{field}: {}", self.message), ..self }
+    }
+}
+
+impl From<DbErr> for Error {
+    fn from(error: DbErr) -> Self {
+        match error {
+            DbErr::ConnectionAcquire(_) | DbErr::Conn(_) => Self::unavailable(error),
+            _ => Self::internal(error),
+        }
+    }
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        use rusqlite::ErrorCode::{DatabaseBusy, DiskFull, ReadOnly};
+        match error.sqlite_error_code() {
+            Some(DatabaseBusy | DiskFull | ReadOnly) => Self::unavailable(error),
+            _ => Self::internal(error),
+        }
+    }
+}
+
+macro_rules! internal_from {
+    ($($source:ty),+) => {$(
+        impl From<$source> for Error {
+            fn from(error: $source) -> Self {
+                Self::internal(error)
+            }
+        }
+    )+};
+}
+
+internal_from!(std::io::Error, serde_json::Error, object_store::Error, tokio::task::JoinError);

@@ -1,0 +1,74 @@
+//! What only the passing of time sets off. Each sweep reads first, so an idle server writes nothing.
+
+use std::sync::Arc;
+
+use chrono::Days;
+use holdco_entities::{CompanyId, activity_head, run};
+use sea_orm::{EntityTrait, QuerySelect};
+use tokio::sync::Mutex;
+
+use super::log_failure;
+use crate::{
+    app::App,
+    domain::{
+        budgets, idempotency,
+        issues::holds,
+        runs::{starting, timers},
+    },
+    error::Result,
+    store::{Actor, Signal, Tx},
+};
+
+pub struct Sweeper {
+    app: Arc<App>,
+    sweeping: Mutex<()>,
+}
+
+impl Sweeper {
+    pub fn new(app: Arc<App>) -> Self {
+        Self { app, sweeping: Mutex::new(()) }
+    }
+
+    pub async fn sweep_unless_busy(&self) {
+        if self.sweeping.try_lock().is_ok() && !self.app.stopping.is_cancelled() {
+            log_failure("sweep", self.sweep().await);
+        }
+    }
+
+    pub async fn sweep(&self) -> Result<()> {
+        let _turn = self.sweeping.lock().await;
+        let db = self.app.db();
+        for policy in db.all(budgets::strained()).await? {
+            if budgets::is_out_of_date(db, &policy).await? {
+                self.write(policy.company_id, async move |tx| budgets::check(tx, &tx.load(policy.id).await?).await)
+                    .await;
+            }
+        }
+        for due in holds::due(db.now()) {
+            for issue in db.all(due).await? {
+                self.write(issue.company_id, async move |tx| holds::wake_if_due(tx, issue.id).await).await;
+            }
+        }
+        for agent in db.all(timers::due(db.now())).await? {
+            self.write(agent.company_id, async move |tx| timers::tick(tx, agent.id).await).await;
+        }
+        for company in db.column(starting::pending().distinct(), run::Column::CompanyId).await? {
+            self.app.store.signal(Signal::Dispatch(company));
+        }
+        Ok(())
+    }
+
+    pub async fn tidy(&self) -> Result<()> {
+        let db = self.app.db();
+        for head in db.all(activity_head::Entity::find()).await? {
+            self.write(head.company_id, async |tx| idempotency::forget_old_keys(tx).await).await;
+        }
+        let kept = Days::new(db.settings().log_retention_days.into());
+        self.app.store.run_logs.remove_before(db.now().date().checked_sub_days(kept).unwrap_or_default()).await
+    }
+
+    /// One record's failure must not keep the others from their turn.
+    async fn write(&self, company: CompanyId, operation: impl AsyncFnOnce(&mut Tx) -> Result<()> + Send + 'static) {
+        log_failure("sweep a record", self.app.store.write(Actor::System, company, operation).await);
+    }
+}

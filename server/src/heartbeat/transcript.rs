@@ -1,0 +1,94 @@
+//! Takes in what a run says: stores it, books its usage, and tells listeners.
+
+use std::time::Duration;
+
+use holdco_adapters::{Message, Stream};
+use holdco_entities::run;
+use tokio::{
+    sync::mpsc,
+    time::{Instant, sleep_until},
+};
+
+use super::{log_failure, persist};
+use crate::{
+    app::App,
+    domain::{
+        costs,
+        runs::{Report, conversations},
+    },
+    store::{FeedEvent, RunLogWriter, RunOutput},
+};
+
+const EXCERPT_BYTES: usize = 8 << 10;
+/// Listeners hear of new output at most this often.
+const FLUSH_INTERVAL: Duration = Duration::from_millis(100);
+
+/// Returns the ends of the output once the run has no more to say.
+pub async fn record(
+    app: &App,
+    run: &run::Model,
+    adapter: &'static str,
+    mut log: RunLogWriter,
+    mut messages: mpsc::Receiver<Message>,
+) -> Report {
+    let mut report = Report::default();
+    let (mut unflushed, mut next_flush) = (false, Instant::now());
+    loop {
+        tokio::select! {
+            biased;
+            () = sleep_until(next_flush), if unflushed => {
+                flush(app, run, &mut log).await;
+                (unflushed, next_flush) = (false, Instant::now() + FLUSH_INTERVAL);
+            }
+            message = messages.recv() => {
+                let Some(message) = message else { break };
+                act_on(app, run, adapter, &message, &mut report).await;
+                log_failure("store run output", log.append(app.db().now(), message).await);
+                unflushed = true;
+            }
+        }
+    }
+    if unflushed {
+        flush(app, run, &mut log).await;
+    }
+    report
+}
+
+async fn act_on(app: &App, run: &run::Model, adapter: &'static str, message: &Message, report: &mut Report) {
+    match message {
+        Message::Usage(usage) => {
+            let (id, usage) = (run.id, usage.clone());
+            log_failure(
+                "book usage",
+                persist(app, run.company_id, async move |tx| costs::book_usage(tx, id, usage).await).await,
+            );
+        }
+        Message::Conversation { id } => {
+            let (company, run, id) = (run.company_id, run.clone(), id.clone());
+            let remembered =
+                persist(app, company, async move |tx| conversations::remember(tx, &run, adapter.into(), id).await);
+            log_failure("save the conversation", remembered.await);
+        }
+        Message::Log { stream: Stream::Stdout, chunk: text } | Message::Text { text } => {
+            keep_end(&mut report.stdout_excerpt, text)
+        }
+        Message::Log { stream: Stream::Stderr, chunk: text } | Message::Error { text } => {
+            keep_end(&mut report.stderr_excerpt, text)
+        }
+        _ => {}
+    }
+}
+
+async fn flush(app: &App, run: &run::Model, log: &mut RunLogWriter) {
+    let grown =
+        log.flush().await.map(|seq| RunOutput { run_id: run.id, agent_id: run.agent_id, issue_id: run.issue_id, seq });
+    log_failure(
+        "store run output",
+        grown.map(|output| app.store.feed.publish(run.company_id, FeedEvent::RunOutput(output))),
+    );
+}
+
+fn keep_end(excerpt: &mut String, text: &str) {
+    excerpt.push_str(text);
+    excerpt.drain(..excerpt.ceil_char_boundary(excerpt.len().saturating_sub(EXCERPT_BYTES)));
+}

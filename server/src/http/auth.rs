@@ -1,0 +1,131 @@
+//! Who is calling, and whether the route lets them. Dropping a credential never adds a right.
+
+use actix_web::{HttpRequest, http::header};
+use holdco_entities::{CredentialKind, RunId};
+use secrecy::ExposeSecret;
+use url::{Host, Url};
+
+use super::Access;
+use crate::{
+    app::App,
+    domain::identity,
+    error::{Error, Result},
+    store::Actor,
+};
+
+const SESSION_COOKIE: &str = "holdco_session";
+
+/// The caller, or `None` on an open route.
+pub async fn admit(app: &App, request: &HttpRequest, access: Access) -> Result<Option<Actor>> {
+    if access == Access::Open {
+        if !request.method().is_safe() {
+            require_own_page(app, request, false)?;
+        }
+        return Ok(None);
+    }
+    match (access, identify(app, request).await?) {
+        (Access::Board, Actor::Agent { .. }) => {
+            Err(Error::forbidden("Board access required. Ask for this through an approval."))
+        }
+        (Access::Agent, Actor::User(_)) => {
+            Err(Error::unauthenticated("This route is for agents. Send an agent key or a run token."))
+        }
+        (_, actor) => Ok(Some(actor)),
+    }
+}
+
+pub async fn identify(app: &App, request: &HttpRequest) -> Result<Actor> {
+    if let Some(authorization) = text(request, header::AUTHORIZATION.as_str()) {
+        let token = authorization.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+        let (_, token) =
+            token.ok_or_else(|| Error::unauthenticated("Send the token as `Authorization: Bearer TOKEN`."))?;
+        let token = token.trim();
+        // Hashes are compared, so the time that this takes says nothing about the token.
+        if app
+            .settings()
+            .board_token
+            .as_ref()
+            .is_some_and(|own| identity::hash(own.expose_secret()) == identity::hash(token))
+        {
+            return Ok(Actor::User(app.owner));
+        }
+        return identity::bearer(app.db(), token, named_run(request)?).await;
+    }
+    let not_signed_in = || Error::unauthenticated("Sign in, or send a token as `Authorization: Bearer TOKEN`.");
+    let session = session_token(request).ok_or_else(not_signed_in)?;
+    require_own_page(app, request, !request.method().is_safe())?;
+    identity::token_owner(app.db(), CredentialKind::Session, &session).await?.map(Actor::User).ok_or_else(not_signed_in)
+}
+
+/// Cookies are shared by all ports of a host, so each server on it names its own.
+pub fn session_cookie_name(request: &HttpRequest) -> String {
+    format!("{SESSION_COOKIE}_{}", request.app_config().local_addr().port())
+}
+
+pub fn session_token(request: &HttpRequest) -> Option<String> {
+    request.cookie(&session_cookie_name(request)).map(|cookie| cookie.value().to_owned())
+}
+
+/// Keeps a page whose name was pointed at this machine (DNS rebinding) from reaching the server.
+pub fn require_known_host(app: &App, request: &HttpRequest) -> Result<()> {
+    let host = text(request, header::HOST.as_str()).unwrap_or_default();
+    if !is_known_host(host, app.settings().public_url.as_ref()) {
+        return Err(Error::forbidden(format!(
+            "This server does not answer to `{host}`. Start it with --public-url to use that name."
+        )));
+    }
+    Ok(())
+}
+
+/// Refuses a request that another site's page made. Browsers always say where a write comes from.
+fn require_own_page(app: &App, request: &HttpRequest, needs_origin: bool) -> Result<()> {
+    require_known_host(app, request)?;
+    let is_own = |origin: &str| {
+        origin.split_once("://").map(|(_, host)| host) == text(request, header::HOST.as_str())
+            || app.settings().public_url.as_ref().is_some_and(|url| url.origin().ascii_serialization() == origin)
+    };
+    if !text(request, header::ORIGIN.as_str()).map_or(!needs_origin, is_own) {
+        return Err(Error::forbidden("The Origin header is not this server's. Programs should send a bearer token."));
+    }
+    Ok(())
+}
+
+fn is_known_host(authority: &str, public_url: Option<&Url>) -> bool {
+    Url::parse(&format!("http://{authority}")).is_ok_and(|url| match url.host() {
+        Some(Host::Domain(name)) => {
+            name == "localhost" || public_url.is_some_and(|public| public.host_str() == Some(name))
+        }
+        address => address.is_some(),
+    })
+}
+
+fn named_run(request: &HttpRequest) -> Result<Option<RunId>> {
+    let named = text(request, "x-paperclip-run-id").filter(|id| !id.is_empty());
+    named.map(|id| id.parse().map_err(|_| Error::invalid("X-Paperclip-Run-Id", "must be a run's id"))).transpose()
+}
+
+/// A header that is not text counts as empty.
+pub fn text<'r>(request: &'r HttpRequest, name: &str) -> Option<&'r str> {
+    request.headers().get(name).map(|value| value.to_str().unwrap_or_default())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_addresses_and_the_public_name_are_known() {
+        let public = Url::parse("https://holdco.example").ok();
+        for (host, known) in [
+            ("localhost:3100", true),
+            ("127.0.0.1:3100", true),
+            ("[::1]:3100", true),
+            ("HOLDCO.example", true),
+            ("holdco.example.rebound.example", false),
+            ("localhost.rebound.example:3100", false),
+            ("", false),
+        ] {
+            assert_eq!(is_known_host(host, public.as_ref()), known, "{host}");
+        }
+    }
+}

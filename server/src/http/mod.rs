@@ -1,0 +1,82 @@
+//! The REST API and the dashboard's files. A handler loads, calls one operation, and answers.
+//!
+//! A handler's argument and reply types are what `openapi.yaml` is made from, and every route names its [`Access`].
+
+pub mod openapi;
+
+mod auth;
+mod body;
+mod call;
+mod extract;
+mod guesses;
+mod pages;
+mod reply;
+mod route;
+mod routes;
+
+use std::{io, net::TcpListener, sync::Arc, time::Instant};
+
+use actix_web::{
+    HttpRequest, HttpResponse, HttpServer,
+    dev::ServerHandle,
+    http::header::{HeaderName, HeaderValue, X_CONTENT_TYPE_OPTIONS},
+    web,
+};
+use tracing::Instrument;
+use uuid::Uuid;
+
+pub use route::Access;
+pub use routes::session::new_sign_in_link;
+
+use crate::{app::App, error::Result};
+use guesses::Guesses;
+use route::Router;
+
+/// What all workers share.
+struct Site {
+    app: Arc<App>,
+    router: Router,
+    guesses: Guesses,
+}
+
+pub fn serve(app: Arc<App>, listener: TcpListener) -> io::Result<ServerHandle> {
+    let site = web::Data::new(Site { app, router: Router::new(routes::all()), guesses: Guesses::default() });
+    let worker = move || actix_web::App::new().app_data(site.clone()).default_service(web::to(respond));
+    let server =
+        HttpServer::new(worker).disable_signals().shutdown_timeout(5).tcp_nodelay(true).listen(listener)?.run();
+    let handle = server.handle();
+    tokio::spawn(server);
+    Ok(handle)
+}
+
+async fn respond(site: web::Data<Site>, request: HttpRequest, payload: web::Payload) -> HttpResponse {
+    let (id, began) = (Uuid::new_v4().simple().to_string(), Instant::now());
+    let span = tracing::info_span!("request", request_id = id);
+    let outcome = answer(site.into_inner(), &request, payload).instrument(span.clone()).await;
+    let _in_span = span.enter();
+    let mut response = outcome.unwrap_or_else(|error| reply::failure(error, &id));
+
+    // The query string is left out, because it holds what people search for.
+    let (method, path, status) = (request.method().as_str(), request.path(), response.status().as_u16());
+    let micros = began.elapsed().as_micros() as u64;
+    if request.method().is_safe() && status < 400 {
+        tracing::debug!(method, path, status, micros, "answered");
+    } else {
+        tracing::info!(method, path, status, micros, "answered");
+    }
+    let headers = response.headers_mut();
+    headers.insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    headers.insert(HeaderName::from_static("x-request-id"), id.try_into().expect("hex digits are valid in a header"));
+    response
+}
+
+async fn answer(site: Arc<Site>, request: &HttpRequest, payload: web::Payload) -> Result<HttpResponse> {
+    let Some(path) = request.path().strip_prefix("/api/") else {
+        auth::require_known_host(&site.app, request)?;
+        return pages::serve(request);
+    };
+    let (route, parameters) = site.router.find(request.method(), path)?;
+    let actor = auth::admit(&site.app, request, route.access).await?;
+    let call = call::Call::new(site.clone(), request.clone(), payload, actor, parameters, route.takes_upload).await?;
+    (route.handler)(call).await
+}

@@ -1,0 +1,75 @@
+use super::prelude::*;
+use crate::domain::{
+    agents::{self, Agent, AgentFields},
+    budgets::{self, BudgetOverview, Policy, PolicyFields, Resolution},
+    companies::{Company, CompanyFields},
+};
+
+routes! { "Budgets":
+    /// Get every budget with its spend, and the open incidents
+    GET "/companies/{companyId}/budgets/overview" Member => get_budget_overview;
+    /// Set a company's monthly budget
+    PATCH "/companies/{companyId}/budgets" Board => set_company_budget;
+    /// Set an agent's monthly budget; with 0, only the company's applies
+    PATCH "/agents/{agentId}/budgets" Board => set_agent_budget;
+    /// Set a budget for a company, an agent or a project
+    POST "/companies/{companyId}/budgets/policies" Board => set_budget_policy;
+    /// Remove a budget
+    DELETE "/companies/{companyId}/budgets/policies/{policyId}" Board => remove_budget_policy;
+    /// Raise a budget that warns or stops, or leave it as it is
+    POST "/companies/{companyId}/budget-incidents/{incidentId}/resolve" Board => resolve_budget_incident;
+}
+
+#[apply(input)]
+struct MonthlyBudget {
+    budget_monthly_cents: BudgetCents,
+}
+
+async fn get_budget_overview(caller: Caller, InCompany(company): InCompany) -> Result<Json<BudgetOverview>> {
+    budgets::overview(caller.db(), company).await.map(Json)
+}
+
+async fn set_company_budget(
+    caller: Caller,
+    InCompany(company): InCompany,
+    Body(budget): Body<MonthlyBudget>,
+) -> Result<Json<Company>> {
+    let fields = CompanyFields { budget_monthly_cents: Some(budget.budget_monthly_cents), ..CompanyFields::default() };
+    super::companies::change(&caller, company, fields).await
+}
+
+async fn set_agent_budget(
+    caller: Caller,
+    Found(agent): Found<agent::Model>,
+    Body(budget): Body<MonthlyBudget>,
+) -> Result<Json<Agent>> {
+    let fields = AgentFields { budget_monthly_cents: Some(budget.budget_monthly_cents), ..AgentFields::default() };
+    super::agents::change(&caller, &agent, async |tx, id| agents::update(tx, id, fields).await).await
+}
+
+async fn set_budget_policy(
+    caller: Caller,
+    InCompany(company): InCompany,
+    Body(fields): Body<PolicyFields>,
+) -> Result<Json<Policy>> {
+    budgets::show(caller.db(), caller.write(company, async |tx| budgets::set_policy(tx, fields).await).await?)
+        .await
+        .map(Json)
+}
+
+async fn remove_budget_policy(
+    caller: Caller,
+    InCompany(company): InCompany,
+    Path(id): Path<PolicyId>,
+) -> Result<Json<Done>> {
+    caller.write(company, async move |tx| budgets::remove(tx, id).await).await.map(|()| DONE)
+}
+
+async fn resolve_budget_incident(
+    caller: Caller,
+    InCompany(company): InCompany,
+    Path(id): Path<IncidentId>,
+    Body(resolution): Body<Resolution>,
+) -> Result<Json<incident::Model>> {
+    caller.write(company, async move |tx| budgets::resolve(tx, id, resolution).await).await.map(Json)
+}

@@ -1,0 +1,98 @@
+use actix_web::{HttpRequest, HttpResponse};
+use holdco_adapters::Status;
+
+use super::prelude::*;
+use crate::{
+    domain::costs::prices::{self, PriceTable},
+    http::openapi,
+};
+
+routes! { "Server":
+    /// Say whether the server is ready
+    GET "/health" Open => get_health;
+    /// Get this description of the API
+    GET "/openapi.json" Open => get_openapi;
+    /// List the ways to run an agent, each with the JSON Schema of its config
+    GET "/adapters" Member => list_adapters;
+    /// Check whether an agent with this config could run here
+    ///
+    /// It starts no run and spends nothing. With no config, it looks for the adapter's usual command.
+    POST "/adapters/{key}/test" Board => test_adapter;
+    /// Get the prices by which tokens are costed
+    GET "/prices" Member => get_prices;
+}
+
+#[apply(view)]
+struct Health {
+    /// Always `ok`.
+    status: &'static str,
+    version: &'static str,
+    /// Always `authenticated`.
+    deployment_mode: &'static str,
+    /// `public` with a public URL, else `private`.
+    deployment_exposure: &'static str,
+    auth_ready: bool,
+    bootstrap_status: &'static str,
+}
+
+#[apply(view)]
+struct Adapter {
+    r#type: &'static str,
+    label: &'static str,
+    description: &'static str,
+    /// `x-order` lists the properties in form order; `x-kind: env` marks those whose values may refer to secrets.
+    #[schema(value_type = HashMap<String, Value>)]
+    schema: Value,
+}
+
+#[apply(input)]
+struct AdapterTrial {
+    #[schema(value_type = Option<HashMap<String, Value>>)]
+    adapter_config: Option<Object>,
+}
+
+struct Description;
+
+impl Reply for Description {
+    fn respond(self, _: &HttpRequest) -> Result<HttpResponse> {
+        Ok(HttpResponse::Ok().content_type("application/json").body(openapi::DOCUMENT.as_str()))
+    }
+
+    fn describe(operation: &mut Operation) {
+        operation.reply(200, "application/json", json!({ "type": "object", "additionalProperties": true }));
+    }
+}
+
+async fn get_health(visitor: Visitor) -> Result<Json<Health>> {
+    Ok(Json(Health {
+        status: "ok",
+        version: env!("CARGO_PKG_VERSION"),
+        deployment_mode: "authenticated",
+        deployment_exposure: if visitor.site.app.settings().public_url.is_some() { "public" } else { "private" },
+        auth_ready: true,
+        bootstrap_status: "ready",
+    }))
+}
+
+async fn get_openapi() -> Result<Description> {
+    Ok(Description)
+}
+
+async fn list_adapters() -> Result<Vec<Adapter>> {
+    let show = |runtime: &holdco_adapters::Runtime| Adapter {
+        r#type: runtime.kind,
+        label: runtime.label,
+        description: runtime.description,
+        schema: runtime.schema(),
+    };
+    Ok(holdco_adapters::runtimes().iter().map(show).collect())
+}
+
+async fn test_adapter(Path(kind): Path<String>, Body(trial): Body<AdapterTrial>) -> Result<Json<Status>> {
+    let runtime = holdco_adapters::runtime(&kind).ok_or_else(|| Error::not_found("adapter", &kind))?;
+    Ok(Json(runtime.adapter.status(&trial.adapter_config.unwrap_or_default().into()).await))
+}
+
+async fn get_prices(caller: Caller) -> Result<Json<PriceTable>> {
+    Ok(Json(prices::table(caller.app.settings())))
+}

@@ -1,0 +1,68 @@
+//! The handlers, one module for each tag of the API.
+
+pub mod session;
+
+mod activity;
+mod agents;
+mod approvals;
+mod attachments;
+mod budgets;
+mod comments;
+mod companies;
+mod costs;
+mod documents;
+mod events;
+mod goals;
+mod instance;
+mod issues;
+mod projects;
+mod runs;
+mod secrets;
+
+use super::route::Route;
+
+pub fn all() -> Vec<Route> {
+    [
+        instance::routes,
+        session::routes,
+        companies::routes,
+        goals::routes,
+        projects::routes,
+        agents::routes,
+        issues::routes,
+        comments::routes,
+        documents::routes,
+        attachments::routes,
+        runs::routes,
+        costs::routes,
+        budgets::routes,
+        approvals::routes,
+        secrets::routes,
+        activity::routes,
+        events::routes,
+    ]
+    .into_iter()
+    .flat_map(|routes| routes())
+    .collect()
+}
+
+/// What nearly every module of handlers needs in scope.
+mod prelude {
+    pub(super) use holdco_entities::*;
+    pub(super) use macro_rules_attribute::apply;
+    pub(super) use serde_json::{Value, json};
+
+    pub(super) use crate::{
+        domain::{
+            input::*,
+            paging::{Page, Paging},
+        },
+        error::{Error, Result},
+        http::{
+            extract::*,
+            openapi::Operation,
+            reply::{Created, DONE, Done, Json, Reply},
+            route::routes,
+        },
+    };
+}

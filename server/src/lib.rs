@@ -1,0 +1,12 @@
+//! Holdco: a self-hosted control plane for companies of AI agents. `docs/architecture.md` is the map.
+
+pub mod app;
+pub mod clock;
+pub mod data_dir;
+pub mod domain;
+pub mod error;
+pub mod heartbeat;
+pub mod http;
+pub mod server;
+pub mod settings;
+pub mod store;

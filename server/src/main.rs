@@ -1,0 +1,98 @@
+//! The `holdco` program.
+
+use std::{
+    io::{IsTerminal, stderr},
+    process::ExitCode,
+};
+
+use clap::{Parser, Subcommand};
+use holdco::{
+    clock::Clock,
+    server::Server,
+    settings::{Options, Settings},
+};
+use tokio::signal::unix::{SignalKind, signal};
+use tracing::Level;
+use tracing_subscriber::{filter::Targets, fmt, prelude::*};
+
+/// A control plane for companies of AI agents. With no command, it serves.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: Serve,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Runs the server
+    Serve(Serve),
+    /// Prints the API's description, which is `openapi.yaml`
+    Openapi,
+}
+
+#[derive(clap::Args)]
+struct Serve {
+    #[command(flatten)]
+    options: Options,
+    /// The least severe messages to log: error, warn, info or debug
+    #[arg(long, env = "HOLDCO_LOG", default_value = "info")]
+    log: Level,
+}
+
+fn main() -> ExitCode {
+    holdco_adapters::supervise_if_asked();
+    let arguments = Arguments::parse();
+    let outcome = match arguments.command.unwrap_or(Command::Serve(arguments.serve)) {
+        Command::Serve(arguments) => serve(arguments),
+        Command::Openapi => holdco::http::openapi::yaml().map(|yaml| print!("{yaml}")),
+    };
+    outcome.map_or_else(
+        |error| {
+            eprintln!("holdco: {error:#}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+#[tokio::main(worker_threads = 2)]
+async fn serve(arguments: Serve) -> anyhow::Result<()> {
+    start_logging(arguments.log);
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let server =
+        Server::start(Settings::resolve(arguments.options)?, Clock::default(), std::env::current_exe()?).await?;
+    println!(
+        "Holdco is at {}, with its data in {}",
+        server.app.public_url(),
+        server.app.settings().data_dir.root().display()
+    );
+    if let Some(link) = server.first_sign_in_link().await? {
+        println!("Sign in with this link, which works once: {link}");
+    }
+    tokio::select! {
+        _ = terminate.recv() => {}
+        _ = interrupt.recv() => {}
+    }
+    tracing::info!("stopping");
+    tokio::select! {
+        () = server.stop() => Ok(()),
+        _ = interrupt.recv() => anyhow::bail!("stopped at once; the next start picks up the runs"),
+    }
+}
+
+/// Lines for a person at a terminal, and JSON for anything else.
+fn start_logging(level: Level) {
+    let format = fmt::layer().with_writer(stderr).with_target(false);
+    let format = if stderr().is_terminal() {
+        format.boxed()
+    } else {
+        format.json().flatten_event(true).with_span_list(false).boxed()
+    };
+    tracing_subscriber::registry()
+        .with(format)
+        .with(Targets::new().with_target("holdco", level).with_default(Level::WARN))
+        .init();
+}

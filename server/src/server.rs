@@ -1,0 +1,111 @@
+//! Starts and stops a whole server: store, heartbeat and routes.
+
+use std::{
+    fs::{self, File},
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
+    path::PathBuf,
+    sync::Arc,
+};
+
+use actix_web::dev::ServerHandle;
+use anyhow::Context;
+use holdco_adapters::Supervisor;
+use holdco_entities::{CompanyId, CredentialKind};
+use serde::{Deserialize, Serialize};
+use tokio::net::TcpSocket;
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    app::App,
+    clock::Clock,
+    data_dir::write_private,
+    domain::identity,
+    heartbeat::Heartbeat,
+    http,
+    settings::Settings,
+    store::{Actor, Store},
+};
+
+/// What `private/local-credential.json` holds, for the CLI on the server's machine.
+#[derive(Serialize, Deserialize)]
+pub struct LocalCredential {
+    pub url: String,
+    pub token: String,
+}
+
+pub struct Server {
+    pub app: Arc<App>,
+    pub heartbeat: Heartbeat,
+    http: ServerHandle,
+    _data_dir_lock: File,
+}
+
+impl Server {
+    /// Returns once requests are answered. `program` is the `holdco` binary, which supervises each run.
+    pub async fn start(settings: Settings, clock: Clock, program: PathBuf) -> anyhow::Result<Self> {
+        let data_dir_lock = settings.data_dir.claim()?;
+        let address = SocketAddr::new(settings.host, settings.port);
+        let socket = bind(address).with_context(|| format!("cannot listen on {address}; --port picks another port"))?;
+        let supervisor = Supervisor { program, lock_file: settings.data_dir.supervisor_lock() };
+        let (store, signals) = Store::open(settings, clock).await?;
+        let owner =
+            store.write(Actor::System, CompanyId::INSTANCE, async |tx| identity::ensure_owner(tx).await).await?.id;
+        let local_url = local_url(socket.local_addr()?);
+        let app = Arc::new(App { store, owner, local_url, supervisor, stopping: CancellationToken::new() });
+        keep_local_credential(&app).await.context("cannot store the CLI's credential")?;
+        let heartbeat = Heartbeat::start(app.clone(), signals).await?;
+        let http = http::serve(app.clone(), socket.listen(2048)?.into_std()?)?;
+        Ok(Self { app, heartbeat, http, _data_dir_lock: data_dir_lock })
+    }
+
+    /// A one-time link that signs the owner in, for as long as they have no password.
+    pub async fn first_sign_in_link(&self) -> anyhow::Result<Option<String>> {
+        if identity::user(self.app.db(), self.app.owner).await?.password_hash.is_some() {
+            return Ok(None);
+        }
+        Ok(Some(http::new_sign_in_link(&self.app, Actor::System, self.app.owner).await?))
+    }
+
+    /// Stops the runs, leaving a wake for each, and answers the requests that are under way.
+    pub async fn stop(self) {
+        self.app.stopping.cancel();
+        self.heartbeat.stopped().await;
+        self.http.stop(true).await;
+    }
+}
+
+fn bind(address: SocketAddr) -> std::io::Result<TcpSocket> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    socket.set_reuseaddr(true)?;
+    socket.bind(address)?;
+    Ok(socket)
+}
+
+fn local_url(mut address: SocketAddr) -> String {
+    match address.ip() {
+        IpAddr::V4(Ipv4Addr::UNSPECIFIED) => address.set_ip(Ipv4Addr::LOCALHOST.into()),
+        IpAddr::V6(Ipv6Addr::UNSPECIFIED) => address.set_ip(Ipv6Addr::LOCALHOST.into()),
+        _ => {}
+    }
+    format!("http://{address}")
+}
+
+async fn keep_local_credential(app: &App) -> anyhow::Result<()> {
+    let (path, owner) = (app.settings().data_dir.local_credential(), app.owner);
+    let stored = fs::read(&path).ok().and_then(|bytes| serde_json::from_slice::<LocalCredential>(&bytes).ok());
+    let token = match stored {
+        Some(stored) if identity::valid_credential(app.db(), &stored.token).await?.is_some() => {
+            if stored.url == app.local_url {
+                return Ok(());
+            }
+            stored.token
+        }
+        _ => {
+            let issue = async move |tx: &mut _| {
+                identity::issue_to_user(tx, owner, CredentialKind::BoardToken, "Local CLI".into()).await
+            };
+            app.store.write(Actor::System, CompanyId::INSTANCE, issue).await?.token
+        }
+    };
+    Ok(write_private(&path, &serde_json::to_vec(&LocalCredential { url: app.local_url.clone(), token })?)?)
+}

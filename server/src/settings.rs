@@ -1,0 +1,139 @@
+//! Settings, layered as defaults, `holdco.toml` in the data folder, `HOLDCO_*` variables, flags.
+
+use std::{
+    collections::BTreeMap,
+    fs, io,
+    net::{IpAddr, Ipv4Addr},
+    num::NonZeroU32,
+    path::PathBuf,
+};
+
+use anyhow::{Context, bail};
+use secrecy::SecretString;
+use serde::{Deserialize, Serialize};
+use url::Url;
+use utoipa::ToSchema;
+
+use crate::data_dir::DataDir;
+
+const SHORTEST_BOARD_TOKEN: usize = 16;
+
+/// What a flag, a variable or the file may set.
+#[derive(Default, Deserialize, clap::Args)]
+#[serde(default, deny_unknown_fields)]
+pub struct Options {
+    /// Where Holdco keeps everything [default: the user's data folder]
+    #[arg(long, env = "HOLDCO_DATA_DIR")]
+    #[serde(skip)]
+    pub data_dir: Option<PathBuf>,
+    /// The address to listen on [default: 127.0.0.1]
+    #[arg(long, env = "HOLDCO_HOST")]
+    pub host: Option<IpAddr>,
+    /// The port to listen on; 0 picks a free one [default: 3100]
+    #[arg(long, env = "HOLDCO_PORT")]
+    pub port: Option<u16>,
+    /// The URL that people and webhooks use, when it has a host name
+    #[arg(long, env = "HOLDCO_PUBLIC_URL")]
+    pub public_url: Option<String>,
+    /// A postgres:// URL [default: SQLite in the data folder]
+    #[arg(long, env = "HOLDCO_DATABASE_URL", hide_env_values = true)]
+    pub database_url: Option<String>,
+    /// A bearer token to accept as the owner's
+    #[arg(long, env = "HOLDCO_BOARD_TOKEN", hide_env_values = true)]
+    pub board_token: Option<String>,
+    /// How many runs this server has at once [default: 20]
+    #[arg(long, env = "HOLDCO_MAX_RUNS")]
+    pub max_runs: Option<NonZeroU32>,
+    /// How many runs an issue gets with no input from a person before it goes on hold [default: 12]
+    #[arg(long, env = "HOLDCO_LOOP_LIMIT")]
+    pub loop_limit: Option<NonZeroU32>,
+    /// How many days run output is kept [default: 30]
+    #[arg(long, env = "HOLDCO_LOG_RETENTION_DAYS")]
+    pub log_retention_days: Option<NonZeroU32>,
+    #[arg(skip)]
+    pub prices: BTreeMap<String, Price>,
+}
+
+/// Dollars for a million tokens, which is also micro-dollars for one.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, ToSchema)]
+#[serde(deny_unknown_fields, rename_all(serialize = "camelCase"))]
+#[schema(rename_all = "camelCase")]
+pub struct Price {
+    pub input: f64,
+    pub cache_read: f64,
+    pub cache_write: f64,
+    pub output: f64,
+}
+
+#[derive(Clone)]
+pub struct Settings {
+    pub data_dir: DataDir,
+    pub host: IpAddr,
+    pub port: u16,
+    pub public_url: Option<Url>,
+    pub database_url: Option<SecretString>,
+    pub board_token: Option<SecretString>,
+    pub max_runs: u32,
+    pub loop_limit: u32,
+    pub log_retention_days: u32,
+    /// The operator's prices by model, which win over the built-in ones.
+    pub prices: BTreeMap<String, Price>,
+}
+
+impl Settings {
+    /// Lays `given` over the file and the defaults.
+    pub fn resolve(given: Options) -> anyhow::Result<Self> {
+        let data_dir = DataDir::at(given.data_dir)?;
+        let file = read_file(&data_dir)?;
+        let count = |given: Option<NonZeroU32>, file, default| given.or(file).map_or(default, NonZeroU32::get);
+        // An empty variable is how shells and Compose files say "not set".
+        let text = |given: Option<String>, file: Option<String>| given.filter(|text| !text.is_empty()).or(file);
+
+        let public_url = text(given.public_url, file.public_url)
+            .map(|url| {
+                let parsed = Url::parse(&url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+                parsed.with_context(|| format!("public_url `{url}` must be like https://holdco.example.com"))
+            })
+            .transpose()?;
+        let database_url = text(given.database_url, file.database_url);
+        if database_url.as_ref().is_some_and(|url| !url.starts_with("postgres://") && !url.starts_with("postgresql://"))
+        {
+            bail!("database_url must start with postgres://; leave it out to use SQLite");
+        }
+        let board_token = text(given.board_token, file.board_token);
+        if board_token.as_ref().is_some_and(|token| token.len() < SHORTEST_BOARD_TOKEN) {
+            bail!("board_token must have at least {SHORTEST_BOARD_TOKEN} characters");
+        }
+        let prices: BTreeMap<_, _> =
+            file.prices.into_iter().chain(given.prices).map(|(model, price)| (model.to_lowercase(), price)).collect();
+        for (model, price) in &prices {
+            let rates = [price.input, price.cache_read, price.cache_write, price.output];
+            if !rates.iter().all(|rate| (0.0..=10_000.0).contains(rate)) {
+                bail!("the prices of `{model}` must be from 0 to 10000 dollars for a million tokens");
+            }
+        }
+        Ok(Self {
+            data_dir,
+            host: given.host.or(file.host).unwrap_or(Ipv4Addr::LOCALHOST.into()),
+            port: given.port.or(file.port).unwrap_or(3100),
+            public_url,
+            database_url: database_url.map(Into::into),
+            board_token: board_token.map(Into::into),
+            max_runs: count(given.max_runs, file.max_runs, 20),
+            loop_limit: count(given.loop_limit, file.loop_limit, 12),
+            log_retention_days: count(given.log_retention_days, file.log_retention_days, 30),
+            prices,
+        })
+    }
+}
+
+fn read_file(data_dir: &DataDir) -> anyhow::Result<Options> {
+    let path = data_dir.settings_file();
+    match fs::read_to_string(&path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Options::default()),
+        text => text
+            .map_err(anyhow::Error::from)
+            .and_then(|text| Ok(toml::from_str(&text)?))
+            .with_context(|| format!("cannot read {}, which must be TOML in UTF-8", path.display())),
+    }
+}

@@ -1,0 +1,194 @@
+//! The activity log: what a row says, and how it is numbered and chained.
+
+use holdco_entities::{
+    Action, ActivityId, AgentId, CompanyId, EntityType, IssueId, Object, RawJson, RunId, Sealed, Timestamp, activity,
+    activity_head, agent, approval, company, cost_event, credential, goal, issue, label, milestone, policy, project,
+    run, secret, user,
+};
+use sea_orm::{Condition, EntityTrait, QuerySelect};
+use serde::Serialize;
+use serde_json::{Value, json, value::to_raw_value};
+use sha2::{Digest, Sha256};
+use uuid::Uuid;
+
+use super::{Actor, Db, tx};
+use crate::error::{Error, Result};
+
+/// A record that activity can be about.
+pub trait Subject {
+    fn describe(&self) -> About;
+
+    /// Notes the time of a change, in a record that keeps one.
+    fn touch(&mut self, _now: Timestamp) {}
+
+    /// The name of a field whose true value is hidden, and that value.
+    fn sealed(&self) -> Option<(&'static str, Option<&Sealed>)> {
+        None
+    }
+}
+
+pub struct About {
+    entity_type: EntityType,
+    entity_id: Uuid,
+    name: String,
+    agent_id: Option<AgentId>,
+    run_id: Option<RunId>,
+    issue_id: Option<IssueId>,
+}
+
+impl About {
+    fn new(entity_type: EntityType, id: impl Into<Uuid>, name: impl ToString) -> Self {
+        Self { entity_type, entity_id: id.into(), name: name.to_string(), agent_id: None, run_id: None, issue_id: None }
+    }
+}
+
+macro_rules! subjects {
+    ($($table:ident => |$row:ident| $about:expr $(, touches $stamp:ident)? $(, seals $field:literal in $sealed:expr)?;)+) => {$(
+        impl Subject for $table::Model {
+            fn describe(&self) -> About {
+                let $row = self;
+                $about
+            }
+
+            $(fn touch(&mut self, now: Timestamp) {
+                self.$stamp = now;
+            })?
+
+            $(fn sealed(&self) -> Option<(&'static str, Option<&Sealed>)> {
+                let $row = self;
+                Some(($field, $sealed))
+            })?
+        }
+    )+};
+}
+
+subjects! {
+    user => |user| About::new(EntityType::User, user.id, &user.name);
+    credential => |credential| About::new(EntityType::Credential, credential.id, &credential.name);
+    company => |company| About::new(EntityType::Company, company.id, &company.name), touches updated_at;
+    goal => |goal| About::new(EntityType::Goal, goal.id, &goal.title), touches updated_at;
+    project => |project| About::new(EntityType::Project, project.id, &project.name), touches updated_at,
+        seals "env" in project.sealed_env.as_ref();
+    milestone => |milestone| About::new(EntityType::Milestone, milestone.id, &milestone.name), touches updated_at;
+    label => |label| About::new(EntityType::Label, label.id, &label.name);
+    secret => |secret| About::new(EntityType::Secret, secret.id, &secret.name), touches updated_at;
+    policy => |policy| About::new(EntityType::BudgetPolicy, policy.id, policy.scope_type), touches updated_at;
+    approval => |approval| About::new(EntityType::Approval, approval.id, approval.kind), touches updated_at,
+        seals "payload" in Some(&approval.sealed_payload);
+    agent => |agent| About { agent_id: Some(agent.id), ..About::new(EntityType::Agent, agent.id, &agent.name) },
+        touches updated_at, seals "adapterConfig" in Some(&agent.sealed_config);
+    issue => |issue| About {
+        issue_id: Some(issue.id),
+        ..About::new(EntityType::Issue, issue.id, format_args!("{} {}", issue.identifier, issue.title))
+    }, touches updated_at;
+    run => |run| About {
+        agent_id: Some(run.agent_id),
+        run_id: Some(run.id),
+        issue_id: run.issue_id,
+        ..About::new(EntityType::HeartbeatRun, run.id, run.invocation_source)
+    }, touches updated_at;
+    cost_event => |event| About {
+        agent_id: Some(event.agent_id),
+        run_id: event.heartbeat_run_id,
+        issue_id: event.issue_id,
+        ..About::new(EntityType::CostEvent, event.id, &event.model)
+    };
+}
+
+/// The fields that differ, each as `{from, to}`. A change of hidden values shows only as `"changed"`.
+pub(super) fn changes<M: Subject + Serialize>(before: &M, after: &M) -> Result<Object> {
+    let (Value::Object(mut old), Value::Object(new)) = (serde_json::to_value(before)?, serde_json::to_value(after)?)
+    else {
+        return Err(Error::internal("a record is not a JSON object"));
+    };
+    let mut changes = Object::new();
+    for (field, to) in new {
+        let from = old.remove(&field).unwrap_or_default();
+        if from != to && field != "updatedAt" {
+            changes.insert(field, json!({ "from": from, "to": to }));
+        }
+    }
+    if let Some((field, _)) = after.sealed().filter(|sealed| Some(*sealed) != before.sealed()) {
+        changes.entry(field).or_insert_with(|| json!({ "from": "hidden", "to": "changed" }));
+    }
+    Ok(changes)
+}
+
+/// A row that still lacks its place in the chain.
+pub(super) fn draft(
+    actor: Actor,
+    company_id: CompanyId,
+    now: Timestamp,
+    action: Action,
+    about: About,
+    mut details: Value,
+) -> Result<activity::Model> {
+    details["subject"] = about.name.into();
+    let actor_id = actor.user_id().map(Uuid::from).or(actor.agent_id().map(Uuid::from));
+    Ok(activity::Model {
+        id: ActivityId::generate(),
+        company_id,
+        seq: 0,
+        actor_type: actor.kind(),
+        actor_id: actor_id.map_or_else(|| "system".to_owned(), |id| id.to_string()),
+        action,
+        entity_type: about.entity_type,
+        entity_id: about.entity_id,
+        agent_id: actor.agent_id().or(about.agent_id),
+        run_id: actor.run_id().or(about.run_id),
+        issue_id: about.issue_id,
+        details: Some(RawJson(to_raw_value(&details)?)),
+        hash: String::new(),
+        created_at: now,
+    })
+}
+
+pub(super) async fn start_log(db: &Db, company_id: CompanyId) -> Result<()> {
+    tx::insert_all(db, &[activity_head::Model { company_id, seq: 0, hash: String::new() }]).await
+}
+
+/// Waits for the company's other writers, and keeps them out until this transaction ends.
+pub(super) async fn lock_head(db: &Db, company: CompanyId) -> Result<activity_head::Model> {
+    let head = db.all(activity_head::Entity::find_by_id(company).lock_exclusive()).await?.pop();
+    head.ok_or_else(|| Error::not_found("company", company))
+}
+
+/// Numbers, chains and stores `rows`. `locked` is the head of the company that the transaction was opened for.
+pub(super) async fn append(db: &Db, locked: &activity_head::Model, rows: &mut [activity::Model]) -> Result<()> {
+    rows.sort_by_key(|row| row.company_id);
+    for rows in rows.chunk_by_mut(|a, b| a.company_id == b.company_id) {
+        let company = rows[0].company_id;
+        let before = if company == locked.company_id { locked.clone() } else { lock_head(db, company).await? };
+        let mut head = before.clone();
+        for row in rows.iter_mut() {
+            head.seq += 1;
+            row.seq = head.seq;
+            head.hash = chain(&head.hash, row)?;
+            row.hash.clone_from(&head.hash);
+        }
+        tx::insert_all(db, rows).await?;
+        tx::save_where(db, &before, &head, Condition::all()).await?;
+    }
+    Ok(())
+}
+
+/// The details enter as a digest, so that a pasted secret can be erased from them without breaking the chain.
+fn chain(previous_hash: &str, row: &activity::Model) -> Result<String> {
+    let details = hex::encode(Sha256::digest(row.details.as_ref().map_or("", |details| details.0.get())));
+    let covered = serde_json::to_vec(&(
+        previous_hash,
+        row.company_id,
+        row.seq,
+        row.actor_type,
+        &row.actor_id,
+        row.action,
+        row.entity_type,
+        row.entity_id,
+        row.agent_id,
+        row.run_id,
+        row.issue_id,
+        row.created_at,
+        details,
+    ))?;
+    Ok(hex::encode(Sha256::digest(covered)))
+}

@@ -1,0 +1,234 @@
+//! Reading, from either database.
+
+use std::{fmt::Display, sync::Arc, time::Duration};
+
+use holdco_entities::{Cell, Cells, CompanyId, FromRow, Owned, Timestamp};
+use parking_lot::Mutex;
+use sea_orm::{
+    ColumnTrait, ConnectOptions, ConnectionTrait, Database, DatabaseConnection, DatabaseTransaction, DbBackend,
+    EntityTrait, Iterable, ModelTrait, PrimaryKeyToColumn, QueryFilter, QuerySelect, QueryTrait, Select, Statement,
+    TransactionTrait, Value, sea_query::Expr,
+};
+use secrecy::ExposeSecret;
+
+use super::{Vault, sqlite};
+use crate::{
+    clock::Clock,
+    error::{Error, Result},
+    settings::Settings,
+};
+
+const POSTGRES_READERS: u32 = 8;
+const POSTGRES_WRITERS: u32 = 4;
+
+/// A model that is found by its id within a company.
+pub trait Record:
+    Owned<Id: Into<Value> + Copy + Display + Send> + FromRow + ModelTrait<Entity: EntityTrait<Model = Self>>
+{
+    fn id_column() -> <Self::Entity as EntityTrait>::Column {
+        let key = <Self::Entity as EntityTrait>::PrimaryKey::iter().next();
+        key.expect("every entity has a primary key").into_column()
+    }
+}
+
+impl<M> Record for M where
+    M: Owned<Id: Into<Value> + Copy + Display + Send> + FromRow + ModelTrait<Entity: EntityTrait<Model = M>>
+{
+}
+
+/// What operations need besides rows.
+pub(super) struct Shared {
+    pub settings: Settings,
+    pub clock: Clock,
+    pub vault: Vault,
+}
+
+/// Something to read from: the committed data, or a write's own transaction.
+pub struct Db {
+    link: Link,
+    shared: Arc<Shared>,
+}
+
+enum Link {
+    Sqlite(sqlite::Readers),
+    SqliteTransaction(Arc<Mutex<rusqlite::Connection>>),
+    Postgres(DatabaseConnection),
+    PostgresTransaction(DatabaseTransaction),
+}
+
+impl Db {
+    pub fn settings(&self) -> &Settings {
+        &self.shared.settings
+    }
+
+    pub fn vault(&self) -> &Vault {
+        &self.shared.vault
+    }
+
+    pub fn now(&self) -> Timestamp {
+        self.shared.clock.now()
+    }
+
+    pub async fn all<E: EntityTrait<Model: FromRow>>(&self, query: Select<E>) -> Result<Vec<E::Model>> {
+        self.rows(query).await
+    }
+
+    pub async fn one<E: EntityTrait<Model: FromRow>>(&self, query: Select<E>) -> Result<Option<E::Model>> {
+        Ok(self.rows(query.limit(1)).await?.pop())
+    }
+
+    /// Decodes the columns that `query` selects, in order.
+    pub async fn rows<T: FromRow>(&self, query: Select<impl EntityTrait>) -> Result<Vec<T>> {
+        self.query(query.build(self.backend())).await
+    }
+
+    /// The values of one column.
+    pub async fn column<T: Cell + Send, E: EntityTrait>(&self, query: Select<E>, column: E::Column) -> Result<Vec<T>> {
+        let rows: Vec<(T,)> = self.rows(query.select_only().column(column)).await?;
+        Ok(rows.into_iter().map(|(value,)| value).collect())
+    }
+
+    pub async fn count(&self, query: Select<impl EntityTrait>) -> Result<i64> {
+        let counts: Vec<(i64,)> = self.rows(query.select_only().expr(Expr::cust("COUNT(*)"))).await?;
+        Ok(counts.first().map_or(0, |(count,)| *count))
+    }
+
+    pub async fn exists(&self, query: Select<impl EntityTrait>) -> Result<bool> {
+        let found: Vec<(bool,)> = self.rows(query.select_only().expr(Expr::cust("TRUE")).limit(1)).await?;
+        Ok(!found.is_empty())
+    }
+
+    /// A record of any company. The caller checks whose it is.
+    pub async fn find<M: Record>(&self, id: M::Id) -> Result<Option<M>> {
+        Ok(self.all(M::Entity::find().filter(M::id_column().eq(id))).await?.pop())
+    }
+
+    /// A record of this company. Another company's is as missing as one that never was.
+    pub async fn get<M: Record>(&self, company: CompanyId, id: M::Id) -> Result<M> {
+        let found = self.find::<M>(id).await?.filter(|record| record.company_id() == company);
+        found.ok_or_else(|| Error::not_found(M::NOUN, id))
+    }
+
+    /// Those of `ids` that are records of this company, in no order.
+    pub async fn get_many<M: Record>(&self, company: CompanyId, ids: Vec<M::Id>) -> Result<Vec<M>> {
+        if ids.is_empty() {
+            return Ok(Vec::new());
+        }
+        // The company is checked here, because in the query it could lure the planner away from the primary key.
+        let mut records = self.all(M::Entity::find().filter(M::id_column().is_in(ids))).await?;
+        records.retain(|record| record.company_id() == company);
+        Ok(records)
+    }
+
+    pub(super) fn backend(&self) -> DbBackend {
+        match self.link {
+            Link::Sqlite(_) | Link::SqliteTransaction(_) => DbBackend::Sqlite,
+            Link::Postgres(_) | Link::PostgresTransaction(_) => DbBackend::Postgres,
+        }
+    }
+
+    pub(super) async fn query<T: FromRow>(&self, statement: Statement) -> Result<Vec<T>> {
+        let rows = match &self.link {
+            Link::Sqlite(readers) => return readers.query(&statement),
+            Link::SqliteTransaction(connection) => return sqlite::query(&connection.lock(), &statement),
+            Link::Postgres(pool) => pool.query_all_raw(statement).await?,
+            Link::PostgresTransaction(transaction) => transaction.query_all_raw(statement).await?,
+        };
+        rows.iter().map(|row| Ok(T::from_row(&Cells::Postgres(row))?)).collect()
+    }
+
+    /// Returns how many rows changed.
+    pub(super) async fn execute(&self, statement: Statement) -> Result<u64> {
+        match &self.link {
+            Link::SqliteTransaction(connection) => sqlite::execute(&connection.lock(), &statement),
+            Link::PostgresTransaction(transaction) => Ok(transaction.execute_raw(statement).await?.rows_affected()),
+            Link::Sqlite(_) | Link::Postgres(_) => Err(Error::internal("a write outside a transaction")),
+        }
+    }
+
+    pub(super) async fn execute_sql(&self, sql: &str) -> Result<()> {
+        self.execute(Statement::from_string(self.backend(), sql)).await.map(drop)
+    }
+
+    pub(super) async fn execute_script(&self, script: &str) -> Result<()> {
+        match &self.link {
+            Link::SqliteTransaction(connection) => Ok(connection.lock().execute_batch(script)?),
+            Link::PostgresTransaction(transaction) => Ok(transaction.execute_unprepared(script).await.map(drop)?),
+            Link::Sqlite(_) | Link::Postgres(_) => Err(Error::internal("a write outside a transaction")),
+        }
+    }
+
+    /// Commits if `work` went well, and rolls back if it or the commit did not.
+    pub(super) async fn finish<T>(self, work: Result<T>) -> Result<T> {
+        match self.link {
+            Link::SqliteTransaction(connection) => {
+                let connection = connection.lock();
+                let committed = work.and_then(|value| Ok(connection.execute_batch("COMMIT").map(|()| value)?));
+                if !connection.is_autocommit() {
+                    connection.execute_batch("ROLLBACK")?;
+                }
+                committed
+            }
+            Link::PostgresTransaction(transaction) => {
+                if work.is_ok() { transaction.commit().await } else { transaction.rollback().await }?;
+                work
+            }
+            Link::Sqlite(_) | Link::Postgres(_) => work,
+        }
+    }
+}
+
+/// Where one writer gets its transactions.
+pub(super) struct TransactionSource {
+    connection: WritableConnection,
+    shared: Arc<Shared>,
+}
+
+enum WritableConnection {
+    Sqlite(Arc<Mutex<rusqlite::Connection>>),
+    Postgres(DatabaseConnection),
+}
+
+impl TransactionSource {
+    pub async fn begin(&self) -> Result<Db> {
+        let link = match &self.connection {
+            WritableConnection::Sqlite(connection) => {
+                connection.lock().execute_batch("BEGIN IMMEDIATE")?;
+                Link::SqliteTransaction(connection.clone())
+            }
+            WritableConnection::Postgres(pool) => Link::PostgresTransaction(pool.begin().await?),
+        };
+        Ok(Db { link, shared: self.shared.clone() })
+    }
+}
+
+/// Opens the readers, and one source for each writer that the database can serve at a time.
+pub(super) async fn connect(shared: Arc<Shared>) -> Result<(Db, Vec<TransactionSource>)> {
+    let (link, writers) = match &shared.settings.database_url {
+        None => {
+            let path = shared.settings.data_dir.database();
+            let writer = WritableConnection::Sqlite(Arc::new(Mutex::new(sqlite::open_writer(&path)?)));
+            (Link::Sqlite(sqlite::Readers::new(path)), vec![writer])
+        }
+        Some(url) => {
+            let readers = postgres_pool(url.expose_secret(), POSTGRES_READERS).await?;
+            let writers = postgres_pool(url.expose_secret(), POSTGRES_WRITERS).await?;
+            let writers = (0..POSTGRES_WRITERS).map(|_| WritableConnection::Postgres(writers.clone()));
+            (Link::Postgres(readers), writers.collect())
+        }
+    };
+    let sources = writers.into_iter().map(|connection| TransactionSource { connection, shared: shared.clone() });
+    let sources = sources.collect();
+    Ok((Db { link, shared }, sources))
+}
+
+async fn postgres_pool(url: &str, size: u32) -> Result<DatabaseConnection> {
+    let mut options = ConnectOptions::new(url);
+    options
+        .max_connections(size)
+        .acquire_timeout(Duration::from_secs(10))
+        .test_before_acquire(false)
+        .sqlx_logging(false);
+    // sea-orm's message for a malformed URL repeats the URL, password and all.
+    Database::connect(options).await.map_err(|error| Error::internal(error.to_string().replace(url, "database_url")))
+}

@@ -1,0 +1,176 @@
+//! The threads that run writes. A company's writes always go to the same one, and those that wait share a commit.
+
+use std::{io, iter, panic::AssertUnwindSafe, rc::Rc, sync::Arc, sync::mpsc as queue, thread};
+
+use futures_util::{FutureExt, future::LocalBoxFuture};
+use holdco_entities::CompanyId;
+use tokio::{
+    runtime::Handle,
+    sync::{mpsc, oneshot},
+};
+use tracing::{Instrument, Span};
+
+use super::{Actor, Db, Feed, Signal, Tx, activity, db::TransactionSource, search, tx::Effects};
+use crate::error::{Error, Result};
+
+/// Bounds how long the first write of a batch waits for its answer.
+const WRITES_PER_COMMIT: usize = 64;
+
+/// Hands an operation's value to its caller, or the reason why its transaction failed.
+type Answer = Box<dyn FnOnce(Result<()>)>;
+
+/// An operation with its type erased, and the way back to its caller.
+trait Operation: Send {
+    /// Returns whether the operation succeeded, and how to answer.
+    fn run(self: Box<Self>, tx: &mut Tx) -> LocalBoxFuture<'_, (bool, Answer)>;
+    fn refuse(self: Box<Self>, error: Error);
+}
+
+impl<T: Send + 'static, F: AsyncFnOnce(&mut Tx) -> Result<T> + Send + 'static> Operation
+    for (F, oneshot::Sender<Result<T>>)
+{
+    fn run(self: Box<Self>, tx: &mut Tx) -> LocalBoxFuture<'_, (bool, Answer)> {
+        let (operation, reply) = *self;
+        Box::pin(async move {
+            let result = AssertUnwindSafe(operation(tx)).catch_unwind().await;
+            let result = result.unwrap_or_else(|_| Err(Error::internal("an operation panicked")));
+            let succeeded = result.is_ok();
+            let answer: Answer =
+                Box::new(move |commit| drop(reply.send(result.and_then(|value| commit.map(|()| value)))));
+            (succeeded, answer)
+        })
+    }
+
+    fn refuse(self: Box<Self>, error: Error) {
+        drop(self.1.send(Err(error)));
+    }
+}
+
+struct Job {
+    actor: Actor,
+    company: CompanyId,
+    span: Span,
+    operation: Box<dyn Operation>,
+}
+
+pub(super) struct Writer {
+    lanes: Vec<queue::Sender<Job>>,
+}
+
+impl Writer {
+    pub fn start(
+        sources: Vec<TransactionSource>,
+        feed: &Arc<Feed>,
+        signals: &mpsc::UnboundedSender<Signal>,
+    ) -> io::Result<Self> {
+        let lanes = sources.into_iter().map(|source| {
+            let (sender, jobs) = queue::channel();
+            let lane = Lane { source, feed: feed.clone(), signals: signals.clone() };
+            let runtime = Handle::current();
+            // Unoptimised builds nest large futures, so the default stack is tight.
+            let thread = thread::Builder::new().name("writer".into()).stack_size(16 << 20);
+            thread.spawn(move || lane.serve(&jobs, &runtime)).map(|_| sender)
+        });
+        Ok(Self { lanes: lanes.collect::<io::Result<_>>()? })
+    }
+
+    pub async fn submit<T, F>(&self, actor: Actor, company: CompanyId, operation: F) -> Result<T>
+    where
+        T: Send + 'static,
+        F: AsyncFnOnce(&mut Tx) -> Result<T> + Send + 'static,
+    {
+        let (reply, answer) = oneshot::channel();
+        let job = Job { actor, company, span: Span::current(), operation: Box::new((operation, reply)) };
+        let lane = company.0.as_u128() % self.lanes.len() as u128;
+        let stopped = || Error::internal("the writer has stopped");
+        self.lanes[lane as usize].send(job).map_err(|_| stopped())?;
+        answer.await.map_err(|_| stopped())?
+    }
+}
+
+struct Lane {
+    source: TransactionSource,
+    feed: Arc<Feed>,
+    signals: mpsc::UnboundedSender<Signal>,
+}
+
+impl Lane {
+    fn serve(self, queue: &queue::Receiver<Job>, runtime: &Handle) {
+        while let Ok(first) = queue.recv() {
+            let mut waiting: Vec<_> = iter::once(first).chain(queue.try_iter()).take(WRITES_PER_COMMIT).collect();
+            while let Some(company) = waiting.first().map(|job| job.company) {
+                let batch = waiting.extract_if(.., |job| job.company == company).collect();
+                runtime.block_on(self.commit(company, batch));
+            }
+        }
+        // A PostgreSQL pool needs the runtime to close.
+        let _runtime = runtime.enter();
+        drop(self);
+    }
+
+    async fn commit(&self, company: CompanyId, jobs: Vec<Job>) {
+        let mut batch = Batch { jobs: jobs.into_iter(), answers: Vec::new() };
+        let outcome = self.transact(company, &mut batch).await.map(|effects| {
+            self.feed.publish_activity(effects.activity);
+            for signal in effects.signals {
+                // Nobody listens once the heartbeat has shut down.
+                let _ = self.signals.send(signal);
+            }
+        });
+        for answer in batch.answers {
+            answer(outcome.clone());
+        }
+        for job in batch.jobs {
+            job.operation.refuse(outcome.clone().err().unwrap_or_else(|| Error::not_found("company", company)));
+        }
+    }
+
+    async fn transact(&self, company: CompanyId, batch: &mut Batch) -> Result<Effects> {
+        let db = Rc::new(self.source.begin().await?);
+        let work = batch.run(&db, company).await;
+        Rc::into_inner(db).expect("no operation outlives its batch").finish(work).await
+    }
+}
+
+struct Batch {
+    jobs: std::vec::IntoIter<Job>,
+    answers: Vec<Answer>,
+}
+
+impl Batch {
+    async fn run(&mut self, db: &Rc<Db>, company: CompanyId) -> Result<Effects> {
+        let head = activity::lock_head(db, company).await?;
+        let alone = self.jobs.len() == 1;
+        let mut all = Effects::default();
+        while !all.company_erased && self.jobs.len() > 0 {
+            if !alone {
+                db.execute_sql("SAVEPOINT operation").await?;
+            }
+            let Some(job) = self.jobs.next() else { break };
+            let mut tx = Tx::new(db.clone(), job.actor, company);
+            let (succeeded, answer) = job.operation.run(&mut tx).instrument(job.span).await;
+            self.answers.push(answer);
+            if succeeded {
+                let effects = tx.into_effects();
+                all.activity.extend(effects.activity);
+                all.index.extend(effects.index);
+                all.signals.extend(effects.signals);
+                all.company_erased = effects.company_erased;
+            } else if alone {
+                return Err(Error::internal("rolled back"));
+            } else {
+                db.execute_sql("ROLLBACK TO operation").await?;
+            }
+            if !alone {
+                db.execute_sql("RELEASE operation").await?;
+            }
+        }
+        if all.company_erased {
+            all.activity.retain(|row| row.company_id != company);
+            all.index.clear();
+        }
+        search::apply(db, company, &all.index).await?;
+        activity::append(db, &head, &mut all.activity).await?;
+        Ok(all)
+    }
+}
