@@ -7,7 +7,7 @@ export default defineConfig({
   plugins: [react(), tailwindcss(), compression({ algorithms: ["gzip"], include: /\.(html|js|css|svg)$/ })],
   resolve: { alias: { "@": new URL("src", import.meta.url).pathname } },
   // The content security policy allows no font in a data URL.
-  build: { assetsInlineLimit: 0 },
+  build: { assetsInlineLimit: 0, chunkSizeWarningLimit: 600 },
   server: {
     // The Host header is kept, because the server compares it with Origin.
     proxy: { "/api": { target: process.env.HOLDCO_URL ?? "http://127.0.0.1:3100", changeOrigin: false } },

@@ -1,0 +1,40 @@
+// A `process` agent for the tests. Its argument says what it does with its issue.
+
+const { PAPERCLIP_API_URL, PAPERCLIP_API_KEY, PAPERCLIP_AGENT_ID, PAPERCLIP_COMPANY_ID, PAPERCLIP_TASK_ID } =
+  process.env;
+const issue = `/issues/${PAPERCLIP_TASK_ID}`;
+
+async function call(method, path, body) {
+  const response = await fetch(`${PAPERCLIP_API_URL}/api${path}`, {
+    method,
+    headers: { Authorization: `Bearer ${PAPERCLIP_API_KEY}`, "Content-Type": "application/json" },
+    body: body && JSON.stringify(body),
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}
+
+const finish = () => call("PATCH", issue, { status: "done", comment: "Finished, with **no surprises**." });
+const workUntilStopped = () => setInterval(() => console.log("Still working"), 200);
+
+const behaviours = {
+  finish,
+  wait: workUntilStopped,
+  fail() {
+    console.error("The disk is on fire");
+    process.exitCode = 3;
+  },
+  async overspend() {
+    if ((await call("GET", "/agents/me")).spentMonthlyCents > 0) return finish();
+    const cost = { agentId: PAPERCLIP_AGENT_ID, provider: "test", model: "test", costCents: 150 };
+    await call("POST", `/companies/${PAPERCLIP_COMPANY_ID}/cost-events`, cost);
+    workUntilStopped();
+  },
+  print() {
+    for (let line = 1; line <= 10_000; line++) console.log(`Line ${line}`);
+    return finish();
+  },
+};
+
+console.log("Reading the issue");
+await behaviours[process.argv[2]]();

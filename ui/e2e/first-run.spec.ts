@@ -1,0 +1,52 @@
+import { expect, PASSWORD, scripted, test } from "./fixtures";
+
+test("a newcomer goes from the printed link to a finished issue", async ({ page, server }) => {
+  await page.goto(await server.signInLink());
+  await page.getByLabel("New password").fill(PASSWORD);
+  await page.getByLabel("Repeat it").fill(PASSWORD);
+  await page.getByRole("button", { name: "Set password" }).click();
+
+  await page.getByLabel("Company name").fill("Acme");
+  await page.getByLabel("Goal").fill("Sell better anvils");
+  await page.getByRole("button", { name: "Next" }).click();
+
+  await expect(page.getByText("No agent CLI was found")).toBeVisible();
+  const { command, args } = scripted("finish");
+  await page.getByLabel("Command", { exact: true }).fill("no-such-program");
+  await page.getByRole("button", { name: "Test these settings" }).click();
+  await expect(page.getByRole("alert")).toContainText("was not found");
+  await page.getByLabel("Command", { exact: true }).fill(command);
+  await page.getByLabel("Arguments").fill(args.join("\n"));
+  await page.getByRole("button", { name: "Test these settings" }).click();
+  await expect(page.getByText(`Found ${command}`)).toBeVisible();
+  await page.getByRole("button", { name: "Start the company" }).click();
+
+  await expect(page.getByRole("button", { name: "Status: Done" })).toBeVisible();
+  await expect(page.getByRole("button", { name: "Goal: Sell better anvils" })).toBeVisible();
+  await expect(page.locator("strong")).toHaveText("no surprises");
+  await page.getByRole("link", { name: "The issue was assigned" }).click();
+  await expect(page.getByRole("region", { name: "Transcript" })).toContainText("Reading the issue");
+
+  await page.getByRole("link", { name: "Home" }).click();
+  await expect(page.getByRole("region", { name: "In the last day" })).toContainText("ACM-1");
+});
+
+test("signing in returns to the page that was asked for, and to nothing but a page", async ({ page, acme }) => {
+  await acme.addIssue("Forge an anvil");
+  await page.goto("/ACM/settings?tab=account");
+  await page.getByRole("button", { name: "Sign out" }).click();
+  await expect(page).toHaveURL("/sign-in");
+
+  await page.goto("/ACM/issues/ACM-1");
+  await page.getByLabel("Password").fill("not the password");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("alert")).toBeVisible();
+  await page.getByLabel("Password").fill(PASSWORD);
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("heading", { name: "Forge an anvil" })).toBeVisible();
+
+  await page.goto(`/sign-in?next=${encodeURIComponent("javascript:alert(1)")}`);
+  await page.getByLabel("Password").fill(PASSWORD);
+  await page.keyboard.press("Enter");
+  await expect(page).toHaveURL("/ACM");
+});

@@ -1,0 +1,74 @@
+import { fileURLToPath } from "node:url";
+import { test as base, expect, type Page } from "@playwright/test";
+import type { Agent, Company, Issue } from "../src/api/types";
+import { Server } from "./server";
+
+export { expect };
+
+export const PASSWORD = "correct horse battery";
+
+/** The settings that make an agent run one of the behaviours in `agent.js`. */
+export function scripted(behaviour: "finish" | "wait" | "fail" | "overspend" | "print") {
+  return { command: process.execPath, args: [fileURLToPath(new URL("agent.js", import.meta.url)), behaviour] };
+}
+
+export type Acme = Awaited<ReturnType<typeof createAcme>>;
+
+/** A company, with short ways to fill it through the API. */
+async function createAcme(server: Server) {
+  const { id, issuePrefix } = await server.call<Company>("POST", "/companies", { name: "Acme" });
+  const add = <Reply = { id: string }>(what: string, body: object, token?: string) =>
+    server.call<Reply>("POST", `/companies/${id}/${what}`, body, token);
+  return {
+    id,
+    prefix: issuePrefix,
+    add,
+    addIssue: (title: string, more?: object) => add<Issue>("issues", { title, ...more }),
+    addAgent: (name: string, behaviour: Parameters<typeof scripted>[0], more?: object) =>
+      add<Agent>("agents", { name, adapterConfig: scripted(behaviour), ...more }),
+    keyOf: async (agent: Agent) =>
+      (await server.call<{ token: string }>("POST", `/agents/${agent.id}/keys`, { name: "test" })).token,
+    issue: (identifier: string) => server.call<Issue>("GET", `/issues/${identifier}`),
+  };
+}
+
+export async function signIn(page: Page, server: Server) {
+  await server.call("PUT", "/auth/password", { password: PASSWORD });
+  const response = await page.request.post("/api/auth/sign-in", {
+    data: { password: PASSWORD },
+    headers: { Origin: server.url },
+  });
+  await expect(response).toBeOK();
+}
+
+/** Picks from the list that a picker has opened. */
+export async function pick(page: Page, option: string) {
+  await page.getByRole("option", { name: option }).click();
+}
+
+export const test = base.extend<{ server: Server; acme: Acme }>({
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
+  server: async ({}, use) => {
+    const server = await Server.create();
+    await use(server);
+    await server.remove();
+  },
+
+  baseURL: ({ server }, use) => use(server.url),
+
+  /** Every test also fails on an uncaught error, a breach of the security policy, or a request to another host. */
+  context: async ({ context, server }, use) => {
+    const faults: string[] = [];
+    context.on("weberror", (failure) => faults.push(failure.error().message));
+    context.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
+    context.on("request", (request) => new URL(request.url()).origin !== server.url && faults.push(request.url()));
+    await use(context);
+    expect(faults).toEqual([]);
+  },
+
+  /** The company Acme, whose board is signed in. */
+  acme: async ({ server, page }, use) => {
+    await signIn(page, server);
+    await use(await createAcme(server));
+  },
+});

@@ -1,0 +1,48 @@
+import type { Locator } from "@playwright/test";
+import { expect, test } from "./fixtures";
+
+const MOST_ROWS_IN_DOCUMENT = 100;
+/** Creating 10,000 issues takes a while, so the usual run makes only enough to need several pages. */
+const ISSUES = process.env.FIGURES ? 10_000 : 1100;
+
+/** Scrolls to the end, through every page that the list reads on the way. */
+async function expectToReach(list: Locator, text: string) {
+  await expect(async () => {
+    await list.evaluate((box) => box.scrollTo({ top: box.scrollHeight }));
+    await expect(list.getByText(text, { exact: true })).toBeVisible({ timeout: 200 });
+  }).toPass({ intervals: [0] });
+  expect(await list.getByRole("listitem").count()).toBeLessThan(MOST_ROWS_IN_DOCUMENT);
+  if (process.env.FIGURES) console.table(await frameTimes(list));
+}
+
+/** The times between frames, in milliseconds, while the list scrolls up by 100 px in each. */
+function frameTimes(list: Locator) {
+  return list.evaluate(async (box) => {
+    const nextFrame = () => new Promise(requestAnimationFrame);
+    const gaps = [];
+    for (let last = await nextFrame(); gaps.length < 600;) {
+      box.scrollBy({ top: -100 });
+      const now = await nextFrame();
+      gaps.push(Math.round(now - last));
+      last = now;
+    }
+    gaps.sort((a, b) => a - b);
+    return { median: gaps[300], p95: gaps[570], worst: gaps[599] };
+  });
+}
+
+test("a long issue list scrolls to its end with few rows in the document", async ({ page, acme }) => {
+  test.slow();
+  await acme.addIssue("The last one", { priority: "low" });
+  const batch = Array.from({ length: 50 }, (_, at) => `Issue ${at}`);
+  for (let made = 0; made < ISSUES; made += batch.length) await Promise.all(batch.map((title) => acme.addIssue(title)));
+  await page.goto("/ACM/issues");
+  await expectToReach(page.getByRole("region", { name: "Issues" }), "The last one");
+});
+
+test("a transcript of 10,000 lines scrolls to its end with few rows in the document", async ({ page, acme }) => {
+  await acme.addIssue("Count", { assigneeAgentId: (await acme.addAgent("Smith", "print")).id });
+  await page.goto("/ACM/runs");
+  await page.getByRole("link", { name: "Finished" }).click();
+  await expectToReach(page.getByRole("region", { name: "Transcript" }), "Line 10000");
+});

@@ -1,0 +1,90 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { mkdir, mkdtemp, rm } from "node:fs/promises";
+import { type AddressInfo, createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { expect } from "@playwright/test";
+
+const BINARY = resolve(process.env.HOLDCO_BINARY ?? "../target/debug/holdco");
+
+/** The real binary, on a free port with a data folder of its own. */
+export class Server {
+  readonly boardToken = randomBytes(24).toString("hex");
+  private process?: ChildProcess;
+  output = "";
+
+  private constructor(
+    private readonly folder: string,
+    private readonly port: number,
+  ) {}
+
+  static async create() {
+    const server = new Server(await mkdtemp(join(tmpdir(), "holdco-e2e-")), await freePort());
+    await mkdir(join(server.folder, "empty"));
+    await server.start();
+    return server;
+  }
+
+  get url() {
+    return `http://127.0.0.1:${this.port}`;
+  }
+
+  async start() {
+    // With an empty PATH, no agent CLI of the machine that runs the tests can be found or started.
+    const env = { HOME: this.folder, PATH: join(this.folder, "empty"), HOLDCO_BOARD_TOKEN: this.boardToken };
+    const child = spawn(BINARY, ["serve", "--data-dir", join(this.folder, "data"), "--port", String(this.port)], {
+      env,
+    });
+    this.process = child;
+    for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => (this.output += String(chunk)));
+    await once(child, "spawn");
+    await expect
+      .poll(() =>
+        fetch(`${this.url}/api/health`).then(
+          ({ ok }) => ok,
+          () => this.output,
+        ),
+      )
+      .toBe(true);
+  }
+
+  /** The one-time link that the first start prints. */
+  async signInLink() {
+    const link = () => /\/sign-in#token=\S+/.exec(this.output)?.[0];
+    await expect.poll(link).toBeDefined();
+    return this.url + link();
+  }
+
+  async stop() {
+    if (this.process?.exitCode !== null || this.process.signalCode) return;
+    this.process.kill("SIGTERM");
+    await once(this.process, "exit");
+  }
+
+  async remove() {
+    await this.stop();
+    await rm(this.folder, { recursive: true, force: true });
+  }
+
+  /** Calls the API as the board, or with another token. Anything but success throws. */
+  async call<Reply = { id: string }>(method: string, path: string, body?: object, token = this.boardToken) {
+    const isForm = body instanceof FormData;
+    const response = await fetch(`${this.url}/api${path}`, {
+      method,
+      headers: { Authorization: `Bearer ${token}`, ...(body && !isForm && { "Content-Type": "application/json" }) },
+      body: isForm ? body : body && JSON.stringify(body),
+    });
+    if (!response.ok) throw new Error(`${method} ${path}: ${response.status} ${await response.text()}`);
+    return (await response.json()) as Reply;
+  }
+}
+
+async function freePort() {
+  const listener = createServer().listen(0, "127.0.0.1");
+  await once(listener, "listening");
+  const { port } = listener.address() as AddressInfo;
+  await once(listener.close(), "close");
+  return port;
+}

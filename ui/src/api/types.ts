@@ -1,0 +1,43 @@
+import type { components, paths } from "../../generated/api";
+
+type Schemas = components["schemas"];
+
+export type Activity = Schemas["Activity"];
+
+export type Agent = Schemas["Agent"];
+export type AgentFields = Schemas["AgentFields"];
+export type AgentRole = Schemas["AgentRole"];
+export type AgentStatus = Schemas["AgentStatus"];
+export type Approval = Schemas["Approval"];
+export type ApprovalType = Schemas["ApprovalType"];
+export type AttentionItem = Schemas["AttentionItem"];
+export type BlockerGraph = Schemas["BlockerGraph"];
+export type Company = Schemas["Company"];
+export type Credential = Schemas["Credential"];
+export type EntityType = Schemas["EntityType"];
+export type Goal = Schemas["Goal"];
+export type Issue = Schemas["Issue"];
+export type IssueDetail = Schemas["IssueDetail"];
+export type IssueFields = Schemas["IssueFields"];
+export type IssueOverview = Schemas["IssueOverview"];
+export type IssueStatus = Schemas["IssueStatus"];
+export type Label = Schemas["Label"];
+export type Milestone = Schemas["Milestone"];
+export type Policy = Schemas["Policy"];
+export type PolicyFields = Schemas["PolicyFields"];
+export type Priority = Schemas["Priority"];
+export type Project = Schemas["Project"];
+export type Resolution = Schemas["Resolution"];
+export type Revision = Schemas["Revision"];
+export type Run = Schemas["Run"];
+export type RunMessage = Schemas["RunMessage"];
+export type RunStatus = Schemas["RunStatus"];
+export type Secret = Schemas["Secret"];
+export type Sums = Schemas["Sums"];
+export type Waiting = Schemas["Waiting"];
+export type WakeReason = Schemas["WakeReason"];
+
+/** The query parameters of a list. */
+export type QueryOf<Path extends keyof paths> = paths[Path] extends { get: { parameters: { query?: infer Query } } }
+  ? NonNullable<Query>
+  : never;

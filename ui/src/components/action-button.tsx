@@ -1,0 +1,51 @@
+import { Trash2 } from "lucide-react";
+import { useState } from "react";
+import { useAction } from "@/api/use-action";
+import { Button, type ButtonProps } from "./button";
+import { FormDialog } from "./dialog";
+
+interface Props extends ButtonProps {
+  action: () => Promise<unknown>;
+  /** A notice to show on success. */
+  done?: string;
+  /** Asks first. `verb` is the text of the button that goes ahead. */
+  confirm?: { title: string; consequence: string; verb: string };
+}
+
+/** A button that makes one change on the server. */
+export function ActionButton({ action, done, confirm, ...button }: Props) {
+  const [asking, setAsking] = useState(false);
+  const change = useAction(action, { done });
+  return (
+    <>
+      <Button {...button} busy={change.isPending} onClick={() => (confirm ? setAsking(true) : change.mutate())} />
+      {confirm && asking && (
+        <FormDialog
+          title={confirm.title}
+          submit={confirm.verb}
+          look="danger"
+          done={done}
+          action={action}
+          onClose={() => setAsking(false)}
+        >
+          <p className="text-soft">{confirm.consequence}</p>
+        </FormDialog>
+      )}
+    </>
+  );
+}
+
+interface DeleteProps {
+  name: string;
+  consequence: string;
+  verb?: string;
+  action: () => Promise<unknown>;
+}
+
+/** The bin at the end of a row. It asks first. */
+export function DeleteButton({ name, consequence, verb = "Delete", action }: DeleteProps) {
+  const label = `${verb} ${name}`;
+  return (
+    <ActionButton icon={Trash2} label={label} action={action} confirm={{ title: `${label}?`, consequence, verb }} />
+  );
+}

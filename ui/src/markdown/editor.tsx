@@ -1,0 +1,121 @@
+import { type KeyboardEvent, useId, useRef, useState } from "react";
+import { flushSync } from "react-dom";
+import type { Agent } from "@/api/types";
+import { Avatar } from "@/records/agent";
+import { useAgents } from "@/shell/company";
+import { Markdown } from "./markdown";
+
+interface Props {
+  label: string;
+  placeholder?: string;
+  value: string;
+  onChange: (text: string) => void;
+  autoFocus?: boolean;
+  id?: string;
+}
+
+const MENTION_BEFORE_CARET = /(?:^|\s)(@[^\s@]*)$/;
+const MOST_SUGGESTIONS = 6;
+
+/** A Markdown field with a preview, which completes `@` to a mention of an agent. */
+export function MarkdownEditor({ label, value, onChange, ...area }: Props) {
+  const field = useRef<HTMLTextAreaElement>(null);
+  const listId = useId();
+  const [previewing, setPreviewing] = useState(false);
+  const [caret, setCaret] = useState<number>();
+  const [highlighted, setHighlighted] = useState(0);
+  const agents = useAgents();
+
+  const typed = caret === undefined ? undefined : MENTION_BEFORE_CARET.exec(value.slice(0, caret))?.[1];
+  const suggestions = agents
+    .filter(({ name }) => typed && name.toLowerCase().includes(typed.slice(1).toLowerCase()))
+    .slice(0, MOST_SUGGESTIONS);
+  const active = suggestions[highlighted];
+
+  function mention(agent: Agent) {
+    if (!typed || caret === undefined) return;
+    const name = agent.name.replace(/[[\]\\*_`<]/g, "\\$&");
+    const before = `${value.slice(0, caret - typed.length)}[@${name}](agent://${agent.id}) `;
+    flushSync(() => onChange(before + value.slice(caret)));
+    field.current?.setSelectionRange(before.length, before.length);
+    setCaret(undefined);
+  }
+
+  function steerSuggestions(event: KeyboardEvent) {
+    if (!active || event.nativeEvent.isComposing || event.metaKey || event.ctrlKey) return;
+    const move = (step: number) => setHighlighted((highlighted + step + suggestions.length) % suggestions.length);
+    if (event.key === "ArrowDown") move(1);
+    else if (event.key === "ArrowUp") move(-1);
+    else if (event.key === "Enter" || event.key === "Tab") mention(active);
+    else if (event.key === "Escape") setCaret(undefined);
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <div className="relative rounded-lg border border-edge bg-raised focus-within:border-accent">
+      {previewing && value ? (
+        <div className="min-h-20 px-3 py-2">
+          <Markdown>{value}</Markdown>
+        </div>
+      ) : (
+        <textarea
+          {...area}
+          ref={field}
+          aria-label={label}
+          aria-autocomplete="list"
+          aria-controls={active && listId}
+          aria-activedescendant={active && `${listId}-${active.id}`}
+          value={value}
+          onChange={({ target }) => {
+            onChange(target.value);
+            setPreviewing(false);
+            setCaret(target.selectionStart);
+            setHighlighted(0);
+          }}
+          onKeyDown={steerSuggestions}
+          onClick={() => setCaret(undefined)}
+          onBlur={() => setCaret(undefined)}
+          className="block field-sizing-content max-h-[50vh] min-h-20 w-full resize-none px-3 py-2 text-base outline-none"
+        />
+      )}
+      <div className="flex items-center justify-between px-3 pb-1 text-xs text-muted">
+        <span>Markdown. Type @ to mention an agent.</span>
+        <button
+          type="button"
+          disabled={!value}
+          onClick={() => setPreviewing(!previewing)}
+          className="h-6 rounded enabled:hover:text-ink"
+        >
+          {previewing && value ? "Write" : "Preview"}
+        </button>
+      </div>
+      {active && (
+        <ul
+          id={listId}
+          role="listbox"
+          aria-label="Agents"
+          className="card absolute bottom-full left-2 z-10 mb-1 w-60 p-1 shadow-float"
+        >
+          {suggestions.map((agent) => (
+            <li
+              key={agent.id}
+              id={`${listId}-${agent.id}`}
+              role="option"
+              aria-selected={agent === active}
+              // A click would first take the focus from the field.
+              onPointerDown={(event) => {
+                event.preventDefault();
+                mention(agent);
+              }}
+              className="option hover:bg-hover"
+            >
+              <Avatar name={agent.name} />
+              <span className="truncate">{agent.name}</span>
+            </li>
+          ))}
+        </ul>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,104 @@
+import { Link } from "@tanstack/react-router";
+import type { Activity, ApprovalType } from "@/api/types";
+import { formatMicros, humanize } from "@/lib/format";
+import { asNumber, asObject, asText } from "@/lib/json";
+import { AgentLink, Author } from "@/records/agent";
+import { APPROVAL_KINDS, ApprovalLink } from "@/records/approval";
+import { IssueLink } from "@/records/issue";
+import { RunLink } from "@/records/run";
+import { useAgent } from "@/shell/company";
+
+/** For the actions whose names do not read as a verb. Any other `thing.verb` reads as "verb thing". */
+const VERBS: Partial<Record<Activity["action"], string>> = {
+  "company.budget_updated": "changed the budget of",
+  "project.budget_updated": "changed the budget of",
+  "agent.budget_updated": "changed the budget of",
+  "agent.created": "hired",
+  "agent.hire_created": "proposed to hire",
+  "agent.approved": "approved the hire of",
+  "agent.status_changed": "changed the status of",
+  "agent.key_created": "made a key for",
+  "agent.key_revoked": "revoked a key of",
+  "agent.conversations_reset": "reset the conversations of",
+  "heartbeat.invoked": "queued",
+  "heartbeat.merged": "added a cause to",
+  "issue.lock_freed": "freed the lock on",
+  "issue.admin_force_release": "forced the release of",
+  "issue.held": "put a hold on",
+  "issue.comment_added": "commented on",
+  "issue.blockers_updated": "changed the blockers of",
+  "issue.labels_updated": "changed the labels of",
+  "issue.document_created": "added a document to",
+  "issue.document_updated": "revised a document of",
+  "issue.document_deleted": "deleted a document of",
+  "issue.attachment_added": "attached a file to",
+  "issue.attachment_removed": "removed a file from",
+  "issue.approval_linked": "linked a request to",
+  "issue.approval_unlinked": "unlinked a request from",
+  "approval.created": "opened",
+  "approval.revision_requested": "asked for a revision of",
+  "approval.comment_added": "commented on",
+  "cost.reported": "booked",
+  "budget.soft_threshold_crossed": "warned about",
+  "budget.hard_threshold_crossed": "stopped work at the limit of",
+  "budget.incident_closed": "closed an alert on",
+};
+
+const SUBJECT = "font-medium text-ink hover:underline";
+
+/** An activity row in words: who did what to which record. */
+export function Sentence({ row }: { row: Activity }) {
+  const verb = VERBS[row.action] ?? humanize(row.action.split(".")[1] ?? "").toLowerCase();
+  return (
+    <p className="min-w-0 flex-1 wrap-anywhere text-soft">
+      <Author agentId={row.actorType === "agent" ? row.actorId : undefined} isSystem={row.actorType === "system"} />{" "}
+      {verb} <Subject row={row} />
+    </p>
+  );
+}
+
+function Subject({ row: { entityType, entityId, agentId, action, details } }: { row: Activity }) {
+  const agent = useAgent(agentId);
+  const name = asText(details?.subject) ?? "";
+  if (action.endsWith(".deleted") && entityType === "issue") return name;
+  switch (entityType) {
+    case "issue":
+      return (
+        <IssueLink issue={entityId} className={SUBJECT}>
+          {name}
+        </IssueLink>
+      );
+    case "agent":
+      return (
+        <AgentLink id={entityId} className={SUBJECT}>
+          {name}
+        </AgentLink>
+      );
+    case "heartbeat_run":
+      return (
+        <RunLink id={entityId} className={SUBJECT}>
+          a run{agent && ` of ${agent.name}`}
+        </RunLink>
+      );
+    case "approval":
+      return (
+        <ApprovalLink id={entityId} className={SUBJECT}>
+          {APPROVAL_KINDS[name as ApprovalType]?.phrase ?? "a request"}
+        </ApprovalLink>
+      );
+    case "budget_policy":
+      return (
+        <Link from="/$company" to="/$company/costs" className={SUBJECT}>
+          a budget
+        </Link>
+      );
+    case "cost_event":
+      return `${formatMicros(asNumber(asObject(details?.record).costMicros ?? details?.costMicros) ?? 0)} for ${name}`;
+    default:
+      return (
+        <>
+          the {humanize(entityType).toLowerCase()} <span className="font-medium text-ink">{name}</span>
+        </>
+      );
+  }
+}

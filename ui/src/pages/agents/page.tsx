@@ -1,0 +1,77 @@
+import { getRouteApi } from "@tanstack/react-router";
+import { Pause, Play, Zap } from "lucide-react";
+import { api, at, reply } from "@/api/client";
+import type { Agent } from "@/api/types";
+import { ActionButton } from "@/components/action-button";
+import { choicesOf } from "@/components/fields";
+import { Tabs } from "@/components/layout";
+import { NotFound } from "@/components/states";
+import { useSearchParams } from "@/lib/use-search-params";
+import { AgentStatusBadge } from "@/records/agent";
+import { useAgent } from "@/shell/company";
+import { Page } from "@/shell/page";
+import { RunList } from "../runs/list";
+import { AgentKeys } from "./keys";
+import { AgentOverview } from "./overview";
+import { AgentSettings } from "./settings";
+
+const route = getRouteApi("/$company/agents/$agent");
+
+const TABS = choicesOf(["overview", "runs", "settings", "keys"]);
+
+export default function AgentPage() {
+  const agent = useAgent(route.useParams().agent);
+  const { value: tab = "overview", onChange } = useSearchParams(route.useSearch())("tab");
+  if (!agent)
+    return (
+      <Page under="Agents" title="Agent">
+        <NotFound />
+      </Page>
+    );
+  return (
+    <Page
+      under="Agents"
+      title={agent.name}
+      width={tab === "runs" ? "full" : "narrow"}
+      actions={<Actions agent={agent} />}
+      toolbar={<Tabs label="Sections" tabs={TABS} value={tab} onChange={onChange} />}
+    >
+      {tab === "overview" && <AgentOverview agent={agent} />}
+      {tab === "runs" && <RunList filter={{ agentId: agent.id }} />}
+      {tab === "settings" && <AgentSettings agent={agent} />}
+      {tab === "keys" && <AgentKeys agent={agent} />}
+    </Page>
+  );
+}
+
+function Actions({ agent }: { agent: Agent }) {
+  const navigate = route.useNavigate();
+  const isEmployed = agent.status !== "terminated" && agent.status !== "pending_approval";
+
+  async function runNow() {
+    const run = await reply(api.POST("/api/agents/{agentId}/wakeup", { ...at({ agentId: agent.id }), body: {} }));
+    if (!("id" in run)) throw new Error(run.message);
+    await navigate({ to: "/$company/runs/$run", params: { run: run.id } });
+  }
+
+  return (
+    <>
+      <AgentStatusBadge agent={agent} />
+      {agent.status === "paused" && agent.pauseReason !== "budget" && (
+        <ActionButton icon={Play} action={() => api.POST("/api/agents/{agentId}/resume", at({ agentId: agent.id }))}>
+          Resume
+        </ActionButton>
+      )}
+      {isEmployed && agent.status !== "paused" && (
+        <>
+          <ActionButton icon={Pause} action={() => api.POST("/api/agents/{agentId}/pause", at({ agentId: agent.id }))}>
+            Pause
+          </ActionButton>
+          <ActionButton look="primary" icon={Zap} action={runNow}>
+            Run now
+          </ActionButton>
+        </>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,102 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { FlaskConical } from "lucide-react";
+import { api, at, reply } from "@/api/client";
+import { adaptersQuery, read } from "@/api/queries";
+
+import { Button } from "@/components/button";
+import { SelectField } from "@/components/fields";
+import { Notice } from "@/components/notice";
+import { Loaded } from "@/components/states";
+import type { JsonObject } from "@/lib/json";
+import { useDraft } from "@/lib/use-draft";
+import { type ConfigSchema, SchemaForm } from "./schema-form";
+
+export interface Runtime {
+  adapterType: string;
+  adapterConfig: JsonObject;
+}
+
+interface Props {
+  value: Runtime;
+  onChange: (value: Runtime) => void;
+}
+
+function testRuntime({ adapterType, adapterConfig }: Runtime) {
+  return reply(api.POST("/api/adapters/{key}/test", { ...at({ key: adapterType }), body: { adapterConfig } }));
+}
+
+/** The agent CLIs that the server finds: the adapters that work with no settings at all. */
+export function useFoundClis() {
+  return useQuery({
+    queryKey: ["found-clis"],
+    meta: { staleOn: [] },
+    async queryFn({ client }) {
+      const adapters = await client.ensureQueryData(adaptersQuery());
+      const tests = adapters.map(async ({ type, label }) => ({
+        type,
+        label,
+        ...(await testRuntime({ adapterType: type, adapterConfig: {} })),
+      }));
+      return (await Promise.all(tests)).filter(({ usable }) => usable);
+    },
+  }).data;
+}
+
+/** A new agent's runtime, which starts as the first CLI that was found. */
+export function useNewRuntime() {
+  return useDraft<Runtime>({ adapterType: useFoundClis()?.[0]?.type ?? "process", adapterConfig: {} });
+}
+
+/** How an agent runs: its adapter, that adapter's settings, and a test of them. */
+export function RuntimeFields({ value, onChange }: Props) {
+  const adapters = useQuery(adaptersQuery());
+  const adapter = adapters.data?.find(({ type }) => type === value.adapterType);
+  const schema = adapter?.schema as ConfigSchema | undefined;
+  const prices = useQuery({
+    ...read(["prices"], () => api.GET("/api/prices"), []),
+    enabled: !!schema?.properties.model,
+  });
+  return (
+    <Loaded query={adapters}>
+      {(all) => (
+        <>
+          <SelectField
+            label="Runs on"
+            hint={adapter?.description}
+            choices={all.map(({ type, label }) => ({ value: type, label }))}
+            value={value.adapterType}
+            onChange={(event) => onChange({ adapterType: event.target.value, adapterConfig: {} })}
+          />
+          {schema && (
+            <SchemaForm
+              key={value.adapterType}
+              schema={schema}
+              config={value.adapterConfig}
+              onChange={(adapterConfig) => onChange({ adapterType: value.adapterType, adapterConfig })}
+              suggestions={{ model: Object.keys(prices.data?.models ?? {}) }}
+            />
+          )}
+          {/* A result holds only for the settings that it was made with. */}
+          <RuntimeTest key={JSON.stringify(value)} runtime={value} />
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function RuntimeTest({ runtime }: { runtime: Runtime }) {
+  const test = useMutation({ mutationFn: () => testRuntime(runtime) });
+  return (
+    <>
+      <Button icon={FlaskConical} busy={test.isPending} onClick={() => test.mutate()} className="self-start">
+        Test these settings
+      </Button>
+      {test.error && <Notice tone="bad">{test.error.message}</Notice>}
+      {test.data && (
+        <Notice tone={test.data.usable ? "good" : "bad"}>
+          {test.data.detail} {test.data.version && `Version ${test.data.version}.`}
+        </Notice>
+      )}
+    </>
+  );
+}

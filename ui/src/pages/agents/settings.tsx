@@ -1,0 +1,86 @@
+import { api, at } from "@/api/client";
+import type { Agent, AgentFields } from "@/api/types";
+import { CheckField, FieldRow, TextField } from "@/components/fields";
+import { SettingsForm } from "@/components/settings-form";
+import { useDraft } from "@/lib/use-draft";
+import { type Profile, ProfileFields } from "./profile-fields";
+import { type Runtime, RuntimeFields } from "./runtime-fields";
+
+const update = (agent: Agent, body: AgentFields) =>
+  api.PATCH("/api/agents/{agentId}", { ...at({ agentId: agent.id }), body });
+
+export function AgentSettings({ agent }: { agent: Agent }) {
+  const profile = useDraft<Profile>(agent);
+  const runtime = useDraft<Runtime>({ adapterType: agent.adapterType, adapterConfig: agent.adapterConfig });
+  return (
+    <>
+      <SettingsForm title="Profile" draft={profile} save={() => update(agent, profile.edits)}>
+        <ProfileFields draft={profile} agentId={agent.id} />
+      </SettingsForm>
+      <SettingsForm
+        title="How it runs"
+        draft={runtime}
+        save={() => update(agent, { ...runtime.values, replaceAdapterConfig: true })}
+      >
+        <RuntimeFields value={runtime.values} onChange={runtime.set} />
+      </SettingsForm>
+      <WakeSettings agent={agent} />
+    </>
+  );
+}
+
+function WakeSettings({ agent }: { agent: Agent }) {
+  const { heartbeat } = agent.runtimeConfig;
+  const draft = useDraft({
+    minutes: heartbeat?.enabled && heartbeat.intervalSec ? String(heartbeat.intervalSec / 60) : "",
+    maxConcurrentRuns: String(heartbeat?.maxConcurrentRuns ?? 1),
+    wakeOnDemand: heartbeat?.wakeOnDemand ?? true,
+    skipTimerWhenNoActionableWork: heartbeat?.skipTimerWhenNoActionableWork ?? true,
+    canCreateAgents: agent.permissions.canCreateAgents ?? false,
+  });
+
+  function save() {
+    const { minutes, maxConcurrentRuns, canCreateAgents, ...flags } = draft.values;
+    const intervalSec = Math.round(Number(minutes) * 60);
+    const timer = { enabled: intervalSec > 0, intervalSec, maxConcurrentRuns: Number(maxConcurrentRuns) };
+    return update(agent, { runtimeConfig: { heartbeat: { ...flags, ...timer } }, permissions: { canCreateAgents } });
+  }
+
+  return (
+    <SettingsForm title="When it runs, and what it may do" draft={draft} save={save}>
+      <FieldRow>
+        <TextField
+          label="Timer (minutes)"
+          hint="Left empty, there is no timer."
+          type="number"
+          min="0"
+          step="any"
+          {...draft.text("minutes")}
+        />
+        <TextField
+          label="Runs at a time"
+          type="number"
+          min="1"
+          max="50"
+          required
+          {...draft.text("maxConcurrentRuns")}
+        />
+      </FieldRow>
+      <CheckField
+        label="Wake on assignments, comments and decisions"
+        hint="Without this, only the timer wakes it."
+        {...draft.flag("wakeOnDemand")}
+      />
+      <CheckField
+        label="Skip the timer when there is nothing to do"
+        hint="Without this, every tick starts a run and pays for it."
+        {...draft.flag("skipTimerWhenNoActionableWork")}
+      />
+      <CheckField
+        label="May hire copies of itself"
+        hint="Only where the company does not require approval of hires."
+        {...draft.flag("canCreateAgents")}
+      />
+    </SettingsForm>
+  );
+}

@@ -1,0 +1,88 @@
+import { Pencil } from "lucide-react";
+import { useState } from "react";
+import { api, inCompany } from "@/api/client";
+import type { Policy, PolicyFields } from "@/api/types";
+import { DeleteButton } from "@/components/action-button";
+import { Badge } from "@/components/badge";
+import { Button } from "@/components/button";
+import { CheckField, DollarField, FieldRow, Hint, TextField } from "@/components/fields";
+import { Form } from "@/components/form";
+import { Meter } from "@/components/meter";
+import { formatCents, toCents, toDollarText } from "@/lib/format";
+import { useDraft } from "@/lib/use-draft";
+import { useNow } from "@/lib/use-now";
+import { describeWindow, forecast, spendTone } from "@/records/budget";
+import { useCompany } from "@/shell/company";
+
+export function setBudget(company: string, body: PolicyFields) {
+  return api.POST("/api/companies/{companyId}/budgets/policies", { ...inCompany(company), body });
+}
+
+/** Spend against one budget, whose limit is edited in place. */
+export function BudgetRow({ policy }: { policy: Policy }) {
+  const [editing, setEditing] = useState(false);
+  const outlook = forecast(policy, useCompany().createdAt, useNow());
+  const { scopeName, observedAmount: spent, amount } = policy;
+  return (
+    <div role="group" aria-label={`Budget of ${scopeName}`} className="flex flex-col gap-1.5 px-3 pt-1.5 pb-3">
+      <div className="flex items-center gap-2">
+        <span className="truncate font-medium">{scopeName}</span>
+        {policy.paused && <Badge tone="bad">Stopped</Badge>}
+        {!policy.hardStopEnabled && <Badge>Only warns</Badge>}
+        <Button
+          icon={Pencil}
+          label={`Edit the budget of ${scopeName}`}
+          aria-expanded={editing}
+          onClick={() => setEditing(!editing)}
+          className="-mr-1.5 ml-auto"
+        />
+      </div>
+      <p className="-mt-1.5 text-muted tabular-nums">
+        <span className="font-semibold text-ink">{formatCents(spent)}</span> of {formatCents(amount)}{" "}
+        {describeWindow(policy)}
+      </p>
+      <Meter label="Spent" value={spent} most={amount} tone={spendTone(spent, amount, policy.warnPercent)} />
+      <Hint>{outlook}</Hint>
+      {editing && <BudgetForm policy={policy} onClose={() => setEditing(false)} />}
+    </div>
+  );
+}
+
+function BudgetForm({ policy, onClose }: { policy: Policy; onClose: () => void }) {
+  const { companyId, scopeType, scopeId, scopeName, windowKind, hardStopEnabled } = policy;
+  const draft = useDraft({
+    dollars: toDollarText(policy.amount),
+    warnPercent: String(policy.warnPercent),
+    hardStopEnabled,
+  });
+  const { dollars, warnPercent, ...flags } = draft.values;
+  const save = (amount: number) =>
+    setBudget(companyId, { scopeType, scopeId, windowKind, amount, warnPercent: Number(warnPercent), ...flags });
+  const remove = () =>
+    scopeType === "company" && windowKind === "calendar_month_utc"
+      ? api.PATCH("/api/companies/{companyId}", { ...inCompany(companyId), body: { budgetUnlimited: true } })
+      : save(0);
+  return (
+    <Form
+      submit="Save budget"
+      action={() => save(toCents(dollars))}
+      onSaved={onClose}
+      onCancel={onClose}
+      className="mt-2"
+      extras={
+        <DeleteButton
+          verb="Remove"
+          name={`the budget of ${scopeName}`}
+          consequence="Spending is then not stopped at this limit."
+          action={remove}
+        />
+      }
+    >
+      <FieldRow>
+        <DollarField label="Limit ($)" min="0.01" required autoFocus {...draft.text("dollars")} />
+        <TextField label="Warn at (%)" type="number" min="1" max="100" required {...draft.text("warnPercent")} />
+      </FieldRow>
+      <CheckField label="Stop work at the limit" {...draft.flag("hardStopEnabled")} />
+    </Form>
+  );
+}

@@ -1,0 +1,80 @@
+import { useQuery } from "@tanstack/react-query";
+import { Plus } from "lucide-react";
+import { budgetsQuery, projectsQuery } from "@/api/queries";
+import type { Policy } from "@/api/types";
+import { DialogButton, FormDialog } from "@/components/dialog";
+import { DollarField, FieldRow, labelledChoices, SelectField, TextField } from "@/components/fields";
+import { Section } from "@/components/layout";
+import { LoadedRows } from "@/components/states";
+import { toCents } from "@/lib/format";
+import { useDraft } from "@/lib/use-draft";
+import { WINDOWS } from "@/records/budget";
+import { useAgents, useCompany } from "@/shell/company";
+import { BudgetRow, setBudget } from "./budget-row";
+
+type Scope = Pick<Policy, "scopeType" | "scopeId">;
+
+/** All of the company's budgets, or `only` those of one scope. */
+export function Budgets({ only }: { only?: Scope }) {
+  const policies = useQuery({
+    ...budgetsQuery(useCompany().id),
+    select: ({ policies }) => policies.filter(({ scopeId }) => !only || scopeId === only.scopeId),
+  });
+  const add = (
+    <DialogButton look="quiet" icon={Plus} dialog={(close) => <NewBudget only={only} onClose={close} />}>
+      Add budget
+    </DialogButton>
+  );
+  const none = only?.scopeType === "agent" ? "Only the company's budget applies." : "There is no limit on spending.";
+  return (
+    <Section title={only ? "Budget" : "Budgets"} actions={add}>
+      <LoadedRows query={policies} none={none}>
+        {(policy) => <BudgetRow key={policy.id} policy={policy} />}
+      </LoadedRows>
+    </Section>
+  );
+}
+
+function NewBudget({ only, onClose }: { only?: Scope; onClose: () => void }) {
+  const company = useCompany();
+  const projects = useQuery({ ...projectsQuery(company.id), enabled: !only }).data ?? [];
+  const scopes = [
+    { scopeType: "company" as const, value: company.id, label: "The whole company" },
+    ...useAgents().map(({ id, name }) => ({ scopeType: "agent" as const, value: id, label: `Agent: ${name}` })),
+    ...projects.map(({ id, name }) => ({ scopeType: "project" as const, value: id, label: `Project: ${name}` })),
+  ];
+  const draft = useDraft({
+    scopeId: only?.scopeId ?? company.id,
+    dollars: "",
+    windowKind: "calendar_month_utc" as Policy["windowKind"],
+    hours: "24",
+  });
+  const { scopeId, dollars, windowKind, hours } = draft.values;
+  const isRolling = windowKind === "rolling";
+  const scopeType = only?.scopeType ?? scopes.find(({ value }) => value === scopeId)?.scopeType ?? "company";
+  const save = () =>
+    setBudget(company.id, {
+      scopeType,
+      scopeId,
+      windowKind,
+      amount: toCents(dollars),
+      windowHours: isRolling ? Number(hours) : undefined,
+    });
+  return (
+    <FormDialog title="Add a budget" submit="Save budget" action={save} onClose={onClose}>
+      {!only && <SelectField label="For" choices={scopes} {...draft.text("scopeId")} />}
+      <FieldRow>
+        <DollarField label="Limit ($)" min="0.01" required {...draft.text("dollars")} />
+        <SelectField
+          label="Period"
+          hint="It replaces a budget for the same period."
+          choices={labelledChoices(WINDOWS)}
+          {...draft.text("windowKind")}
+        />
+      </FieldRow>
+      {isRolling && (
+        <TextField label="Length of the window (hours)" type="number" min="1" required {...draft.text("hours")} />
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,163 @@
+import { useQuery } from "@tanstack/react-query";
+import clsx from "clsx";
+import {
+  CircleAlert,
+  CircleCheck,
+  CirclePause,
+  Coins,
+  Eye,
+  Hourglass,
+  type LucideIcon,
+  OctagonPause,
+  Stamp,
+} from "lucide-react";
+import { lazy, Suspense } from "react";
+import { api, at } from "@/api/client";
+import { attentionQuery } from "@/api/queries";
+import type { AttentionItem } from "@/api/types";
+import { ActionButton } from "@/components/action-button";
+import { type Tone, TONE_TEXT } from "@/components/badge";
+import { buttonClass } from "@/components/button";
+import { DialogButton } from "@/components/dialog";
+import { Rows, Section } from "@/components/layout";
+import { Loaded } from "@/components/states";
+import { Ago } from "@/components/time";
+import { IssueLink } from "@/records/issue";
+import { RunLink } from "@/records/run";
+import { useCompany } from "@/shell/company";
+import { RaiseBudget, resolveIncident } from "./raise-budget";
+
+const ReviewDialog = lazy(() => import("../approvals/review-dialog"));
+
+const LOOKS: Record<AttentionItem["kind"], [LucideIcon, Tone]> = {
+  budget_stop: [Coins, "bad"],
+  approval: [Stamp, "accent"],
+  issue_on_hold: [OctagonPause, "bad"],
+  agent_error: [CircleAlert, "bad"],
+  agent_paused: [CirclePause, "warn"],
+  issue_stalled: [Hourglass, "warn"],
+  issue_in_review: [Eye, "good"],
+  budget_warning: [Coins, "warn"],
+};
+
+export function Attention() {
+  const query = useQuery(attentionQuery(useCompany().id));
+  return (
+    <Section title="Needs you">
+      <Rows>
+        <Loaded query={query}>
+          {(items) =>
+            items.length === 0 ? (
+              <p className="row py-4 text-soft">
+                <CircleCheck className="text-good" /> Nothing needs you.
+              </p>
+            ) : (
+              items.map((item) => <Item key={item.id} item={item} />)
+            )
+          }
+        </Loaded>
+      </Rows>
+    </Section>
+  );
+}
+
+function Item({ item }: { item: AttentionItem }) {
+  const [Icon, tone] = LOOKS[item.kind];
+  return (
+    <article aria-label={item.title} className="flex flex-wrap items-center gap-x-3 gap-y-2 p-3">
+      <div className="flex min-w-0 flex-1 basis-64 gap-3">
+        <span
+          className={clsx("flex size-8 shrink-0 items-center justify-center rounded-lg bg-current/10", TONE_TEXT[tone])}
+        >
+          <Icon />
+        </span>
+        <div className="min-w-0 wrap-anywhere">
+          <p className="font-medium">
+            {item.title}{" "}
+            <span className="ml-1 text-xs font-normal">
+              <Ago time={item.since} />
+            </span>
+          </p>
+          <p className="line-clamp-3 text-muted">
+            {item.cause} {item.nextAction}
+          </p>
+        </div>
+      </div>
+      <div className="ml-auto flex gap-1.5">
+        <NextActions item={item} />
+      </div>
+    </article>
+  );
+}
+
+function NextActions({ item }: { item: AttentionItem }) {
+  const company = useCompany().id;
+  const { kind, title, incidentId, approvalId, issueIdentifier: issue, runId, agentId } = item;
+  if (incidentId) {
+    return (
+      <>
+        <ActionButton look="quiet" action={() => resolveIncident(company, incidentId, { action: "keep_paused" })}>
+          {kind === "budget_stop" ? "Leave stopped" : "Dismiss"}
+        </ActionButton>
+        <DialogButton
+          look={kind === "budget_stop" ? "primary" : "plain"}
+          data-row
+          dialog={(close) => <RaiseBudget incidentId={incidentId} onClose={close} />}
+        >
+          Raise budget
+        </DialogButton>
+      </>
+    );
+  }
+  if (approvalId) {
+    return (
+      <DialogButton
+        look="primary"
+        data-row
+        dialog={(close) => (
+          <Suspense>
+            <ReviewDialog id={approvalId} title={title} onClose={close} />
+          </Suspense>
+        )}
+      >
+        Review
+      </DialogButton>
+    );
+  }
+  if (issue) {
+    const set = (status: "done" | "todo") => () =>
+      api.PATCH("/api/issues/{issueId}", { ...at({ issueId: issue }), body: { status } });
+    const wake = () =>
+      api.POST("/api/agents/{agentId}/wakeup", {
+        ...at({ agentId: agentId ?? "" }),
+        body: { payload: { issueId: item.issueId } },
+      });
+    return (
+      <>
+        <IssueLink issue={issue} data-row className={buttonClass("quiet")}>
+          Open
+        </IssueLink>
+        {kind === "issue_in_review" && <ActionButton action={set("done")}>Mark done</ActionButton>}
+        {kind === "issue_on_hold" && <ActionButton action={set("todo")}>Try again</ActionButton>}
+        {kind === "issue_stalled" && agentId && <ActionButton action={wake}>Wake the assignee</ActionButton>}
+      </>
+    );
+  }
+  if (runId) {
+    return (
+      <>
+        <RunLink id={runId} data-row className={buttonClass("quiet")}>
+          Read the run
+        </RunLink>
+        <ActionButton action={() => api.POST("/api/heartbeat-runs/{runId}/retry", at({ runId }))}>Retry</ActionButton>
+      </>
+    );
+  }
+  return (
+    agentId && (
+      <ActionButton data-row action={() => api.POST("/api/agents/{agentId}/resume", at({ agentId }))}>
+        Resume
+      </ActionButton>
+    )
+  );
+}

@@ -1,0 +1,123 @@
+import { useQuery } from "@tanstack/react-query";
+import { useNavigate, useParams } from "@tanstack/react-router";
+import { Pencil, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { api, at } from "@/api/client";
+import { read } from "@/api/queries";
+import type { IssueDetail } from "@/api/types";
+import { ActionButton } from "@/components/action-button";
+import { Button } from "@/components/button";
+import { Form } from "@/components/form";
+import { Loaded } from "@/components/states";
+import { useDraft } from "@/lib/use-draft";
+import { MarkdownEditor } from "@/markdown/editor";
+import { Markdown } from "@/markdown/markdown";
+import { IssueLink } from "@/records/issue";
+import { Page } from "@/shell/page";
+import { Additions } from "./additions";
+import { Attachments } from "./attachments";
+import { Composer } from "./composer";
+import { Documents } from "./documents";
+import { Properties } from "./properties";
+import { Approvals, Blockers, SubIssues } from "./relations";
+import { Thread } from "./thread";
+import { WaitingFor } from "./waiting-for";
+
+export default function IssuePage() {
+  const reference = useParams({ from: "/$company/issues/$issue" }).issue;
+  const path = at({ issueId: reference });
+  const query = useQuery(read(["issue", reference], () => api.GET("/api/issues/{issueId}", path)));
+  const overview = useQuery(read(["issue-overview", reference], () => api.GET("/api/issues/{issueId}/overview", path)));
+  return (
+    <Page
+      under="Issues"
+      title={query.data?.identifier ?? "Issue"}
+      actions={query.data && <DeleteIssue issue={query.data} />}
+    >
+      <Loaded query={query}>
+        {(issue) => (
+          <div className="grid grid-cols-1 gap-x-10 gap-y-5 lg:grid-cols-[minmax(0,1fr)_15rem] lg:grid-rows-[auto_1fr]">
+            <Summary issue={issue} />
+            <div className="lg:row-span-2">
+              <Properties issue={issue} overview={overview.data} />
+            </div>
+            <div className="flex flex-col gap-6">
+              <Additions issue={issue} />
+              <Loaded query={overview}>
+                {({ children, approvals, blockerGraph, attachments }) => (
+                  <>
+                    <Approvals approvals={approvals} />
+                    <SubIssues issues={children} />
+                    <Blockers issue={issue} graph={blockerGraph} />
+                    <Attachments attachments={attachments} />
+                  </>
+                )}
+              </Loaded>
+              <Documents issue={issue} />
+              <Thread issue={issue} />
+              <Composer issue={issue} />
+            </div>
+          </div>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Summary({ issue }: { issue: IssueDetail }) {
+  const [editing, setEditing] = useState(false);
+  if (editing) return <SummaryForm issue={issue} onClose={() => setEditing(false)} />;
+  return (
+    <div className="flex flex-col gap-3">
+      {issue.ancestors.length > 0 && (
+        <p className="flex flex-wrap gap-x-1.5 text-muted">
+          Sub-issue of
+          {issue.ancestors.map(({ id, identifier, title }, at) => (
+            <IssueLink key={id} issue={identifier} className="truncate text-soft hover:underline">
+              {at > 0 && "in "}
+              {identifier} {title}
+            </IssueLink>
+          ))}
+        </p>
+      )}
+      <div className="flex items-start gap-2">
+        <h2 className="flex-1 text-xl font-semibold tracking-tight wrap-anywhere">{issue.title}</h2>
+        <Button icon={Pencil} label="Edit title and description" onClick={() => setEditing(true)} />
+      </div>
+      <WaitingFor issue={issue} />
+      {issue.description && <Markdown>{issue.description}</Markdown>}
+    </div>
+  );
+}
+
+function SummaryForm({ issue, onClose }: { issue: IssueDetail; onClose: () => void }) {
+  const draft = useDraft({ title: issue.title, description: issue.description });
+  const save = () => api.PATCH("/api/issues/{issueId}", { ...at({ issueId: issue.id }), body: draft.edits });
+  return (
+    <Form submit="Save" action={save} onSaved={onClose} onCancel={onClose}>
+      <input aria-label="Title" required autoFocus className="control text-lg font-semibold" {...draft.text("title")} />
+      <MarkdownEditor
+        label="Description"
+        value={draft.values.description ?? ""}
+        onChange={(description) => draft.set({ description })}
+      />
+    </Form>
+  );
+}
+
+function DeleteIssue({ issue }: { issue: IssueDetail }) {
+  const navigate = useNavigate({ from: "/$company" });
+  const consequence = "Its comments, documents and attachments go with it. To keep them, cancel the issue instead.";
+  return (
+    <ActionButton
+      look="quiet"
+      icon={Trash2}
+      confirm={{ title: `Delete ${issue.identifier}?`, consequence, verb: "Delete issue" }}
+      action={() =>
+        api.DELETE("/api/issues/{issueId}", at({ issueId: issue.id })).then(() => navigate({ to: "/$company/issues" }))
+      }
+    >
+      Delete
+    </ActionButton>
+  );
+}

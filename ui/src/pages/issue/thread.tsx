@@ -1,0 +1,67 @@
+import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { api, at } from "@/api/client";
+import { readAll, readPages } from "@/api/queries";
+import type { IssueDetail } from "@/api/types";
+import { Button } from "@/components/button";
+import { Section } from "@/components/layout";
+import { Loaded } from "@/components/states";
+import { Ago } from "@/components/time";
+import { Author } from "@/records/agent";
+import { CommentCard } from "@/records/comment";
+import { RunRow } from "@/records/run";
+
+const COMMENTS_PER_PAGE = 100;
+
+/** The issue's comments and runs, in the order in which they happened. */
+export function Thread({ issue }: { issue: IssueDetail }) {
+  const path = { issueId: issue.id };
+  const comments = useInfiniteQuery(
+    readPages(
+      ["comments", issue.id],
+      (cursor) => api.GET("/api/issues/{issueId}/comments", at(path, { cursor, limit: COMMENTS_PER_PAGE })),
+      ["issue"],
+    ),
+  );
+  const runs = useQuery(
+    readAll(["issue-runs", issue.id], (cursor) => api.GET("/api/issues/{issueId}/runs", at(path, { cursor })), [
+      "heartbeat_run",
+      "cost_event",
+    ]),
+  );
+  const oldestShown = (comments.hasNextPage && comments.data?.at(-1)?.createdAt) || "";
+  const entries = [
+    ...(comments.data ?? []).map((comment) => ({
+      at: comment.createdAt,
+      view: <CommentCard key={comment.id} comment={comment} />,
+    })),
+    ...(runs.data ?? []).map((run) => ({
+      at: run.startedAt ?? run.createdAt,
+      view: (
+        <div key={run.id} className="overflow-hidden rounded-lg">
+          <RunRow run={run} onIssue />
+        </div>
+      ),
+    })),
+  ];
+  return (
+    <Section title="Thread">
+      <p className="row text-soft">
+        <Author agentId={issue.createdByAgentId} isSystem={!issue.createdByUserId} /> created the issue
+        <Ago time={issue.createdAt} />
+      </p>
+      {comments.hasNextPage && (
+        <Button busy={comments.isFetchingNextPage} onClick={() => void comments.fetchNextPage()}>
+          Show earlier comments
+        </Button>
+      )}
+      <Loaded<unknown> query={runs.isError ? runs : comments}>
+        {() =>
+          entries
+            .filter(({ at }) => at >= oldestShown)
+            .sort((a, b) => a.at.localeCompare(b.at))
+            .map(({ view }) => view)
+        }
+      </Loaded>
+    </Section>
+  );
+}

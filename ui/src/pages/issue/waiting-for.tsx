@@ -1,0 +1,46 @@
+import { api, at } from "@/api/client";
+import type { IssueDetail } from "@/api/types";
+import { ActionButton } from "@/components/action-button";
+import { buttonClass } from "@/components/button";
+import { Notice } from "@/components/notice";
+import { RunLink } from "@/records/run";
+import { describeWait } from "@/records/waiting";
+
+/** What must happen for the issue to move on, with a button where the board can make it happen. */
+export function WaitingFor({ issue }: { issue: IssueDetail }) {
+  const { waitingFor } = issue;
+  if (!waitingFor) return null;
+  const tone = issue.holdReason ? "warn" : issue.executionRunId ? "good" : "neutral";
+  return (
+    <Notice tone={tone} action={<NextStep issue={issue} />}>
+      {describeWait(waitingFor)}
+    </Notice>
+  );
+}
+
+function NextStep({ issue }: { issue: IssueDetail }) {
+  if (issue.executionRunId) {
+    return (
+      <RunLink id={issue.executionRunId} className={buttonClass()}>
+        Watch
+      </RunLink>
+    );
+  }
+  if (issue.holdReason) {
+    return (
+      <ActionButton
+        action={() => api.PATCH("/api/issues/{issueId}", { ...at({ issueId: issue.id }), body: { status: "todo" } })}
+      >
+        Try again
+      </ActionButton>
+    );
+  }
+  if (issue.leaseExpiresAt) {
+    return (
+      <ActionButton action={() => api.POST("/api/issues/{issueId}/admin/force-release", at({ issueId: issue.id }))}>
+        Release it
+      </ActionButton>
+    );
+  }
+  return null;
+}

@@ -1,0 +1,151 @@
+import { useInfiniteQuery } from "@tanstack/react-query";
+import clsx from "clsx";
+import { type DragEvent, type ReactNode, useState } from "react";
+import { type IssueFilter, issuesQuery } from "@/api/queries";
+import type { Issue, IssueStatus } from "@/api/types";
+import { Button } from "@/components/button";
+import { idOf } from "@/components/paged-list";
+import { Loaded } from "@/components/states";
+import { VirtualList } from "@/components/virtual-list";
+import { humanize } from "@/lib/format";
+import {
+  AssigneeIcon,
+  isOpen,
+  ISSUE_STATUSES,
+  IssueLink,
+  IssueStatusIcon,
+  LabelChip,
+  PriorityIcon,
+} from "@/records/issue";
+import { useCompany } from "@/shell/company";
+import { StateMark } from "./marks";
+import { BulkBar, SelectBox, type Selection, useSelection } from "./selection";
+import { useChangeIssues } from "./use-change-issues";
+
+const DRAGGED_ISSUE = "application/x-holdco-issue";
+
+export function IssueBoard({ filter }: { filter: IssueFilter }) {
+  const statuses = ISSUE_STATUSES.filter((status) => !filter.status || filter.status.split(",").includes(status));
+  // Closed issues pile up, and in one list they would crowd out the open ones.
+  const open = useIssuesIn(
+    statuses.filter((status) => isOpen({ status })),
+    filter,
+  );
+  const closed = useIssuesIn(
+    statuses.filter((status) => !isOpen({ status })),
+    { ...filter, sortField: filter.sortField ?? "updated", limit: 100 },
+  );
+  // For a moment after a move, an issue can be in both lists.
+  const issues = [...new Map([...open.rows, ...closed.rows].map((issue) => [issue.id, issue])).values()];
+  const byStatus = Map.groupBy(issues, ({ status }) => status);
+  const selection = useSelection(statuses.flatMap((status) => byStatus.get(status) ?? []));
+  const changeIssues = useChangeIssues();
+
+  function move(id: string, status: IssueStatus) {
+    const moved = selection.has(id) ? selection.issues : issues.filter((issue) => issue.id === id);
+    changeIssues.mutate(moved.filter((issue) => issue.status !== status).map((issue) => [issue, { status }]));
+  }
+
+  return (
+    <div className="flex min-h-0 flex-1 gap-2 overflow-x-auto p-3">
+      {statuses.map((status) => {
+        const { query } = isOpen({ status }) ? open : closed;
+        const rows = byStatus.get(status) ?? [];
+        return (
+          <Column
+            key={status}
+            status={status}
+            count={`${rows.length}${query.hasNextPage ? "+" : ""}`}
+            onDrop={(id) => move(id, status)}
+          >
+            <Loaded query={query}>
+              {() => (
+                <VirtualList label={`${humanize(status)} issues`} rows={rows} keyOf={idOf} rowHeight={96}>
+                  {(issue) => <Card issue={issue} selection={selection} />}
+                </VirtualList>
+              )}
+            </Loaded>
+            {query.hasNextPage && (
+              <Button look="quiet" busy={query.isFetchingNextPage} onClick={() => void query.fetchNextPage()}>
+                Load more
+              </Button>
+            )}
+          </Column>
+        );
+      })}
+      {selection.issues.length > 0 && <BulkBar selection={selection} />}
+    </div>
+  );
+}
+
+function useIssuesIn(statuses: IssueStatus[], filter: IssueFilter) {
+  const enabled = statuses.length > 0;
+  const query = useInfiniteQuery({ ...issuesQuery(useCompany().id, { ...filter, status: statuses.join() }), enabled });
+  return { query, rows: (enabled && query.data) || [] };
+}
+
+interface ColumnProps {
+  status: IssueStatus;
+  count: string;
+  onDrop: (issueId: string) => void;
+  children: ReactNode;
+}
+
+function Column({ status, count, onDrop, children }: ColumnProps) {
+  const [isTarget, setIsTarget] = useState(false);
+
+  function accept(event: DragEvent) {
+    if (!event.dataTransfer.types.includes(DRAGGED_ISSUE)) return;
+    event.preventDefault();
+    setIsTarget(event.type === "dragover");
+    if (event.type === "drop") onDrop(event.dataTransfer.getData(DRAGGED_ISSUE));
+  }
+
+  return (
+    <section
+      aria-label={humanize(status)}
+      onDragOver={accept}
+      onDrop={accept}
+      onDragLeave={() => setIsTarget(false)}
+      className={clsx("flex w-64 shrink-0 flex-col rounded-lg", isTarget ? "bg-accent/10" : "bg-sunken")}
+    >
+      <h2 className="flex h-10 shrink-0 items-center gap-2 px-3 font-medium">
+        <IssueStatusIcon status={status} />
+        {humanize(status)}
+        <span className="font-normal text-muted">{count}</span>
+      </h2>
+      {children}
+    </section>
+  );
+}
+
+function Card({ issue, selection }: { issue: Issue; selection: Selection }) {
+  return (
+    <div
+      onDragStart={(event) => event.dataTransfer.setData(DRAGGED_ISSUE, issue.id)}
+      onKeyDown={selection.toggleOnKey(issue.id)}
+      className="group relative px-2 pb-2"
+    >
+      <IssueLink
+        issue={issue.identifier}
+        className={clsx("row card flex-col items-stretch gap-1.5 py-2.5", selection.has(issue.id) && "border-accent")}
+      >
+        <span className="text-xs text-muted">{issue.identifier}</span>
+        <span className="line-clamp-2 font-medium wrap-anywhere">{issue.title}</span>
+        <span className="flex flex-wrap items-center gap-1.5">
+          <PriorityIcon priority={issue.priority} />
+          <StateMark issue={issue} />
+          {issue.labels.slice(0, 2).map((label) => (
+            <LabelChip key={label.id} label={label} />
+          ))}
+          <span className="ml-auto">
+            <AssigneeIcon issue={issue} />
+          </span>
+        </span>
+      </IssueLink>
+      <div className="absolute top-0 right-2">
+        <SelectBox issue={issue} selection={selection} />
+      </div>
+    </div>
+  );
+}

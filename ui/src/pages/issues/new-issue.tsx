@@ -1,0 +1,68 @@
+import { useNavigate } from "@tanstack/react-router";
+import { useState } from "react";
+import { toast } from "sonner";
+import { api, inCompany, reply } from "@/api/client";
+import type { IssueFields } from "@/api/types";
+import { FormDialog } from "@/components/dialog";
+import { Hint } from "@/components/fields";
+import { toggled } from "@/lib/lists";
+import { useStored } from "@/lib/use-stored";
+import { MarkdownEditor } from "@/markdown/editor";
+import type { IssueBrief } from "@/records/issue";
+import { useAgent, useCompany } from "@/shell/company";
+import { AssigneePicker, LabelPicker, PriorityPicker, ProjectPicker, StatusPicker } from "./pickers";
+
+export default function NewIssue({ parent, onClose }: { parent?: IssueBrief; onClose: () => void }) {
+  const company = useCompany().id;
+  const navigate = useNavigate({ from: "/$company" });
+  const draftKey = `draft.newIssue.${parent?.id ?? company}`;
+  const [title, setTitle] = useStored(`${draftKey}.title`);
+  const [description, setDescription] = useStored(`${draftKey}.description`);
+  const [fields, setFields] = useState<IssueFields>({ priority: "medium", parentId: parent?.id });
+  const change = (more: IssueFields) => setFields({ ...fields, ...more });
+  const assignee = useAgent(fields.assigneeAgentId);
+  const status = fields.status ?? (assignee ? "todo" : "backlog");
+  const labelIds = fields.labelIds ?? [];
+
+  async function create() {
+    const body = { ...fields, title, description: description || undefined };
+    const { identifier } = await reply(api.POST("/api/companies/{companyId}/issues", { ...inCompany(company), body }));
+    setTitle("");
+    setDescription("");
+    const open = () => void navigate({ to: "/$company/issues/$issue", params: { issue: identifier } });
+    toast.success(`Created ${identifier}`, { action: { label: "Open", onClick: open } });
+  }
+
+  return (
+    <FormDialog
+      wide
+      title={parent ? `New sub-issue of ${parent.identifier}` : "New issue"}
+      submit="Create issue"
+      action={create}
+      onClose={onClose}
+      extras={assignee && status === "todo" && <Hint>This wakes {assignee.name}.</Hint>}
+    >
+      <input
+        aria-label="Title"
+        placeholder="Title"
+        required
+        value={title}
+        onChange={(event) => setTitle(event.target.value)}
+        className="control text-base font-medium"
+      />
+      <MarkdownEditor
+        label="Description"
+        placeholder="What should be done, and how will you know that it is?"
+        value={description}
+        onChange={setDescription}
+      />
+      <div className="flex flex-wrap gap-1.5">
+        <AssigneePicker value={fields.assigneeAgentId} onChange={change} />
+        <StatusPicker value={status} onChange={change} />
+        <PriorityPicker value={fields.priority} onChange={change} />
+        <ProjectPicker value={fields.projectId} onChange={change} />
+        <LabelPicker chosen={labelIds} onToggle={(id) => change({ labelIds: toggled(labelIds, id) })} />
+      </div>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,46 @@
+import { useNavigate } from "@tanstack/react-router";
+import { BookOpen, Building2, Keyboard, LogOut, type LucideIcon, SquarePen, SunMoon, UserPlus } from "lucide-react";
+import { api } from "@/api/client";
+import { useAction } from "@/api/use-action";
+import { THEMES, useTheme } from "@/lib/theme";
+import { NAVIGATION } from "./navigation";
+import { showOverlay } from "./overlays";
+
+export interface Command {
+  label: string;
+  icon: LucideIcon;
+  /** A shortcut, in tinykeys' notation. */
+  keys?: string;
+  run: () => void;
+}
+
+/** What the palette offers on every page. A command with `keys` is also a shortcut, and is listed in the help. */
+export function useCommands(): Command[] {
+  const navigate = useNavigate({ from: "/$company" });
+  const [, setTheme] = useTheme();
+  const signOut = useSignOut();
+  return [
+    { label: "New issue", icon: SquarePen, keys: "c", run: () => showOverlay("newIssue") },
+    { label: "Hire an agent", icon: UserPlus, run: () => showOverlay("newAgent") },
+    ...NAVIGATION.map(({ label, icon, keys, to }) => ({
+      label: `Go to ${label}`,
+      icon,
+      keys,
+      run: () => void navigate({ to }),
+    })),
+    { label: "New company", icon: Building2, run: () => void navigate({ to: "/welcome" }) },
+    ...THEMES.map((theme) => ({ label: `Use the ${theme} theme`, icon: SunMoon, run: () => setTheme(theme) })),
+    { label: "Keyboard shortcuts", icon: Keyboard, keys: "Shift+?", run: () => showOverlay("shortcuts") },
+    { label: "API reference", icon: BookOpen, run: () => void navigate({ to: "/reference" }) },
+    { label: "Sign out", icon: LogOut, run: signOut },
+  ];
+}
+
+export function useSignOut() {
+  const signOut = useAction(async () => {
+    await api.POST("/api/auth/sign-out");
+    // A full load, so that nothing of the session stays in memory.
+    location.assign("/sign-in");
+  });
+  return () => signOut.mutate();
+}

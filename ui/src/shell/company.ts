@@ -1,0 +1,34 @@
+import { createContext, use } from "react";
+import type { Agent, Company } from "@/api/types";
+
+interface Scope {
+  company: Company;
+  /** By id, with those who were terminated, whose names history still needs. */
+  everyAgent: Map<string, Agent>;
+}
+
+export const CompanyScope = createContext<Scope | undefined>(undefined);
+
+function useScope() {
+  const scope = use(CompanyScope);
+  if (!scope) throw new Error("This component belongs on a company's page.");
+  return scope;
+}
+
+export function useCompany() {
+  return useScope().company;
+}
+
+/** The agents who work here now. */
+export function useAgents() {
+  return [...useScope().everyAgent.values()].filter(({ status }) => status !== "terminated");
+}
+
+export function useAgentLookup() {
+  const { everyAgent } = useScope();
+  return (id: string | null | undefined) => (id ? everyAgent.get(id) : undefined);
+}
+
+export function useAgent(id: string | null | undefined) {
+  return useAgentLookup()(id);
+}

@@ -1,0 +1,14 @@
+import { Bot, CircleDot, Coins, History, House, Play, Settings, Stamp, Target } from "lucide-react";
+
+/** Each entry is a link in the sidebar, a command in the palette and a shortcut. */
+export const NAVIGATION = [
+  { label: "Home", icon: House, to: "/$company", keys: "g h" },
+  { label: "Approvals", icon: Stamp, to: "/$company/approvals", keys: "g a" },
+  { label: "Issues", icon: CircleDot, to: "/$company/issues", keys: "g i" },
+  { label: "Goals", icon: Target, to: "/$company/goals", keys: "g g" },
+  { label: "Agents", icon: Bot, to: "/$company/agents", keys: "g o" },
+  { label: "Runs", icon: Play, to: "/$company/runs", keys: "g r" },
+  { label: "Costs", icon: Coins, to: "/$company/costs", keys: "g c" },
+  { label: "Activity", icon: History, to: "/$company/activity", keys: "g l" },
+  { label: "Settings", icon: Settings, to: "/$company/settings", keys: "g s" },
+] as const;
