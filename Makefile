@@ -1,0 +1,22 @@
+.PHONY: test lint openapi
+
+test: ui/node_modules server/tests/tools/node_modules
+	.ci/install initdb chromium git curl python3 ip unshare
+	cargo test --workspace --locked
+	npm run --prefix ui e2e
+
+lint: ui/node_modules
+	.ci/install shellcheck
+	cargo fmt --all --check
+	cargo clippy --workspace --all-targets --locked -- --deny warnings
+	npm run --prefix ui lint
+	npm run --prefix ui typecheck
+	shellcheck .ci/*
+
+openapi:
+	cargo build --quiet
+	target/debug/holdco openapi > openapi.yaml
+
+%/node_modules: %/package-lock.json
+	npm ci --prefix $* --no-audit --no-fund
+	touch $@
