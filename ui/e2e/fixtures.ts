@@ -16,12 +16,13 @@ export type Acme = Awaited<ReturnType<typeof createAcme>>;
 
 /** A company, with short ways to fill it through the API. */
 async function createAcme(server: Server) {
-  const { id, issuePrefix } = await server.call<Company>("POST", "/companies", { name: "Acme" });
+  const { id, issuePrefix, createdAt } = await server.call<Company>("POST", "/companies", { name: "Acme" });
   const add = <Reply = { id: string }>(what: string, body: object, token?: string) =>
     server.call<Reply>("POST", `/companies/${id}/${what}`, body, token);
   return {
     id,
     prefix: issuePrefix,
+    createdAt,
     add,
     addIssue: (title: string, more?: object) => add<Issue>("issues", { title, ...more }),
     addAgent: (name: string, behaviour: Parameters<typeof scripted>[0], more?: object) =>

@@ -1,3 +1,4 @@
+import type { RunMessage } from "../src/api/types";
 import { expect, pick, test } from "./fixtures";
 
 test("two tabs see each other's changes, over one stream each", async ({ page, context, acme }) => {
@@ -58,6 +59,31 @@ test("a run's output streams in, and the run can be cancelled and retried", asyn
   await page.getByRole("button", { name: "Retry" }).click();
   await expect(page).not.toHaveURL(cancelled);
   await expect(page.getByText("Running", { exact: true })).toBeVisible();
+});
+
+test("a transcript folds each tool call together with its result", async ({ page, acme }) => {
+  await acme.addIssue("Forge an anvil", { assigneeAgentId: (await acme.addAgent("Smith", "finish")).id });
+  // A `process` agent prints only plain output, so the typed messages are put in on their way to the page.
+  const messages: RunMessage[] = [
+    { type: "tool_call", id: "a", name: "Bash", input: { command: "ls forge" } },
+    { type: "tool_call", id: "b", name: "Read", input: { path: "recipe.md" } },
+    { type: "tool_result", id: "b", output: "No such file", isError: true },
+    { type: "tool_result", id: "a", output: "anvil.stl", isError: false },
+    { type: "log", stream: "stdout", chunk: "half a " },
+    { type: "log", stream: "stdout", chunk: "line\n" },
+    { type: "text", text: "It is **done**." },
+  ];
+  await page.route("**/heartbeat-runs/*/events*", (route) => {
+    const after = Number(new URL(route.request().url()).searchParams.get("afterSeq"));
+    return route.fulfill({ json: messages.map((payload, at) => ({ seq: at + 1, payload })).slice(after) });
+  });
+  await page.goto("/ACM/runs");
+  await page.getByRole("link", { name: "Finished" }).click();
+
+  const rows = page.getByRole("region", { name: "Transcript" }).getByRole("listitem");
+  await expect(rows).toHaveText(["Bashls forge", "Readrecipe.mdFailed", "half a line", "It is done."]);
+  await page.getByRole("button", { name: "Bash" }).click();
+  await expect(rows.first()).toContainText("anvil.stl");
 });
 
 test("a failed run says why", async ({ page, acme }) => {

@@ -76,7 +76,7 @@ test("a goal, a project and a milestone show the progress of their issues", asyn
 test("a budget is edited in place, and the activity shows old and new values", async ({ page, acme }) => {
   await page.goto("/ACM/costs");
   await page.getByRole("button", { name: "Edit the budget of Acme" }).click();
-  await page.getByLabel("Limit").fill("250");
+  await page.getByLabel("Limit ($)").fill("250");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("group", { name: "Budget of Acme" })).toContainText("of $250.00 a month");
 
@@ -87,6 +87,12 @@ test("a budget is edited in place, and the activity shows old and new values", a
   await page.getByRole("button", { name: "About" }).click();
   await pick(page, "Issues");
   await expect(rows).toHaveText([/The board created ACM-1/]);
+
+  await page.getByRole("link", { name: "Costs" }).click();
+  await page.getByRole("button", { name: "Edit the budget of Acme" }).click();
+  await page.getByRole("button", { name: "Remove the budget of Acme" }).click();
+  await page.getByRole("button", { name: "Remove", exact: true }).click();
+  await expect(page.getByText("There is no limit on spending.")).toBeVisible();
 });
 
 test("the API reference needs no sign-in", async ({ page }) => {

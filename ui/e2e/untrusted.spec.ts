@@ -39,6 +39,15 @@ test("hostile Markdown stays inert", async ({ page, server, acme }) => {
   expect(requested).not.toContain(beacon);
 });
 
+test("Markdown that is built to exhaust the parser shows as plain text", async ({ page, server, acme }) => {
+  await acme.addIssue("Forge an anvil", { description: "Iron &amp; steel" });
+  const bodies = [">".repeat(20_000), "*a **a ".repeat(20_000) + "a** a* ".repeat(20_000), "[".repeat(400_000)];
+  for (const body of bodies) await server.call("POST", "/issues/ACM-1/comments", { body });
+  await page.goto("/ACM/issues/ACM-1");
+  await expect(page.getByRole("article")).toHaveCount(bodies.length);
+  await expect(page.getByText("Iron & steel")).toBeVisible();
+});
+
 test("an attached page is downloaded, and never runs", async ({ page, server, acme }) => {
   await acme.addIssue("Forge an anvil");
   await page.goto("/ACM/issues/ACM-1");

@@ -15,33 +15,38 @@ const open = { getParentRoute: () => root };
 const inside = { getParentRoute: () => company };
 
 // prettier-ignore
-const routeTree = root.addChildren([
+const openPages = [
   createRoute({ ...open, path: "/", component: ToLastCompany }),
   createRoute({ ...open, path: "sign-in", component: lazy(() => import("./pages/entry/sign-in")), validateSearch: params("next") }),
   createRoute({ ...open, path: "welcome", component: lazy(() => import("./pages/entry/welcome")) }),
   createRoute({ ...open, path: "reference", component: lazy(() => import("./pages/reference/page")) }),
-  company.addChildren([
-    createRoute({ ...inside, path: "/", component: lazy(() => import("./pages/home/page")) }),
-    createRoute({ ...inside, path: "approvals", component: lazy(() => import("./pages/approvals/list-page")), validateSearch: params("show") }),
-    createRoute({ ...inside, path: "approvals/$approval", component: lazy(() => import("./pages/approvals/page")) }),
-    createRoute({
-      ...inside, path: "issues", component: lazy(() => import("./pages/issues/page")),
-      validateSearch: params("view", "q", "status", "priority", "assignee", "project", "milestone", "goal", "label", "sort"),
-    }),
-    createRoute({ ...inside, path: "issues/$issue", component: lazy(() => import("./pages/issue/page")) }),
-    createRoute({ ...inside, path: "goals", component: lazy(() => import("./pages/goals/page")) }),
-    createRoute({ ...inside, path: "agents", component: lazy(() => import("./pages/agents/org-page")) }),
-    createRoute({ ...inside, path: "agents/$agent", component: lazy(() => import("./pages/agents/page")), validateSearch: params("tab") }),
-    createRoute({ ...inside, path: "runs", component: lazy(() => import("./pages/runs/list-page")), validateSearch: params("agent", "status") }),
-    createRoute({ ...inside, path: "runs/$run", component: lazy(() => import("./pages/runs/page")) }),
-    createRoute({ ...inside, path: "costs", component: lazy(() => import("./pages/costs/page")), validateSearch: params("period", "by") }),
-    createRoute({
-      ...inside, path: "activity", component: lazy(() => import("./pages/activity/page")),
-      validateSearch: params("actor", "agent", "kind", "issue"),
-    }),
-    createRoute({ ...inside, path: "settings", component: lazy(() => import("./pages/settings/page")), validateSearch: params("tab") }),
-  ]),
-]);
+] as const;
+
+// prettier-ignore
+const companyPages = [
+  createRoute({ ...inside, path: "/", component: lazy(() => import("./pages/home/page")) }),
+  createRoute({ ...inside, path: "approvals", component: lazy(() => import("./pages/approvals/list-page")), validateSearch: params("show") }),
+  createRoute({ ...inside, path: "approvals/$approval", component: lazy(() => import("./pages/approvals/page")) }),
+  createRoute({
+    ...inside, path: "issues", component: lazy(() => import("./pages/issues/page")),
+    validateSearch: params("view", "q", "status", "priority", "assignee", "project", "milestone", "goal", "label", "sort"),
+  }),
+  createRoute({ ...inside, path: "issues/$issue", component: lazy(() => import("./pages/issue/page")) }),
+  createRoute({ ...inside, path: "goals", component: lazy(() => import("./pages/goals/page")) }),
+  createRoute({ ...inside, path: "agents", component: lazy(() => import("./pages/agents/org-page")) }),
+  createRoute({ ...inside, path: "agents/$agent", component: lazy(() => import("./pages/agents/page")), validateSearch: params("tab") }),
+  createRoute({ ...inside, path: "runs", component: lazy(() => import("./pages/runs/list-page")), validateSearch: params("agent", "status") }),
+  createRoute({ ...inside, path: "runs/$run", component: lazy(() => import("./pages/runs/page")) }),
+  createRoute({ ...inside, path: "costs", component: lazy(() => import("./pages/costs/page")), validateSearch: params("period", "by") }),
+  createRoute({
+    ...inside, path: "activity", component: lazy(() => import("./pages/activity/page")),
+    validateSearch: params("actor", "agent", "kind", "issue"),
+  }),
+  createRoute({ ...inside, path: "settings", component: lazy(() => import("./pages/settings/page")), validateSearch: params("tab") }),
+] as const;
+
+const companyTree = company.addChildren(companyPages);
+const routeTree = root.addChildren([...openPages, companyTree]);
 
 export const router = createRouter({
   routeTree,

@@ -62,11 +62,11 @@ export async function wholeList<T>(
 }
 
 /** The parameters of a route such as `/api/issues/{issueId}`. */
-export function at<Path, Query = undefined>(path: Path, query?: Query) {
+export function withIds<Path, Query = undefined>(path: Path, query?: Query) {
   return { params: { path, query: query as Query } };
 }
 
 /** The parameters of a route under `/api/companies/{companyId}`. */
 export function inCompany<Query = undefined>(companyId: string, query?: Query) {
-  return at({ companyId }, query);
+  return withIds({ companyId }, query);
 }

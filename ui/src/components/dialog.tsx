@@ -24,6 +24,7 @@ export function Modal({ title, onClose, holdsInput, className, children }: Modal
           <Radix.Content
             aria-describedby={undefined}
             onInteractOutside={(event) => holdsInput && event.preventDefault()}
+            onEscapeKeyDown={(event) => isCompleting(event.target) && event.preventDefault()}
             onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
             className={clsx("shadow-float outline-none", className)}
           >
@@ -34,6 +35,11 @@ export function Modal({ title, onClose, holdsInput, className, children }: Modal
       </Radix.Portal>
     </Radix.Root>
   );
+}
+
+/** There, Escape closes only the list of suggestions. */
+function isCompleting(target: EventTarget | null) {
+  return target instanceof HTMLTextAreaElement && target.hasAttribute("aria-activedescendant");
 }
 
 export const CENTRED = "card relative mx-auto my-3 w-[calc(100%-1.5rem)] rounded-xl sm:my-[10vh]";

@@ -70,7 +70,7 @@ interface TabsProps<T> {
 /** Buttons that choose one view of a page. */
 export function Tabs<T extends string>({ label, tabs, value, onChange }: TabsProps<T>) {
   return (
-    <div role="group" aria-label={label} className="flex flex-wrap gap-1">
+    <div role="group" aria-label={label} className="flex max-w-full gap-0.5 overflow-x-auto md:gap-1">
       {tabs.map((tab) => (
         <button
           key={tab.value}
@@ -78,7 +78,7 @@ export function Tabs<T extends string>({ label, tabs, value, onChange }: TabsPro
           aria-pressed={tab.value === value}
           onClick={() => onChange(tab.value)}
           className={clsx(
-            "h-8 rounded-md px-2.5 font-medium whitespace-nowrap md:h-7",
+            "h-8 rounded-md px-2 font-medium whitespace-nowrap -outline-offset-2 md:h-7 md:px-2.5",
             tab.value === value ? "bg-chosen" : "text-muted hover:bg-hover hover:text-ink",
           )}
         >

@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { type Tone, TONE_TEXT } from "./badge";
+import { ServerText } from "./server-text";
 
 const ICONS = { neutral: Info, accent: Info, good: CircleCheck, warn: TriangleAlert, bad: CircleAlert };
 
@@ -25,7 +26,9 @@ export function Notice({
     >
       <div className="flex min-w-0 flex-1 basis-56 gap-2">
         <Icon className="mt-0.5" />
-        <div className="min-w-0 wrap-anywhere whitespace-pre-line text-ink">{children}</div>
+        <div className="min-w-0 wrap-anywhere whitespace-pre-line text-ink">
+          {typeof children === "string" ? <ServerText>{children}</ServerText> : children}
+        </div>
       </div>
       {action && <div className="flex gap-2 text-ink">{action}</div>}
     </div>

@@ -4,14 +4,16 @@ const WEB_SCHEMES = ["http:", "https:", "mailto:"];
 const ATTACHMENT = /^\/api\/attachments\/[0-9a-f-]{36}\/content$/;
 
 /** Where a link in untrusted text may lead. Anything that is not listed here leads nowhere. */
-export function targetOf(href = ""): Target {
+export function targetOf(href: string): Target {
   const agent = /^agent:\/\/([0-9a-f-]{36})/i.exec(href)?.[1];
   if (agent) return { kind: "agent", id: agent.toLowerCase() };
-  const url = href && URL.canParse(href, location.href) ? new URL(href, location.href) : undefined;
+  // A relative path is most likely a file of the agent's, and means nothing here.
+  const base = href.startsWith("/") ? location.href : undefined;
+  const url = URL.canParse(href, base) ? new URL(href, base) : undefined;
   return url && WEB_SCHEMES.includes(url.protocol) ? { kind: "web", url: url.href } : { kind: "none" };
 }
 
 /** An image loads by itself only from an attachment. Any other address could tell its owner who read the text. */
-export function isAttachment(source = "") {
+export function isAttachment(source: string) {
   return ATTACHMENT.test(source);
 }

@@ -137,7 +137,7 @@ export function IssueRow({ issue, children }: { issue: IssueBrief; children?: Re
   return (
     <IssueLink issue={issue.identifier} className="row min-w-0 flex-1">
       <IssueStatusIcon status={issue.status} />
-      <span className="shrink-0 text-muted tabular-nums">{issue.identifier}</span>
+      <span className="shrink-0 text-muted">{issue.identifier}</span>
       <span className="flex-1 truncate">{issue.title}</span>
       {children}
       <AssigneeIcon issue={issue} />

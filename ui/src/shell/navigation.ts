@@ -1,4 +1,4 @@
-import { Bot, CircleDot, Coins, History, House, Play, Settings, Stamp, Target } from "lucide-react";
+import { Bot, CircleDot, CircleDollarSign, History, House, Play, Settings, Stamp, Target } from "lucide-react";
 
 /** Each entry is a link in the sidebar, a command in the palette and a shortcut. */
 export const NAVIGATION = [
@@ -8,7 +8,7 @@ export const NAVIGATION = [
   { label: "Goals", icon: Target, to: "/$company/goals", keys: "g g" },
   { label: "Agents", icon: Bot, to: "/$company/agents", keys: "g o" },
   { label: "Runs", icon: Play, to: "/$company/runs", keys: "g r" },
-  { label: "Costs", icon: Coins, to: "/$company/costs", keys: "g c" },
+  { label: "Costs", icon: CircleDollarSign, to: "/$company/costs", keys: "g c" },
   { label: "Activity", icon: History, to: "/$company/activity", keys: "g l" },
   { label: "Settings", icon: Settings, to: "/$company/settings", keys: "g s" },
 ] as const;

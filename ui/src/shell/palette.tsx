@@ -18,7 +18,7 @@ interface Entry {
   run: () => unknown;
 }
 
-export default function Palette({ onClose }: { onClose: () => void }) {
+export function Palette({ onClose }: { onClose: () => void }) {
   const [typed, setTyped] = useState("");
   const [highlighted, setHighlighted] = useState("");
   const navigate = useNavigate({ from: "/$company" });

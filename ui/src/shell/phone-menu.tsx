@@ -1,7 +1,7 @@
 import { Modal } from "@/components/dialog";
 import { Sidebar } from "./sidebar";
 
-export default function PhoneMenu({ onClose }: { onClose: () => void }) {
+export function PhoneMenu({ onClose }: { onClose: () => void }) {
   return (
     <Modal title="Menu" onClose={onClose} className="h-full w-64 bg-frame">
       <Sidebar onNavigate={onClose} />

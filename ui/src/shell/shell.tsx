@@ -10,7 +10,8 @@ import { readStored, writeStored } from "@/lib/use-stored";
 import { ConnectionBanner, StoppedBanner } from "./banners";
 import { useCommands } from "./commands";
 import { CompanyScope } from "./company";
-import { Overlays, showOverlay } from "./overlays";
+import { OpenOverlay } from "./open-overlay";
+import { showOverlay } from "./overlays";
 import { moveRowFocus } from "./row-focus";
 import { Sidebar } from "./sidebar";
 
@@ -73,7 +74,7 @@ function Frame({ company, isLive }: { company: Company; isLive: boolean }) {
           <Loaded query={agents}>{() => <Outlet />}</Loaded>
         </main>
       </div>
-      <Overlays />
+      <OpenOverlay />
     </CompanyScope>
   );
 }

@@ -16,7 +16,7 @@ const ON_PAGES = {
   "In a form": { Save: "$mod+Enter", Close: "Esc" },
 };
 
-export default function ShortcutHelp({ onClose }: { onClose: () => void }) {
+export function ShortcutHelp({ onClose }: { onClose: () => void }) {
   const commands = useCommands().flatMap(({ label, keys }) => (keys ? [[label, keys] as const] : []));
   const groups = { Anywhere: { "Search and commands": "$mod+k", ...Object.fromEntries(commands) }, ...ON_PAGES };
   return (

@@ -69,7 +69,7 @@ export default function ActivityPage() {
         {(row) => {
           const open = openIds.includes(row.id);
           return (
-            <div className="border-b px-3 py-1.5 md:px-4">
+            <div className="border-b px-3 py-2.5 md:px-4">
               <div className="flex items-baseline gap-2">
                 <Sentence row={row} />
                 <span className="text-xs">
@@ -81,7 +81,7 @@ export default function ActivityPage() {
                   label="Full record"
                   aria-expanded={open}
                   onClick={() => setOpenIds(toggled(openIds, row.id))}
-                  className="self-start"
+                  className="-my-1.5 self-start md:-my-1"
                 />
               </div>
               <div className="pl-6">{open ? <FullRecord row={row} /> : <BriefChanges row={row} />}</div>

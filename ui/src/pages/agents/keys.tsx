@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { api, at, reply } from "@/api/client";
+import { api, withIds, reply } from "@/api/client";
 import { read } from "@/api/queries";
 import type { Agent } from "@/api/types";
 import { useAction } from "@/api/use-action";
@@ -16,10 +16,10 @@ export function AgentKeys({ agent: { id: agentId, adapterType } }: { agent: Agen
         noun="key"
         purpose="A key lets a program that runs elsewhere act as this agent. Runs that Holdco starts need none."
         query={useQuery(
-          read(["keys", agentId], () => api.GET("/api/agents/{agentId}/keys", at({ agentId })), ["agent"]),
+          read(["keys", agentId], () => api.GET("/api/agents/{agentId}/keys", withIds({ agentId })), ["agent"]),
         )}
-        create={(name) => reply(api.POST("/api/agents/{agentId}/keys", { ...at({ agentId }), body: { name } }))}
-        revoke={(keyId) => api.DELETE("/api/agents/{agentId}/keys/{keyId}", at({ agentId, keyId }))}
+        create={(name) => reply(api.POST("/api/agents/{agentId}/keys", { ...withIds({ agentId }), body: { name } }))}
+        revoke={(keyId) => api.DELETE("/api/agents/{agentId}/keys/{keyId}", withIds({ agentId, keyId }))}
       />
       {adapterType === "http" && <SigningSecret agentId={agentId} />}
     </>
@@ -27,7 +27,7 @@ export function AgentKeys({ agent: { id: agentId, adapterType } }: { agent: Agen
 }
 
 function SigningSecret({ agentId }: { agentId: string }) {
-  const reveal = useAction(() => reply(api.GET("/api/agents/{agentId}/signing-secret", at({ agentId }))));
+  const reveal = useAction(() => reply(api.GET("/api/agents/{agentId}/signing-secret", withIds({ agentId }))));
   return (
     <Section
       title="Signing secret"

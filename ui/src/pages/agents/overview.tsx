@@ -1,6 +1,6 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
-import { api, at } from "@/api/client";
+import { api, withIds } from "@/api/client";
 import { issuesQuery } from "@/api/queries";
 import type { Agent } from "@/api/types";
 import { ActionButton } from "@/components/action-button";
@@ -67,7 +67,7 @@ function LastResorts({ agent: { id, name } }: { agent: Agent }) {
           <p className="flex-1 text-soft">The next run starts a new conversation, with no memory of earlier ones.</p>
           <ActionButton
             done="The next run starts afresh"
-            action={() => api.POST("/api/agents/{agentId}/conversations/reset", at({ agentId: id }))}
+            action={() => api.POST("/api/agents/{agentId}/conversations/reset", withIds({ agentId: id }))}
           >
             Reset conversation
           </ActionButton>
@@ -77,7 +77,7 @@ function LastResorts({ agent: { id, name } }: { agent: Agent }) {
           <ActionButton
             look="danger"
             confirm={{ title: `Terminate ${name}?`, consequence: terminate, verb: "Terminate" }}
-            action={() => api.POST("/api/agents/{agentId}/terminate", at({ agentId: id }))}
+            action={() => api.POST("/api/agents/{agentId}/terminate", withIds({ agentId: id }))}
           >
             Terminate
           </ActionButton>

@@ -1,8 +1,9 @@
-import { getRouteApi } from "@tanstack/react-router";
+import { getRouteApi, Link } from "@tanstack/react-router";
 import { Pause, Play, Zap } from "lucide-react";
-import { api, at, reply } from "@/api/client";
+import { api, withIds, reply } from "@/api/client";
 import type { Agent } from "@/api/types";
 import { ActionButton } from "@/components/action-button";
+import { buttonClass } from "@/components/button";
 import { choicesOf } from "@/components/fields";
 import { Tabs } from "@/components/layout";
 import { NotFound } from "@/components/states";
@@ -49,7 +50,7 @@ function Actions({ agent }: { agent: Agent }) {
   const isEmployed = agent.status !== "terminated" && agent.status !== "pending_approval";
 
   async function runNow() {
-    const run = await reply(api.POST("/api/agents/{agentId}/wakeup", { ...at({ agentId: agent.id }), body: {} }));
+    const run = await reply(api.POST("/api/agents/{agentId}/wakeup", { ...withIds({ agentId: agent.id }), body: {} }));
     if (!("id" in run)) throw new Error(run.message);
     await navigate({ to: "/$company/runs/$run", params: { run: run.id } });
   }
@@ -58,13 +59,24 @@ function Actions({ agent }: { agent: Agent }) {
     <>
       <AgentStatusBadge agent={agent} />
       {agent.status === "paused" && agent.pauseReason !== "budget" && (
-        <ActionButton icon={Play} action={() => api.POST("/api/agents/{agentId}/resume", at({ agentId: agent.id }))}>
+        <ActionButton
+          icon={Play}
+          action={() => api.POST("/api/agents/{agentId}/resume", withIds({ agentId: agent.id }))}
+        >
           Resume
         </ActionButton>
       )}
+      {agent.status === "pending_approval" && (
+        <Link from="/$company" to="/$company/approvals" className={buttonClass("primary")}>
+          Review the hire
+        </Link>
+      )}
       {isEmployed && agent.status !== "paused" && (
         <>
-          <ActionButton icon={Pause} action={() => api.POST("/api/agents/{agentId}/pause", at({ agentId: agent.id }))}>
+          <ActionButton
+            icon={Pause}
+            action={() => api.POST("/api/agents/{agentId}/pause", withIds({ agentId: agent.id }))}
+          >
             Pause
           </ActionButton>
           <ActionButton look="primary" icon={Zap} action={runNow}>

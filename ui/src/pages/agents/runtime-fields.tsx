@@ -1,6 +1,6 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { FlaskConical } from "lucide-react";
-import { api, at, reply } from "@/api/client";
+import { api, withIds, reply } from "@/api/client";
 import { adaptersQuery, read } from "@/api/queries";
 
 import { Button } from "@/components/button";
@@ -22,14 +22,14 @@ interface Props {
 }
 
 function testRuntime({ adapterType, adapterConfig }: Runtime) {
-  return reply(api.POST("/api/adapters/{key}/test", { ...at({ key: adapterType }), body: { adapterConfig } }));
+  return reply(api.POST("/api/adapters/{key}/test", { ...withIds({ key: adapterType }), body: { adapterConfig } }));
 }
 
 /** The agent CLIs that the server finds: the adapters that work with no settings at all. */
 export function useFoundClis() {
   return useQuery({
     queryKey: ["found-clis"],
-    meta: { staleOn: [] },
+    staleTime: "static",
     async queryFn({ client }) {
       const adapters = await client.ensureQueryData(adaptersQuery());
       const tests = adapters.map(async ({ type, label }) => ({
@@ -73,7 +73,9 @@ export function RuntimeFields({ value, onChange }: Props) {
               schema={schema}
               config={value.adapterConfig}
               onChange={(adapterConfig) => onChange({ adapterType: value.adapterType, adapterConfig })}
-              suggestions={{ model: Object.keys(prices.data?.models ?? {}) }}
+              suggestions={{
+                model: modelsLike(schema.properties.model?.examples, Object.keys(prices.data?.models ?? {})),
+              }}
             />
           )}
           {/* A result holds only for the settings that it was made with. */}
@@ -82,6 +84,12 @@ export function RuntimeFields({ value, onChange }: Props) {
       )}
     </Loaded>
   );
+}
+
+/** The price table has every provider's models. An adapter runs those of the families that its examples name. */
+function modelsLike(examples: string[] = [], models: string[]) {
+  const familyOf = (model: string) => model.split("-")[0];
+  return models.filter((model) => examples.length === 0 || examples.map(familyOf).includes(familyOf(model)));
 }
 
 function RuntimeTest({ runtime }: { runtime: Runtime }) {
@@ -94,7 +102,7 @@ function RuntimeTest({ runtime }: { runtime: Runtime }) {
       {test.error && <Notice tone="bad">{test.error.message}</Notice>}
       {test.data && (
         <Notice tone={test.data.usable ? "good" : "bad"}>
-          {test.data.detail} {test.data.version && `Version ${test.data.version}.`}
+          {test.data.detail + (test.data.version ? ` Version ${test.data.version}.` : "")}
         </Notice>
       )}
     </>

@@ -1,4 +1,4 @@
-import { api, at } from "@/api/client";
+import { api, withIds } from "@/api/client";
 import type { Agent, AgentFields } from "@/api/types";
 import { CheckField, FieldRow, TextField } from "@/components/fields";
 import { SettingsForm } from "@/components/settings-form";
@@ -7,7 +7,7 @@ import { type Profile, ProfileFields } from "./profile-fields";
 import { type Runtime, RuntimeFields } from "./runtime-fields";
 
 const update = (agent: Agent, body: AgentFields) =>
-  api.PATCH("/api/agents/{agentId}", { ...at({ agentId: agent.id }), body });
+  api.PATCH("/api/agents/{agentId}", { ...withIds({ agentId: agent.id }), body });
 
 export function AgentSettings({ agent }: { agent: Agent }) {
   const profile = useDraft<Profile>(agent);

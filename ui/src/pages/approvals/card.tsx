@@ -1,4 +1,4 @@
-import { api, at } from "@/api/client";
+import { api, withIds } from "@/api/client";
 import { read } from "@/api/queries";
 import type { Approval } from "@/api/types";
 import { Ago } from "@/components/time";
@@ -8,7 +8,7 @@ import { Decision } from "./decision";
 import { ApprovalDetails } from "./details";
 
 export const approvalQuery = (id: string) =>
-  read(["approval", id], () => api.GET("/api/approvals/{approvalId}", at({ approvalId: id })), ["approval"]);
+  read(["approval", id], () => api.GET("/api/approvals/{approvalId}", withIds({ approvalId: id })), ["approval"]);
 
 export function Requester({ approval }: { approval: Approval }) {
   return (

@@ -1,6 +1,6 @@
 import { Check } from "lucide-react";
 import { toast } from "sonner";
-import { api, at } from "@/api/client";
+import { api, withIds } from "@/api/client";
 import type { Approval } from "@/api/types";
 import { useAction } from "@/api/use-action";
 import { Button } from "@/components/button";
@@ -28,7 +28,7 @@ export function Decision({ approval, onDecided }: { approval: Approval; onDecide
     async (verdict: Verdict) => {
       const amount = verdict === "approve" && draft.edits.dollars !== undefined ? toCents(dollars) : undefined;
       await api.POST(`/api/approvals/{approvalId}/${verdict}`, {
-        ...at({ approvalId: approval.id }),
+        ...withIds({ approvalId: approval.id }),
         body: { decisionNote: note || undefined, amount },
       });
       toast.success(OUTCOMES[verdict]);

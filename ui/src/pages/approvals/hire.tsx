@@ -3,7 +3,7 @@ import { formatCents, formatDuration, formatValue } from "@/lib/format";
 import { asList, asNumber, asObject, asText, isBlank, type JsonObject, omit } from "@/lib/json";
 import { AgentLink, ROLES } from "@/records/agent";
 import { JsonFacts } from "@/records/values";
-import { useAgent } from "@/shell/company";
+import { useAgents } from "@/shell/company";
 
 const SHOWN_BY_NAME = [
   "key",
@@ -86,6 +86,6 @@ function Bindings({ name, bindings }: { name: string; bindings: JsonObject }) {
 
 /** A payload names an agent by id, or by a name or key of its own. */
 export function AgentByName({ name, fallback }: { name: string | null | undefined; fallback: string }) {
-  const agent = useAgent(name);
+  const agent = useAgents().find(({ id, urlKey }) => id === name || urlKey === name);
   return agent ? <AgentLink id={agent.id} /> : (name ?? fallback);
 }

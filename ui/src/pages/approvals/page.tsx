@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useParams } from "@tanstack/react-router";
-import { api, at } from "@/api/client";
+import { api, withIds } from "@/api/client";
 import { read, readAll } from "@/api/queries";
 import { Form } from "@/components/form";
 import { Rows, Section } from "@/components/layout";
@@ -18,7 +18,7 @@ export default function ApprovalPage() {
   const query = useQuery(approvalQuery(id));
   const issues =
     useQuery(
-      read(["approval-issues", id], () => api.GET("/api/approvals/{approvalId}/issues", at({ approvalId: id })), [
+      read(["approval-issues", id], () => api.GET("/api/approvals/{approvalId}/issues", withIds({ approvalId: id })), [
         "issue",
       ]),
     ).data ?? [];
@@ -50,13 +50,13 @@ function Discussion({ id }: { id: string }) {
   const comments = useQuery(
     readAll(
       ["approval-comments", id],
-      (cursor) => api.GET("/api/approvals/{approvalId}/comments", at({ approvalId: id }, { cursor })),
+      (cursor) => api.GET("/api/approvals/{approvalId}/comments", withIds({ approvalId: id }, { cursor })),
       ["approval"],
     ),
   );
   const post = () =>
     api
-      .POST("/api/approvals/{approvalId}/comments", { ...at({ approvalId: id }), body: { body } })
+      .POST("/api/approvals/{approvalId}/comments", { ...withIds({ approvalId: id }), body: { body } })
       .then(() => setBody(""));
   return (
     <Section title="Discussion">

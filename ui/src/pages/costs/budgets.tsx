@@ -43,10 +43,10 @@ function NewBudget({ only, onClose }: { only?: Scope; onClose: () => void }) {
     ...useAgents().map(({ id, name }) => ({ scopeType: "agent" as const, value: id, label: `Agent: ${name}` })),
     ...projects.map(({ id, name }) => ({ scopeType: "project" as const, value: id, label: `Project: ${name}` })),
   ];
-  const draft = useDraft({
+  const draft = useDraft<{ scopeId: string; dollars: string; windowKind: Policy["windowKind"]; hours: string }>({
     scopeId: only?.scopeId ?? company.id,
     dollars: "",
-    windowKind: "calendar_month_utc" as Policy["windowKind"],
+    windowKind: "calendar_month_utc",
     hours: "24",
   });
   const { scopeId, dollars, windowKind, hours } = draft.values;

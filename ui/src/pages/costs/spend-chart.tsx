@@ -53,7 +53,7 @@ export function SpendChart({ days }: { days: DaySpend[] }) {
                 style={{ height: `${percent(micros)}%` }}
               />
               {(days.length - 1 - at) % labelEvery === 0 && (
-                <span className="absolute top-full mt-1.5 whitespace-nowrap">{formatDay(day)}</span>
+                <span className="absolute top-full mt-1.5 whitespace-nowrap">{formatDay(day).split(",")[0]}</span>
               )}
             </div>
           ))}

@@ -18,6 +18,7 @@ export default function SignInPage() {
     queryKey: ["sign-in-link", linkToken],
     enabled: !!linkToken && auth.isSuccess,
     retry: false,
+    staleTime: "static",
     async queryFn() {
       await api.POST("/api/auth/sign-in", { body: { linkToken } });
       location.replace(auth.data?.passwordSet ? "/" : "/welcome");

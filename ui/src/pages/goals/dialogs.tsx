@@ -1,4 +1,4 @@
-import { api, at, inCompany } from "@/api/client";
+import { api, withIds, inCompany } from "@/api/client";
 import type { Goal, Milestone, Project } from "@/api/types";
 import { DeleteButton } from "@/components/action-button";
 import { FormDialog } from "@/components/dialog";
@@ -24,13 +24,13 @@ export function GoalDialog({ goal, goals, onClose }: Props & { goal?: Goal; goal
   const level = draft.values.parentId ? "team" : "company";
   const save = () =>
     goal
-      ? api.PATCH("/api/goals/{goalId}", { ...at({ goalId: goal.id }), body: draft.edits })
+      ? api.PATCH("/api/goals/{goalId}", { ...withIds({ goalId: goal.id }), body: draft.edits })
       : api.POST("/api/companies/{companyId}/goals", { ...inCompany(company), body: { ...draft.values, level } });
   const remove = goal && (
     <DeleteButton
       name={goal.title}
       consequence="To keep it on record, cancel it instead."
-      action={() => api.DELETE("/api/goals/{goalId}", at({ goalId: goal.id }))}
+      action={() => api.DELETE("/api/goals/{goalId}", withIds({ goalId: goal.id }))}
     />
   );
   return (
@@ -76,13 +76,13 @@ export function ProjectDialog({ project, goals, onClose }: Props & { project?: P
   );
   const save = () =>
     project
-      ? api.PATCH("/api/projects/{projectId}", { ...at({ projectId: project.id }), body: draft.edits })
+      ? api.PATCH("/api/projects/{projectId}", { ...withIds({ projectId: project.id }), body: draft.edits })
       : api.POST("/api/companies/{companyId}/projects", { ...inCompany(company), body: draft.values });
   const remove = project && (
     <DeleteButton
       name={project.name}
       consequence="To keep it on record, cancel it instead."
-      action={() => api.DELETE("/api/projects/{projectId}", at({ projectId: project.id }))}
+      action={() => api.DELETE("/api/projects/{projectId}", withIds({ projectId: project.id }))}
     />
   );
   return (
@@ -122,13 +122,13 @@ export function MilestoneDialog({
   );
   const save = () =>
     milestone
-      ? api.PATCH("/api/milestones/{milestoneId}", { ...at({ milestoneId: milestone.id }), body: draft.edits })
-      : api.POST("/api/projects/{projectId}/milestones", { ...at({ projectId }), body: draft.values });
+      ? api.PATCH("/api/milestones/{milestoneId}", { ...withIds({ milestoneId: milestone.id }), body: draft.edits })
+      : api.POST("/api/projects/{projectId}/milestones", { ...withIds({ projectId }), body: draft.values });
   const remove = milestone && (
     <DeleteButton
       name={milestone.name}
       consequence="Its issues stay in the project."
-      action={() => api.DELETE("/api/milestones/{milestoneId}", at({ milestoneId: milestone.id }))}
+      action={() => api.DELETE("/api/milestones/{milestoneId}", withIds({ milestoneId: milestone.id }))}
     />
   );
   return (

@@ -4,7 +4,7 @@ import {
   CircleAlert,
   CircleCheck,
   CirclePause,
-  Coins,
+  CircleDollarSign,
   Eye,
   Hourglass,
   type LucideIcon,
@@ -12,7 +12,7 @@ import {
   Stamp,
 } from "lucide-react";
 import { lazy, Suspense } from "react";
-import { api, at } from "@/api/client";
+import { api, withIds } from "@/api/client";
 import { attentionQuery } from "@/api/queries";
 import type { AttentionItem } from "@/api/types";
 import { ActionButton } from "@/components/action-button";
@@ -20,6 +20,7 @@ import { type Tone, TONE_TEXT } from "@/components/badge";
 import { buttonClass } from "@/components/button";
 import { DialogButton } from "@/components/dialog";
 import { Rows, Section } from "@/components/layout";
+import { ServerText } from "@/components/server-text";
 import { Loaded } from "@/components/states";
 import { Ago } from "@/components/time";
 import { IssueLink } from "@/records/issue";
@@ -30,15 +31,18 @@ import { RaiseBudget, resolveIncident } from "./raise-budget";
 const ReviewDialog = lazy(() => import("../approvals/review-dialog"));
 
 const LOOKS: Record<AttentionItem["kind"], [LucideIcon, Tone]> = {
-  budget_stop: [Coins, "bad"],
+  budget_stop: [CircleDollarSign, "bad"],
   approval: [Stamp, "accent"],
   issue_on_hold: [OctagonPause, "bad"],
   agent_error: [CircleAlert, "bad"],
   agent_paused: [CirclePause, "warn"],
   issue_stalled: [Hourglass, "warn"],
   issue_in_review: [Eye, "good"],
-  budget_warning: [Coins, "warn"],
+  budget_warning: [CircleDollarSign, "warn"],
 };
+
+/** For the other kinds, the buttons say all that there is to do. */
+const NEEDS_ADVICE: AttentionItem["kind"][] = ["issue_on_hold", "issue_stalled"];
 
 export function Attention() {
   const query = useQuery(attentionQuery(useCompany().id));
@@ -78,9 +82,10 @@ function Item({ item }: { item: AttentionItem }) {
               <Ago time={item.since} />
             </span>
           </p>
-          <p className="line-clamp-3 text-muted">
-            {item.cause} {item.nextAction}
+          <p className="line-clamp-3 whitespace-pre-line text-muted">
+            <ServerText>{item.cause}</ServerText>
           </p>
+          {NEEDS_ADVICE.includes(item.kind) && <p className="text-muted">{item.nextAction}</p>}
         </div>
       </div>
       <div className="ml-auto flex gap-1.5">
@@ -126,10 +131,10 @@ function NextActions({ item }: { item: AttentionItem }) {
   }
   if (issue) {
     const set = (status: "done" | "todo") => () =>
-      api.PATCH("/api/issues/{issueId}", { ...at({ issueId: issue }), body: { status } });
+      api.PATCH("/api/issues/{issueId}", { ...withIds({ issueId: issue }), body: { status } });
     const wake = () =>
       api.POST("/api/agents/{agentId}/wakeup", {
-        ...at({ agentId: agentId ?? "" }),
+        ...withIds({ agentId: agentId ?? "" }),
         body: { payload: { issueId: item.issueId } },
       });
     return (
@@ -149,13 +154,15 @@ function NextActions({ item }: { item: AttentionItem }) {
         <RunLink id={runId} data-row className={buttonClass("quiet")}>
           Read the run
         </RunLink>
-        <ActionButton action={() => api.POST("/api/heartbeat-runs/{runId}/retry", at({ runId }))}>Retry</ActionButton>
+        <ActionButton action={() => api.POST("/api/heartbeat-runs/{runId}/retry", withIds({ runId }))}>
+          Retry
+        </ActionButton>
       </>
     );
   }
   return (
     agentId && (
-      <ActionButton data-row action={() => api.POST("/api/agents/{agentId}/resume", at({ agentId }))}>
+      <ActionButton data-row action={() => api.POST("/api/agents/{agentId}/resume", withIds({ agentId }))}>
         Resume
       </ActionButton>
     )

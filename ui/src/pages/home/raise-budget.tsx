@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { api, at } from "@/api/client";
+import { api, withIds } from "@/api/client";
 import { budgetsQuery } from "@/api/queries";
 import type { Resolution } from "@/api/types";
 import { FormDialog } from "@/components/dialog";
@@ -12,7 +12,7 @@ import { useCompany } from "@/shell/company";
 
 export function resolveIncident(companyId: string, incidentId: string, body: Resolution) {
   return api.POST("/api/companies/{companyId}/budget-incidents/{incidentId}/resolve", {
-    ...at({ companyId, incidentId }),
+    ...withIds({ companyId, incidentId }),
     body,
   });
 }

@@ -2,7 +2,7 @@ import { FileText, GitBranch, OctagonMinus } from "lucide-react";
 import type { IssueDetail } from "@/api/types";
 import { buttonClass } from "@/components/button";
 import { DialogButton } from "@/components/dialog";
-import NewIssue from "../issues/new-issue";
+import { NewIssue } from "../issues/new-issue";
 import { IssuePicker } from "../issues/pickers";
 import { useChangeIssues } from "../issues/use-change-issues";
 import { AttachButton } from "./attachments";

@@ -1,6 +1,6 @@
 import { File as FileIcon, Paperclip } from "lucide-react";
 import { useRef } from "react";
-import { api, at } from "@/api/client";
+import { api, withIds } from "@/api/client";
 import type { IssueDetail, IssueOverview } from "@/api/types";
 import { useAction } from "@/api/use-action";
 import { DeleteButton } from "@/components/action-button";
@@ -30,7 +30,7 @@ export function Attachments({ attachments }: Pick<IssueOverview, "attachments">)
             <DeleteButton
               name={name}
               consequence="The file cannot be brought back."
-              action={() => api.DELETE("/api/attachments/{attachmentId}", at({ attachmentId: id }))}
+              action={() => api.DELETE("/api/attachments/{attachmentId}", withIds({ attachmentId: id }))}
             />
           </div>
         ))}
@@ -46,7 +46,7 @@ export function AttachButton({ issue }: { issue: IssueDetail }) {
       const form = new FormData();
       form.set("file", file);
       await api.POST("/api/companies/{companyId}/issues/{issueId}/attachments", {
-        ...at({ companyId: issue.companyId, issueId: issue.id }),
+        ...withIds({ companyId: issue.companyId, issueId: issue.id }),
         body: form as never,
       });
     }

@@ -1,4 +1,4 @@
-import { api, at } from "@/api/client";
+import { api, withIds } from "@/api/client";
 import type { IssueDetail } from "@/api/types";
 import { CheckField } from "@/components/fields";
 import { Form } from "@/components/form";
@@ -13,7 +13,7 @@ export function Composer({ issue }: { issue: IssueDetail }) {
 
   async function post() {
     await api.POST("/api/issues/{issueId}/comments", {
-      ...at({ issueId: issue.id }),
+      ...withIds({ issueId: issue.id }),
       body: { body, ...options.values },
     });
     setBody("");

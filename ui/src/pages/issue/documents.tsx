@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { FileText, History, Pencil } from "lucide-react";
 import { useState } from "react";
-import { api, at, hasStatus, reply } from "@/api/client";
+import { api, withIds, hasStatus, reply } from "@/api/client";
 import { readAll } from "@/api/queries";
 import type { IssueDetail, Revision } from "@/api/types";
 import { ActionButton, DeleteButton } from "@/components/action-button";
@@ -50,7 +50,7 @@ export function Documents({ issue }: { issue: IssueDetail }) {
 function OpenDocument({ issueId, documentKey }: { issueId: string; documentKey: string }) {
   const path = { issueId, key: documentKey };
   const query = useQuery(
-    readAll(["revisions", path], (cursor) => api.GET(`${DOCUMENT}/revisions`, at(path, { cursor })), ["issue"]),
+    readAll(["revisions", path], (cursor) => api.GET(`${DOCUMENT}/revisions`, withIds(path, { cursor })), ["issue"]),
   );
   return <Loaded query={query}>{(revisions) => <Revisions issueId={issueId} revisions={revisions} />}</Loaded>;
 }
@@ -67,7 +67,7 @@ function Revisions({ issueId, revisions }: { issueId: string; revisions: Revisio
   if (!shown) return null;
   const path = { issueId, key: shown.key };
   const restore = async () => {
-    await api.POST(`${DOCUMENT}/revisions/{revisionId}/restore`, at({ ...path, revisionId: shown.id }));
+    await api.POST(`${DOCUMENT}/revisions/{revisionId}/restore`, withIds({ ...path, revisionId: shown.id }));
     setChosenId(undefined);
   };
   const choices = revisions.map(({ id, revisionNumber }) => ({ value: id, label: `Revision ${revisionNumber}` }));
@@ -102,7 +102,7 @@ function Revisions({ issueId, revisions }: { issueId: string; revisions: Revisio
         <DeleteButton
           name={shown.title ?? shown.key}
           consequence="All its revisions go with it."
-          action={() => api.DELETE(DOCUMENT, at(path))}
+          action={() => api.DELETE(DOCUMENT, withIds(path))}
         />
       </div>
       {showsChanges && previous ? (

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useNavigate, useParams } from "@tanstack/react-router";
 import { Pencil, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { api, at } from "@/api/client";
+import { api, withIds } from "@/api/client";
 import { read } from "@/api/queries";
 import type { IssueDetail } from "@/api/types";
 import { ActionButton } from "@/components/action-button";
@@ -25,7 +25,7 @@ import { WaitingFor } from "./waiting-for";
 
 export default function IssuePage() {
   const reference = useParams({ from: "/$company/issues/$issue" }).issue;
-  const path = at({ issueId: reference });
+  const path = withIds({ issueId: reference });
   const query = useQuery(read(["issue", reference], () => api.GET("/api/issues/{issueId}", path)));
   const overview = useQuery(read(["issue-overview", reference], () => api.GET("/api/issues/{issueId}/overview", path)));
   return (
@@ -92,7 +92,7 @@ function Summary({ issue }: { issue: IssueDetail }) {
 
 function SummaryForm({ issue, onClose }: { issue: IssueDetail; onClose: () => void }) {
   const draft = useDraft({ title: issue.title, description: issue.description });
-  const save = () => api.PATCH("/api/issues/{issueId}", { ...at({ issueId: issue.id }), body: draft.edits });
+  const save = () => api.PATCH("/api/issues/{issueId}", { ...withIds({ issueId: issue.id }), body: draft.edits });
   return (
     <Form submit="Save" action={save} onSaved={onClose} onCancel={onClose}>
       <input aria-label="Title" required autoFocus className="control text-lg font-semibold" {...draft.text("title")} />
@@ -114,7 +114,9 @@ function DeleteIssue({ issue }: { issue: IssueDetail }) {
       icon={Trash2}
       confirm={{ title: `Delete ${issue.identifier}?`, consequence, verb: "Delete issue" }}
       action={() =>
-        api.DELETE("/api/issues/{issueId}", at({ issueId: issue.id })).then(() => navigate({ to: "/$company/issues" }))
+        api
+          .DELETE("/api/issues/{issueId}", withIds({ issueId: issue.id }))
+          .then(() => navigate({ to: "/$company/issues" }))
       }
     >
       Delete

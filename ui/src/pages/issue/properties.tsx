@@ -1,5 +1,5 @@
 import { Link } from "@tanstack/react-router";
-import { Coins, CornerLeftUp, Flag, History, X } from "lucide-react";
+import { CircleDollarSign, CornerLeftUp, Flag, History, Receipt, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { milestonesQuery } from "@/api/queries";
 import type { IssueDetail, IssueFields, IssueOverview } from "@/api/types";
@@ -81,19 +81,25 @@ export function Properties({ issue, overview }: { issue: IssueDetail; overview: 
           onPick={({ id }) => onChange({ parentId: id })}
           className={VALUE}
         >
-          <Shown option={parent && { label: parent.identifier }} icon={<CornerLeftUp />} blank="Parent" />
+          <Shown
+            option={parent && { label: `${parent.identifier} ${parent.title}` }}
+            icon={<CornerLeftUp />}
+            blank="Parent"
+          />
         </IssuePicker>
         {parent && <Button icon={X} label="Remove the parent" onClick={() => onChange({ parentId: null })} />}
       </Property>
       <Property name="Cost">
         <span className={VALUE} title="With its sub-issues">
-          <Coins className="text-muted" />{" "}
+          <CircleDollarSign className="text-muted" />{" "}
           {overview && `${formatMicros(overview.cost.withSubIssues.costMicros)} so far`}
         </span>
       </Property>
       {issue.billingCode && (
         <Property name="Billing">
-          <span className={VALUE}>{issue.billingCode}</span>
+          <span className={VALUE} title="Billing code">
+            <Receipt className="text-muted" /> {issue.billingCode}
+          </span>
         </Property>
       )}
       <Property name="Record">
@@ -113,7 +119,7 @@ export function Properties({ issue, overview }: { issue: IssueDetail; overview: 
 function Property({ name, children }: { name: string; children: ReactNode }) {
   return (
     <div className="flex min-w-0 items-center">
-      <dt className="w-17 shrink-0 text-muted max-lg:sr-only">{name}</dt>
+      <dt className="sr-only">{name}</dt>
       <dd className="flex min-w-0 flex-1 items-center">{children}</dd>
     </div>
   );

@@ -1,5 +1,5 @@
 import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
-import { api, at } from "@/api/client";
+import { api, withIds } from "@/api/client";
 import { readAll, readPages } from "@/api/queries";
 import type { IssueDetail } from "@/api/types";
 import { Button } from "@/components/button";
@@ -18,12 +18,12 @@ export function Thread({ issue }: { issue: IssueDetail }) {
   const comments = useInfiniteQuery(
     readPages(
       ["comments", issue.id],
-      (cursor) => api.GET("/api/issues/{issueId}/comments", at(path, { cursor, limit: COMMENTS_PER_PAGE })),
+      (cursor) => api.GET("/api/issues/{issueId}/comments", withIds(path, { cursor, limit: COMMENTS_PER_PAGE })),
       ["issue"],
     ),
   );
   const runs = useQuery(
-    readAll(["issue-runs", issue.id], (cursor) => api.GET("/api/issues/{issueId}/runs", at(path, { cursor })), [
+    readAll(["issue-runs", issue.id], (cursor) => api.GET("/api/issues/{issueId}/runs", withIds(path, { cursor })), [
       "heartbeat_run",
       "cost_event",
     ]),

@@ -1,4 +1,4 @@
-import { api, at } from "@/api/client";
+import { api, withIds } from "@/api/client";
 import type { IssueDetail } from "@/api/types";
 import { ActionButton } from "@/components/action-button";
 import { buttonClass } from "@/components/button";
@@ -29,7 +29,9 @@ function NextStep({ issue }: { issue: IssueDetail }) {
   if (issue.holdReason) {
     return (
       <ActionButton
-        action={() => api.PATCH("/api/issues/{issueId}", { ...at({ issueId: issue.id }), body: { status: "todo" } })}
+        action={() =>
+          api.PATCH("/api/issues/{issueId}", { ...withIds({ issueId: issue.id }), body: { status: "todo" } })
+        }
       >
         Try again
       </ActionButton>
@@ -37,7 +39,9 @@ function NextStep({ issue }: { issue: IssueDetail }) {
   }
   if (issue.leaseExpiresAt) {
     return (
-      <ActionButton action={() => api.POST("/api/issues/{issueId}/admin/force-release", at({ issueId: issue.id }))}>
+      <ActionButton
+        action={() => api.POST("/api/issues/{issueId}/admin/force-release", withIds({ issueId: issue.id }))}
+      >
         Release it
       </ActionButton>
     );

@@ -107,7 +107,7 @@ function Column({ status, count, onDrop, children }: ColumnProps) {
       onDragOver={accept}
       onDrop={accept}
       onDragLeave={() => setIsTarget(false)}
-      className={clsx("flex w-64 shrink-0 flex-col rounded-lg", isTarget ? "bg-accent/10" : "bg-sunken")}
+      className={clsx("flex min-w-56 flex-1 flex-col rounded-lg", isTarget ? "bg-accent/10" : "bg-sunken")}
     >
       <h2 className="flex h-10 shrink-0 items-center gap-2 px-3 font-medium">
         <IssueStatusIcon status={status} />

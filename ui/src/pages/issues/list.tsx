@@ -46,7 +46,7 @@ export function IssueList({ filter }: { filter: IssueFilter }) {
             <SelectBox issue={issue} selection={selection} />
             <IssueLink issue={issue.identifier} className="row min-w-0 flex-1 pl-1 hover:bg-transparent md:pr-4">
               <PriorityIcon priority={issue.priority} />
-              <span className="hidden min-w-14 shrink-0 text-muted tabular-nums sm:block">{issue.identifier}</span>
+              <span className="hidden min-w-14 shrink-0 text-muted sm:block">{issue.identifier}</span>
               <IssueStatusIcon status={issue.status} />
               <span className="flex-1 truncate font-medium">{issue.title}</span>
               <span className="hidden gap-1 lg:flex">

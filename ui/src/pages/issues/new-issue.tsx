@@ -12,7 +12,7 @@ import type { IssueBrief } from "@/records/issue";
 import { useAgent, useCompany } from "@/shell/company";
 import { AssigneePicker, LabelPicker, PriorityPicker, ProjectPicker, StatusPicker } from "./pickers";
 
-export default function NewIssue({ parent, onClose }: { parent?: IssueBrief; onClose: () => void }) {
+export function NewIssue({ parent, onClose }: { parent?: IssueBrief; onClose: () => void }) {
   const company = useCompany().id;
   const navigate = useNavigate({ from: "/$company" });
   const draftKey = `draft.newIssue.${parent?.id ?? company}`;

@@ -1,6 +1,6 @@
 import type { InfiniteData } from "@tanstack/react-query";
 import { queryClient } from "@/api/cache";
-import { api, at, type ListPage } from "@/api/client";
+import { api, withIds, type ListPage } from "@/api/client";
 import type { Issue, IssueFields } from "@/api/types";
 import { useAction } from "@/api/use-action";
 
@@ -14,7 +14,7 @@ export function useChangeIssues() {
     showAhead(new Map(edits.map(([{ id }, change]) => [id, change])));
     const failures: string[] = [];
     for (const [{ id, identifier }, body] of edits) {
-      await api.PATCH("/api/issues/{issueId}", { ...at({ issueId: id }), body }).catch((error: Error) => {
+      await api.PATCH("/api/issues/{issueId}", { ...withIds({ issueId: id }), body }).catch((error: Error) => {
         failures.push(`${identifier}: ${error.message}`);
       });
     }

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useNavigate, useParams } from "@tanstack/react-router";
 import { RotateCw, Square } from "lucide-react";
-import { api, at, reply } from "@/api/client";
+import { api, withIds, reply } from "@/api/client";
 import { read } from "@/api/queries";
 import type { Run } from "@/api/types";
 import { ActionButton } from "@/components/action-button";
@@ -21,7 +21,7 @@ import { Transcript } from "./transcript";
 
 export default function RunPage() {
   const id = useParams({ from: "/$company/runs/$run" }).run;
-  const query = useQuery(read(["run", id], () => api.GET("/api/heartbeat-runs/{runId}", at({ runId: id }))));
+  const query = useQuery(read(["run", id], () => api.GET("/api/heartbeat-runs/{runId}", withIds({ runId: id }))));
   const agent = useAgent(query.data?.agentId);
   return (
     <Page
@@ -48,7 +48,7 @@ function Actions({ run }: { run: Run }) {
   const navigate = useNavigate({ from: "/$company" });
 
   async function retry() {
-    const next = await reply(api.POST("/api/heartbeat-runs/{runId}/retry", at({ runId: run.id })));
+    const next = await reply(api.POST("/api/heartbeat-runs/{runId}/retry", withIds({ runId: run.id })));
     await navigate({ to: "/$company/runs/$run", params: { run: next.id } });
   }
 
@@ -59,7 +59,7 @@ function Actions({ run }: { run: Run }) {
         <ActionButton
           look="danger"
           icon={Square}
-          action={() => api.POST("/api/heartbeat-runs/{runId}/cancel", at({ runId: run.id }))}
+          action={() => api.POST("/api/heartbeat-runs/{runId}/cancel", withIds({ runId: run.id }))}
         >
           Cancel run
         </ActionButton>

@@ -2,7 +2,7 @@ import { queryOptions, useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { ChevronRight, ScrollText } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import { api, at, reply } from "@/api/client";
+import { api, withIds, reply } from "@/api/client";
 import type { Run } from "@/api/types";
 import { Badge } from "@/components/badge";
 import { Notice } from "@/components/notice";
@@ -29,7 +29,7 @@ const transcriptQuery = (id: string) =>
       let events = client.getQueryData<TranscriptEvent[]>(queryKey) ?? [];
       for (;;) {
         const query = { afterSeq: events.at(-1)?.seq, limit: EVENTS_PER_CALL };
-        const page = await reply(api.GET("/api/heartbeat-runs/{runId}/events", at({ runId: id }, query)));
+        const page = await reply(api.GET("/api/heartbeat-runs/{runId}/events", withIds({ runId: id }, query)));
         if (page.length > 0) events = events.concat(page.map(({ seq, payload }) => ({ seq, message: payload })));
         if (page.length < EVENTS_PER_CALL) return events;
       }

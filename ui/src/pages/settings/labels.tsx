@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
-import { api, at, inCompany } from "@/api/client";
+import { api, withIds, inCompany } from "@/api/client";
 import { labelsQuery } from "@/api/queries";
 import { DeleteButton } from "@/components/action-button";
 import { DialogButton, FormDialog } from "@/components/dialog";
@@ -30,7 +30,7 @@ export function Labels() {
             <DeleteButton
               name={name}
               consequence="It is taken off every issue."
-              action={() => api.DELETE("/api/labels/{labelId}", at({ labelId: id }))}
+              action={() => api.DELETE("/api/labels/{labelId}", withIds({ labelId: id }))}
             />
           </div>
         )}

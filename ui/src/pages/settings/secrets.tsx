@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { LockKeyhole, Plus } from "lucide-react";
-import { api, at, inCompany } from "@/api/client";
+import { api, withIds, inCompany } from "@/api/client";
 import { secretsQuery } from "@/api/queries";
 import type { Secret } from "@/api/types";
 import { ActionButton, DeleteButton } from "@/components/action-button";
@@ -39,7 +39,7 @@ function SecretRow({ secret }: { secret: Secret }) {
   const isDisabled = secret.status === "disabled";
   const toggle = () =>
     api.PATCH("/api/secrets/{secretId}", {
-      ...at({ secretId: id }),
+      ...withIds({ secretId: id }),
       body: { status: isDisabled ? "active" : "disabled" },
     });
   return (
@@ -61,7 +61,7 @@ function SecretRow({ secret }: { secret: Secret }) {
       <DeleteButton
         name={name}
         consequence="A run that needs this secret will fail."
-        action={() => api.DELETE("/api/secrets/{secretId}", at({ secretId: id }))}
+        action={() => api.DELETE("/api/secrets/{secretId}", withIds({ secretId: id }))}
       />
     </div>
   );
@@ -73,7 +73,7 @@ function SecretDialog({ secret, onClose }: { secret?: Secret; onClose: () => voi
   const save = () =>
     secret
       ? api.POST("/api/secrets/{secretId}/rotate", {
-          ...at({ secretId: secret.id }),
+          ...withIds({ secretId: secret.id }),
           body: { value: draft.values.value },
         })
       : api.POST("/api/companies/{companyId}/secrets", { ...inCompany(company), body: draft.values });

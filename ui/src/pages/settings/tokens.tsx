@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { api, at, reply } from "@/api/client";
+import { api, withIds, reply } from "@/api/client";
 import { read } from "@/api/queries";
 import { Credentials } from "@/records/credentials";
 
@@ -13,7 +13,7 @@ export function BoardTokens() {
       purpose="A token lets a script do all that you can, in every company. Never give one to an agent."
       query={tokens}
       create={(name) => reply(api.POST("/api/board-tokens", { body: { name } }))}
-      revoke={(id) => api.DELETE("/api/board-tokens/{keyId}", at({ keyId: id }))}
+      revoke={(id) => api.DELETE("/api/board-tokens/{keyId}", withIds({ keyId: id }))}
     />
   );
 }

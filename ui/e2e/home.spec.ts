@@ -1,0 +1,45 @@
+import { expect, signIn, test } from "./fixtures";
+
+const HOUR_MS = 3_600_000;
+
+test("Home tells what was finished since the last visit, also after a reload", async ({ page, acme }) => {
+  await acme.addIssue("Finished before", { status: "done" });
+  await page.goto("/ACM");
+  await expect(page.getByRole("region", { name: "In the last day" })).toContainText("Finished before");
+  await page.getByRole("link", { name: "Goals" }).click();
+  await expect(page.getByText("No goals yet")).toBeVisible();
+
+  await acme.addIssue("Finished overnight", { status: "done" });
+  await page.clock.setSystemTime(Date.now() + 8 * HOUR_MS);
+  for (const arrive of [() => page.getByRole("link", { name: "Home" }).click(), () => page.reload()]) {
+    await arrive();
+    const finished = page.getByRole("region", { name: "Since your last visit" }).getByRole("link");
+    await expect(finished).toHaveText([/Finished overnight/]);
+  }
+});
+
+test("a budget says when it runs out at the rate so far", async ({ page, acme }) => {
+  const agent = await acme.addAgent("Smith", "finish");
+  await acme.add("budgets/policies", { scopeType: "company", scopeId: acme.id, windowKind: "lifetime", amount: 5000 });
+  await acme.add("cost-events", { agentId: agent.id, provider: "test", model: "test", costCents: 1000 });
+  // A fifth is spent after two days, so the whole is spent after ten.
+  const start = Date.parse(acme.createdAt);
+  await page.clock.setFixedTime(start + 48 * HOUR_MS);
+  await page.goto("/ACM");
+  const day = new Date(start + 240 * HOUR_MS).toLocaleDateString("en-US", {
+    month: "short",
+    day: "numeric",
+    timeZone: "UTC",
+  });
+  await expect(page.getByRole("group").filter({ hasText: "$10.00 of $50.00 in all" })).toContainText(
+    `runs out on ${day}`,
+  );
+});
+
+test("the demo company starts from the welcome page and asks for a decision", async ({ page, server }) => {
+  await signIn(page, server);
+  await page.goto("/");
+  await page.getByRole("button", { name: "Start the demo" }).click();
+  await page.getByRole("button", { name: "Review" }).click();
+  await expect(page.getByRole("dialog").getByRole("heading", { name: /Creates \d+ issues/ })).toBeVisible();
+});
