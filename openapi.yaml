@@ -76,6 +76,9 @@ components:
       - secret_updated
       - secret_rotated
       - secret_deleted
+      - skill_created
+      - skill_updated
+      - skill_deleted
       type: string
     ActiveRun:
       oneOf:
@@ -274,6 +277,11 @@ components:
           oneOf:
           - $ref: '#/components/schemas/Note'
           - type: 'null'
+        contextMode:
+          oneOf:
+          - $ref: '#/components/schemas/ContextMode'
+            description: The default is `thin`.
+          - type: 'null'
         icon:
           oneOf:
           - $ref: '#/components/schemas/Name'
@@ -299,6 +307,11 @@ components:
           oneOf:
           - $ref: '#/components/schemas/Permissions'
           - type: 'null'
+        promptTemplate:
+          oneOf:
+          - $ref: '#/components/schemas/Note'
+            description: Replaces the prompt of each run. `{{prompt}}` stands for the usual one; an unknown variable is refused.
+          - type: 'null'
         replaceAdapterConfig:
           description: Replaces `adapterConfig` in place of merging.
           type:
@@ -316,6 +329,13 @@ components:
           oneOf:
           - $ref: '#/components/schemas/RuntimeConfig'
           - type: 'null'
+        skills:
+          description: The whole set of its skills, by name. A new agent gets the bundled ones, `holdco-board` aside.
+          items:
+            $ref: '#/components/schemas/Name'
+          type:
+          - array
+          - 'null'
         sourceIssueId:
           oneOf:
           - $ref: '#/components/schemas/IssueId'
@@ -357,6 +377,8 @@ components:
           - 'null'
         companyId:
           $ref: '#/components/schemas/CompanyId'
+        contextMode:
+          $ref: '#/components/schemas/ContextMode'
         createdAt:
           $ref: '#/components/schemas/Timestamp'
         icon:
@@ -397,6 +419,11 @@ components:
           - type: 'null'
         permissions:
           $ref: '#/components/schemas/Permissions'
+        promptTemplate:
+          description: Replaces the prompt of each run.
+          type:
+          - string
+          - 'null'
         reportsTo:
           oneOf:
           - $ref: '#/components/schemas/AgentId'
@@ -405,6 +432,11 @@ components:
           $ref: '#/components/schemas/AgentRole'
         runtimeConfig:
           $ref: '#/components/schemas/RuntimeConfig'
+        skills:
+          description: The names of its skills.
+          items:
+            type: string
+          type: array
         skippedTimerTicks:
           description: Ticks that started no run, because the agent was busy or had nothing to do.
           format: int64
@@ -424,6 +456,7 @@ components:
       - adapterType
       - capabilities
       - companyId
+      - contextMode
       - createdAt
       - icon
       - id
@@ -435,9 +468,11 @@ components:
       - pauseReason
       - pausedAt
       - permissions
+      - promptTemplate
       - reportsTo
       - role
       - runtimeConfig
+      - skills
       - skippedTimerTicks
       - status
       - title
@@ -1119,6 +1154,12 @@ components:
       - issueIdentifier
       - runId
       type: object
+    ContextMode:
+      description: How much a run's prompt holds.
+      enum:
+      - thin
+      - fat
+      type: string
     ContextSnapshot:
       description: Why a run was woken. `causes` on the run has every cause; this has the latest of each kind.
       properties:
@@ -1582,6 +1623,7 @@ components:
       - budget_policy
       - approval
       - secret
+      - skill
       - user
       - credential
       type: string
@@ -1875,6 +1917,21 @@ components:
       maximum: 8784
       minimum: 1
       type: integer
+    ImportOutcome:
+      enum:
+      - created
+      - updated
+      - unchanged
+      type: string
+    ImportedSkill:
+      allOf:
+      - $ref: '#/components/schemas/Skill'
+      - properties:
+          outcome:
+            $ref: '#/components/schemas/ImportOutcome'
+        required:
+        - outcome
+        type: object
     InboxItem:
       properties:
         activeRun:
@@ -3879,6 +3936,187 @@ components:
       required:
       - secret
       type: object
+    Skill:
+      properties:
+        contentHash:
+          description: SHA-256 over the paths and contents of its files.
+          type: string
+        description:
+          description: When to use it. An agent that has the skill reads this on every run.
+          type: string
+        edited:
+          description: Whether it has been changed here since it was imported.
+          type: boolean
+        files:
+          items:
+            $ref: '#/components/schemas/SkillFileSummary'
+          type: array
+        id:
+          oneOf:
+          - $ref: '#/components/schemas/SkillId'
+            description: '`null` for a bundled skill.'
+          - type: 'null'
+        name:
+          type: string
+        source:
+          $ref: '#/components/schemas/SkillSource'
+        updatedAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+      required:
+      - contentHash
+      - description
+      - edited
+      - files
+      - id
+      - name
+      - source
+      - updatedAt
+      type: object
+    SkillFile:
+      properties:
+        binary:
+          type: boolean
+        content:
+          description: The text, or Base64 if the file is `binary`.
+          type: string
+        path:
+          type: string
+      required:
+      - binary
+      - content
+      - path
+      type: object
+    SkillFileSummary:
+      properties:
+        byteSize:
+          minimum: 0
+          type: integer
+        path:
+          type: string
+      required:
+      - byteSize
+      - path
+      type: object
+    SkillFiles:
+      properties:
+        files:
+          additionalProperties:
+            type:
+            - string
+            - 'null'
+          description: |-
+            Text by path. `null` removes a file, and one that is left out stays. The front matter of `SKILL.md` gives the
+            skill its `name` and `description`.
+          propertyNames:
+            type: string
+          type: object
+      required:
+      - files
+      type: object
+    SkillId:
+      format: uuid
+      type: string
+    SkillImport:
+      properties:
+        folder:
+          oneOf:
+          - $ref: '#/components/schemas/Title'
+            description: The absolute path of a folder on the server's machine. Give this or `url`.
+          - type: 'null'
+        path:
+          oneOf:
+          - $ref: '#/components/schemas/Title'
+            description: Only the skills in this folder of the source.
+          - type: 'null'
+        ref:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+            description: A branch, a tag or a whole commit id. The default is the default branch.
+          - type: 'null'
+        replace:
+          description: Overwrites skills of the same names whose files differ.
+          type:
+          - boolean
+          - 'null'
+        url:
+          oneOf:
+          - $ref: '#/components/schemas/Title'
+            description: 'A git repository: `https://`, `http://`, `ssh://`, `file://` or `user@host:path`.'
+          - type: 'null'
+      type: object
+    SkillRefresh:
+      properties:
+        discardEdits:
+          description: Needed for a skill that has been edited here.
+          type:
+          - boolean
+          - 'null'
+      type: object
+    SkillSource:
+      description: Where a skill came from.
+      oneOf:
+      - description: It ships with Holdco, and cannot be changed.
+        properties:
+          kind:
+            enum:
+            - bundled
+            type: string
+        required:
+        - kind
+        type: object
+      - description: It was written through the API.
+        properties:
+          kind:
+            enum:
+            - written
+            type: string
+        required:
+        - kind
+        type: object
+      - properties:
+          kind:
+            enum:
+            - archive
+            type: string
+        required:
+        - kind
+        type: object
+      - properties:
+          kind:
+            enum:
+            - folder
+            type: string
+          path:
+            type: string
+        required:
+        - path
+        - kind
+        type: object
+      - properties:
+          commit:
+            type: string
+          kind:
+            enum:
+            - git
+            type: string
+          path:
+            description: The skill's folder in the repository.
+            type: string
+          ref:
+            description: What a refresh follows. `null` is the default branch.
+            type:
+            - string
+            - 'null'
+          url:
+            type: string
+        required:
+        - url
+        - path
+        - commit
+        - kind
+        type: object
     SkippedWake:
       properties:
         message:
@@ -4817,6 +5055,110 @@ paths:
       summary: Get the secret that signs requests to the agent's webhook
       tags:
       - Agents
+      x-access: board
+  /api/agents/{agentId}/skills:
+    get:
+      operationId: listAgentSkills
+      parameters:
+      - in: path
+        name: agentId
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Skill'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List the skills that an agent has
+      tags:
+      - Skills
+      x-access: member
+  /api/agents/{agentId}/skills/{key}:
+    delete:
+      operationId: detachSkill
+      parameters:
+      - in: path
+        name: agentId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: key
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Agent'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Take a skill from an agent
+      tags:
+      - Skills
+      x-access: board
+    put:
+      operationId: attachSkill
+      parameters:
+      - in: path
+        name: agentId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: key
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Agent'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Give an agent a skill, from its next run on
+      tags:
+      - Skills
       x-access: board
   /api/agents/{agentId}/terminate:
     post:
@@ -7458,6 +7800,354 @@ paths:
       summary: Store a secret
       tags:
       - Secrets
+      x-access: board
+  /api/companies/{companyId}/skill-imports:
+    post:
+      description: All are imported, or none. The files stay as they are until a refresh.
+      operationId: importSkills
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SkillImport'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/ImportedSkill'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Import every skill in a folder on the server, or in a git repository
+      tags:
+      - Skills
+      x-access: board
+  /api/companies/{companyId}/skill-imports/archive:
+    post:
+      operationId: importSkillArchive
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: Only the skills in this folder of the archive.
+        in: query
+        name: path
+        schema:
+          type: string
+      - description: Overwrites skills of the same names whose files differ.
+        in: query
+        name: replace
+        schema:
+          type: boolean
+      requestBody:
+        content:
+          application/octet-stream:
+            schema:
+              format: binary
+              type: string
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/ImportedSkill'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Import every skill in a zip or tar.gz of up to 32 MiB, sent as the body
+      tags:
+      - Skills
+      x-access: board
+  /api/companies/{companyId}/skills:
+    get:
+      operationId: listSkills
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Skill'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List a company's skills, with the bundled ones first
+      tags:
+      - Skills
+      x-access: member
+    post:
+      operationId: createSkill
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SkillFiles'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Skill'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Skill'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Write a skill
+      tags:
+      - Skills
+      x-access: board
+  /api/companies/{companyId}/skills/{key}:
+    delete:
+      operationId: deleteSkill
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: key
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Delete a skill, and take it from every agent
+      tags:
+      - Skills
+      x-access: board
+    get:
+      operationId: getSkill
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: key
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Skill'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get a skill by its name
+      tags:
+      - Skills
+      x-access: member
+    patch:
+      operationId: updateSkill
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: key
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SkillFiles'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Skill'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Write or remove some of a skill's files
+      tags:
+      - Skills
+      x-access: board
+  /api/companies/{companyId}/skills/{key}/file:
+    get:
+      description: An agent may read the bundled skills and those that it has.
+      operationId: getSkillFile
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: key
+        required: true
+        schema:
+          type: string
+      - description: The default is `SKILL.md`.
+        in: query
+        name: path
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SkillFile'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Read one of a skill's files
+      tags:
+      - Skills
+      x-access: member
+  /api/companies/{companyId}/skills/{key}/refresh:
+    post:
+      operationId: refreshSkill
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: key
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SkillRefresh'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ImportedSkill'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Read a skill again from its folder or repository
+      tags:
+      - Skills
+      x-access: board
+  /api/demo:
+    post:
+      description: While there is one that is not archived, the reply is that one, with status 200.
+      operationId: createDemo
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Company'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Company'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Create the demo company, whose agents are scripted and need no model
+      tags:
+      - Companies
       x-access: board
   /api/goals/{goalId}:
     delete:

@@ -72,6 +72,12 @@ pub mod agent {
         pub capabilities: Option<String>,
         /// Standing instructions, which every run is given.
         pub instructions: Option<String>,
+        /// The names of its skills.
+        #[schema(value_type = Vec<String>)]
+        pub skills: Stored<Vec<String>>,
+        pub context_mode: ContextMode,
+        /// Replaces the prompt of each run.
+        pub prompt_template: Option<String>,
         pub adapter_type: String,
         /// The adapter's settings, with env and header values hidden. Colleagues see `{}`.
         #[schema(value_type = HashMap<String, Value>)]

@@ -33,6 +33,13 @@ names! {
     ProjectStatus { Backlog, Planned, InProgress, Completed, Cancelled }
     AgentRole { Ceo, Cto, Cmo, Cfo, Security, Engineer, Designer, Pm, Qa, Devops, Researcher, General }
     AgentStatus { Idle, Running, Paused, Error, PendingApproval, Terminated }
+    /// How much a run's prompt holds.
+    ContextMode {
+        /// The issue, its goals, and the comments that are new to the agent.
+        Thin,
+        /// Also earlier comments, related issues, documents, colleagues and the agent's other issues.
+        Fat,
+    }
     IssueStatus { Backlog, Todo, InProgress, InReview, Blocked, Done, Cancelled }
     DocumentFormat { Markdown }
     RunStatus { Queued, Running, Succeeded, Failed, Cancelled, TimedOut, Interrupted }
@@ -61,7 +68,7 @@ names! {
     SecretStatus { Active, Disabled }
     EntityType {
         Company, Goal, Project, Milestone, Agent, Issue, Label, HeartbeatRun, CostEvent, BudgetPolicy, Approval, Secret,
-        User, Credential,
+        Skill, User, Credential,
     }
     Action {
         UserCreated = "user.created",
@@ -138,6 +145,9 @@ names! {
         SecretUpdated = "secret.updated",
         SecretRotated = "secret.rotated",
         SecretDeleted = "secret.deleted",
+        SkillCreated = "skill.created",
+        SkillUpdated = "skill.updated",
+        SkillDeleted = "skill.deleted",
     }
 }
 

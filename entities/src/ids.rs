@@ -63,6 +63,7 @@ ids!(
     RevisionId,
     RunId,
     SecretId,
+    SkillId,
     UserId,
 );
 

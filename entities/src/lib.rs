@@ -18,6 +18,7 @@ mod money;
 mod records;
 mod runs;
 mod secrets;
+mod skills;
 
 pub use agents::*;
 pub use approvals::*;
@@ -31,5 +32,6 @@ pub use records::*;
 pub use row::{Cell, Cells, FromRow};
 pub use runs::*;
 pub use secrets::*;
+pub use skills::*;
 pub use table::Owned;
 pub use values::*;

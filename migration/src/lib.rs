@@ -21,4 +21,5 @@ pub const STEPS: &[Step] = &[
         sqlite: include_str!("../sql/002_search.sqlite.sql"),
         postgres: include_str!("../sql/002_search.postgres.sql"),
     },
+    Step::shared(include_str!("../sql/003_skills.sql")),
 ];

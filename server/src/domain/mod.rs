@@ -10,6 +10,7 @@ pub mod companies;
 pub mod costs;
 pub mod dashboard;
 pub mod digest;
+pub mod file_tree;
 pub mod goals;
 pub mod idempotency;
 pub mod identity;
@@ -20,6 +21,7 @@ pub mod paging;
 pub mod projects;
 pub mod runs;
 pub mod secrets;
+pub mod skills;
 
 mod cycles;
 mod url_keys;

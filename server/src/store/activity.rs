@@ -3,7 +3,7 @@
 use holdco_entities::{
     Action, ActivityId, AgentId, CompanyId, EntityType, IssueId, Object, RawJson, RunId, Sealed, Timestamp, activity,
     activity_head, agent, approval, company, cost_event, credential, goal, issue, label, milestone, policy, project,
-    run, secret, user,
+    run, secret, skill, user,
 };
 use sea_orm::{Condition, EntityTrait, QuerySelect};
 use serde::Serialize;
@@ -72,6 +72,7 @@ subjects! {
     milestone => |milestone| About::new(EntityType::Milestone, milestone.id, &milestone.name), touches updated_at;
     label => |label| About::new(EntityType::Label, label.id, &label.name);
     secret => |secret| About::new(EntityType::Secret, secret.id, &secret.name), touches updated_at;
+    skill => |skill| About::new(EntityType::Skill, skill.id, &skill.name), touches updated_at;
     policy => |policy| About::new(EntityType::BudgetPolicy, policy.id, policy.scope_type), touches updated_at;
     approval => |approval| About::new(EntityType::Approval, approval.id, approval.kind), touches updated_at,
         seals "payload" in Some(&approval.sealed_payload);

@@ -3,7 +3,7 @@
 use holdco_entities::agent::Model;
 
 use super::{AgentFields, config, load, profile, show};
-use crate::domain::{approvals, prelude::*};
+use crate::domain::{approvals, prelude::*, skills};
 
 pub struct Hire {
     pub agent: Model,
@@ -44,6 +44,8 @@ pub fn with_runtime_of(db: &Db, requester: Option<&Model>, mut fields: AgentFiel
 fn may_hire_unasked(db: &Db, requester: &Model, hire: &Model) -> Result<bool> {
     Ok(requester.permissions.can_create_agents
         && !hire.permissions.can_create_agents
+        && hire.skills.iter().all(|name| requester.skills.contains(name) || skills::DEFAULT.contains(&name.as_str()))
+        && (hire.prompt_template.is_none() || hire.prompt_template == requester.prompt_template)
         && hire.adapter_type == requester.adapter_type
         && config(db, hire)? == config(db, requester)?)
 }
@@ -75,6 +77,9 @@ async fn describe(db: &Db, agent: &Model) -> Result<Object> {
         "reportsTo": agent.reports_to,
         "capabilities": agent.capabilities,
         "instructions": agent.instructions,
+        "skills": agent.skills,
+        "contextMode": agent.context_mode,
+        "promptTemplate": agent.prompt_template,
         "adapterType": agent.adapter_type,
         "adapterConfig": config(db, agent)?,
         "runtimeConfig": agent.runtime_config,

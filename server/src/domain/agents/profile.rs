@@ -4,7 +4,12 @@ use holdco_entities::agent::{Column, Model};
 use serde::de::DeserializeOwned;
 
 use super::{lifecycle, load, of, require, require_employed};
-use crate::domain::{bindings, budgets, cycles, prelude::*, runs::wakes, url_keys};
+use crate::domain::{
+    bindings, budgets, cycles,
+    prelude::*,
+    runs::{template, wakes},
+    skills, url_keys,
+};
 
 #[apply(fields)]
 pub struct AgentFields {
@@ -19,6 +24,12 @@ pub struct AgentFields {
     pub capabilities: Option<Option<Note>>,
     /// Standing instructions, which every run is given.
     pub instructions: Option<Option<Prose>>,
+    /// The whole set of its skills, by name. A new agent gets the bundled ones, `holdco-board` aside.
+    pub skills: Option<Vec<Name>>,
+    /// The default is `thin`.
+    pub context_mode: Option<ContextMode>,
+    /// Replaces the prompt of each run. `{{prompt}}` stands for the usual one; an unknown variable is refused.
+    pub prompt_template: Option<Option<Note>>,
     /// One of `GET /api/adapters`. The default is `process`.
     pub adapter_type: Option<Name>,
     /// Merged at every depth; `null` removes a key. Hidden values that are sent back stay as they are.
@@ -68,6 +79,9 @@ pub(super) async fn insert(tx: &mut Tx, fields: AgentFields, status: AgentStatus
         reports_to: None,
         capabilities: None,
         instructions: None,
+        skills: Stored(skills::DEFAULT.map(String::from).into()),
+        context_mode: ContextMode::Thin,
+        prompt_template: None,
         adapter_type: "process".to_owned(),
         adapter_config: Stored::default(),
         sealed_config: tx.vault().seal(&Object::new())?,
@@ -157,6 +171,11 @@ async fn fill(tx: &Tx, agent: &mut Model, fields: AgentFields) -> Result<()> {
     set_or_clear(&mut agent.icon, fields.icon);
     set_or_clear(&mut agent.capabilities, fields.capabilities);
     set_or_clear(&mut agent.instructions, fields.instructions);
+    set(&mut agent.context_mode, fields.context_mode);
+    set(&mut agent.prompt_template, fields.prompt_template.map(template::checked).transpose()?);
+    if let Some(names) = fields.skills {
+        agent.skills = Stored(skills::attaching::checked(tx, names).await?);
+    }
     if let Some(given) = fields.metadata {
         let old = agent.metadata.take();
         agent.metadata = given.map(|given| match old {

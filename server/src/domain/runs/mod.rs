@@ -4,6 +4,7 @@ pub mod admission;
 pub mod briefing;
 pub mod conversations;
 pub mod starting;
+pub mod template;
 pub mod timers;
 pub mod wakes;
 

@@ -18,6 +18,7 @@ mod issues;
 mod projects;
 mod runs;
 mod secrets;
+mod skills;
 
 use super::route::Route;
 
@@ -38,6 +39,7 @@ pub fn all() -> Vec<Route> {
         budgets::routes,
         approvals::routes,
         secrets::routes,
+        skills::routes,
         activity::routes,
         events::routes,
     ]

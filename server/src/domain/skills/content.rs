@@ -1,0 +1,112 @@
+//! What makes a set of files a skill.
+
+use serde::Deserialize;
+use sha2::{Digest, Sha256};
+
+use crate::domain::{
+    file_tree::{Files, as_text},
+    prelude::*,
+    url_keys,
+};
+
+pub const MAIN_FILE: &str = "SKILL.md";
+const MOST_FILES: usize = 500;
+const MOST_BYTES: usize = 10 << 20;
+const LONGEST_NAME: usize = 64;
+/// Every run of an agent that has the skill pays for this.
+const LONGEST_DESCRIPTION: usize = 2000;
+
+/// A skill's files, checked.
+#[derive(Debug)]
+pub struct Content {
+    pub name: String,
+    pub description: String,
+    pub hash: String,
+    pub files: Files,
+}
+
+#[derive(Default, Deserialize)]
+struct FrontMatter {
+    name: Option<String>,
+    description: Option<String>,
+}
+
+impl Content {
+    /// `folder` names a skill that does not name itself.
+    pub fn new(files: Files, folder: Option<&str>) -> Result<Self> {
+        check_layout(&files)?;
+        let main = files.get(MAIN_FILE).ok_or_else(|| invalid(format!("A skill needs a file named {MAIN_FILE}.")))?;
+        let main = as_text(main).ok_or_else(|| invalid(format!("{MAIN_FILE} is not UTF-8 text. Save it as UTF-8.")))?;
+        let FrontMatter { name, description } = front_matter(main)?;
+        let name = name.as_deref().filter(|name| !name.trim().is_empty()).or(folder).map(url_keys::of);
+        let name = name.filter(|name| (1..=LONGEST_NAME).contains(&name.len())).ok_or_else(|| {
+            invalid(format!("{MAIN_FILE} needs a `name` of at most {LONGEST_NAME} bytes in its front matter."))
+        })?;
+        let description = description.unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
+        if description.is_empty() || description.chars().count() > LONGEST_DESCRIPTION || description.contains('\0') {
+            return Err(invalid(format!(
+                "{MAIN_FILE} needs a `description` of at most {LONGEST_DESCRIPTION} characters in its front matter. \
+                 It tells an agent when to open the skill."
+            )));
+        }
+        Ok(Self { name, description, hash: hash(&files), files })
+    }
+
+    pub fn summaries(&self) -> Vec<SkillFileSummary> {
+        self.files.iter().map(|(path, bytes)| SkillFileSummary { path: path.clone(), byte_size: bytes.len() }).collect()
+    }
+
+    /// Agents refer to a skill by its name, so that stays.
+    pub fn require_name(&self, name: &str) -> Result<()> {
+        if self.name != name {
+            return Err(invalid(format!(
+                "{MAIN_FILE} now names `{}`, not `{name}`. Add it as a new skill.",
+                self.name
+            )));
+        }
+        Ok(())
+    }
+}
+
+fn check_layout(files: &Files) -> Result<()> {
+    if files.len() > MOST_FILES {
+        return Err(invalid(format!("A skill may have at most {MOST_FILES} files.")));
+    }
+    if files.values().map(Vec::len).sum::<usize>() > MOST_BYTES {
+        return Err(Error::too_large("A skill", MOST_BYTES));
+    }
+    let mut folders = files.keys().flat_map(|path| path.match_indices('/').map(|(end, _)| &path[..end]));
+    match folders.find(|folder| files.contains_key(*folder)) {
+        Some(path) => Err(invalid(format!("`{path}` is both a file and a folder."))),
+        None => Ok(()),
+    }
+}
+
+fn front_matter(text: &str) -> Result<FrontMatter> {
+    let is_fence = |line: &&str| line.trim_end() == "---";
+    let mut lines = text.trim_start().lines();
+    if !lines.next().as_ref().is_some_and(is_fence) || !lines.clone().any(|line| is_fence(&line)) {
+        return Err(invalid(format!(
+            "{MAIN_FILE} must start with front matter: a `name` and a `description` between two lines of `---`."
+        )));
+    }
+    // The first line stays, empty, so that an error counts lines as the file does.
+    let yaml: String = lines.take_while(|line| !is_fence(line)).flat_map(|line| ["\n", line]).collect();
+    let parsed: Option<FrontMatter> = serde_norway::from_str(&yaml).map_err(|error| {
+        invalid(format!("The front matter of {MAIN_FILE} is not valid: {error}. Text with `: ` in it needs quotes."))
+    })?;
+    Ok(parsed.unwrap_or_default())
+}
+
+fn hash(files: &Files) -> String {
+    let mut digest = Sha256::new();
+    for (path, bytes) in files {
+        digest.update(format!("{path}\0{}\0", bytes.len()));
+        digest.update(bytes);
+    }
+    hex::encode(digest.finalize())
+}
+
+pub fn invalid(problem: String) -> Error {
+    Error::broken_rule("invalid_skill", problem)
+}
