@@ -1,4 +1,5 @@
-import { expect, PASSWORD, scripted, test } from "./fixtures";
+import type { Company } from "../src/api/types";
+import { expect, PASSWORD, scripted, signIn, test } from "./fixtures";
 
 test("a newcomer goes from the printed link to a finished issue", async ({ page, server }) => {
   await page.goto(await server.signInLink());
@@ -29,6 +30,28 @@ test("a newcomer goes from the printed link to a finished issue", async ({ page,
 
   await page.getByRole("link", { name: "Home" }).click();
   await expect(page.getByRole("region", { name: "In the last day" })).toContainText("ACM-1");
+});
+
+test("an agent CLI that the server finds is offered first, with its models", async ({ page, server }) => {
+  // The test's server has no CLI on its PATH, so its answer is replaced. Nothing is run.
+  await page.route("**/adapters/claude_local/test", (route) =>
+    route.fulfill({ json: { usable: true, version: "2.1.0", detail: "" } }),
+  );
+  await signIn(page, server);
+  await page.goto("/");
+  await page.getByLabel("Company name").fill("Acme");
+  await page.getByLabel("Goal").fill("Sell better anvils");
+  await page.getByRole("button", { name: "Next" }).click();
+  await expect(page.getByText("Found Claude Code 2.1.0")).toBeVisible();
+  await page.getByLabel("Model").selectOption("claude-haiku-4-5");
+  await page.getByLabel("First issue").clear();
+  await page.getByRole("button", { name: "Start the company" }).click();
+
+  await expect(page).toHaveURL("/ACM");
+  const [company] = await server.call<Company[]>("GET", "/companies");
+  expect(await server.call("GET", `/companies/${company?.id}/agents`)).toMatchObject([
+    { role: "ceo", adapterType: "claude_local", adapterConfig: { model: "claude-haiku-4-5" } },
+  ]);
 });
 
 test("signing in returns to the page that was asked for, and to nothing but a page", async ({ page, acme }) => {

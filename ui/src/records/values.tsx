@@ -3,6 +3,9 @@ import { formatCents, formatMicros, formatValue, humanize } from "@/lib/format";
 import { isBlank, type JsonObject } from "@/lib/json";
 import { useAgent } from "@/shell/company";
 
+/** What the server shows in place of a variable's value. Sent back under the same name, it keeps that value. */
+export const HIDDEN = "***REDACTED***";
+
 /** `assigneeAgentId` becomes "Assignee". */
 export function fieldName(field: string) {
   return humanize(field.replace(/(?<=.)(AgentId|Id|Cents|Micros)$/, ""));

@@ -5,10 +5,8 @@ import { secretsQuery } from "@/api/queries";
 import { Button } from "@/components/button";
 import { Hint, namedChoices, Select } from "@/components/fields";
 import { asObject, asText, type JsonObject } from "@/lib/json";
+import { HIDDEN } from "@/records/values";
 import { CompanyScope } from "@/shell/company";
-
-/** What the server shows in place of a stored value. Sent back under the same name, it keeps that value. */
-const HIDDEN = "***REDACTED***";
 
 interface Props {
   label: string;

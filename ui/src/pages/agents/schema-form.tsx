@@ -1,7 +1,7 @@
-import { useId, useState } from "react";
-import { CheckField, choicesOf, SelectField, TextAreaField, TextField } from "@/components/fields";
+import { useState } from "react";
+import { CheckField, choicesOf, FieldRow, SelectField, TextAreaField, TextField } from "@/components/fields";
 import { Disclosure } from "@/components/layout";
-import { asList, asObject, isBlank, isObject, type JsonObject } from "@/lib/json";
+import { asList, asObject, asText, isBlank, isObject, type JsonObject } from "@/lib/json";
 import { BindingsField } from "./bindings-field";
 
 /** One property of an adapter's JSON Schema. */
@@ -65,7 +65,7 @@ interface FieldProps {
 
 function SettingField(props: FieldProps) {
   const { setting, value, onChange } = props;
-  const listId = useId();
+
   const labels = { label: setting.title, hint: setting.description };
   const fallback =
     typeof setting.default === "object" ? undefined : (setting.default as string | number | undefined)?.toString();
@@ -108,27 +108,50 @@ function SettingField(props: FieldProps) {
     case "array":
       return <LinesField {...props} />;
     case "string":
+      if (setting.examples?.length) return <SuggestedField {...props} />;
       return (
-        <>
-          <TextField
-            {...labels}
-            {...text}
-            type={setting.format === "uri" ? "url" : "text"}
-            placeholder={fallback}
-            list={listId}
-            autoCapitalize="off"
-            spellCheck={false}
-          />
-          <datalist id={listId}>
-            {setting.examples?.map((example) => (
-              <option key={example} value={example} />
-            ))}
-          </datalist>
-        </>
+        <TextField
+          {...labels}
+          {...text}
+          type={setting.format === "uri" ? "url" : "text"}
+          placeholder={fallback}
+          autoCapitalize="off"
+          spellCheck={false}
+        />
       );
     default:
       return <ObjectField {...props} />;
   }
+}
+
+const OTHER = "other value";
+
+/** Text that is usually one of some known values, such as a model's name. */
+function SuggestedField({ setting: { title, description, examples = [] }, value, onChange }: FieldProps) {
+  const text = asText(value) ?? "";
+  const [wantsOther, setWantsOther] = useState(false);
+  const known = wantsOther || !text ? examples : [...new Set([...examples, text])];
+
+  function choose(choice: string) {
+    setWantsOther(choice === OTHER);
+    if (choice !== OTHER) onChange(choice || undefined);
+  }
+
+  return (
+    <FieldRow>
+      <SelectField
+        label={title}
+        hint={description}
+        blank="Default"
+        choices={[...choicesOf(known, String), { value: OTHER, label: "Another…" }]}
+        value={wantsOther ? OTHER : text}
+        onChange={(event) => choose(event.target.value)}
+      />
+      {wantsOther && (
+        <TextField label="Its name" value={text} onChange={(event) => onChange(event.target.value || undefined)} />
+      )}
+    </FieldRow>
+  );
 }
 
 /** A list of texts, one on each line. A saved item that has several lines itself gets a field of its own. */

@@ -50,9 +50,7 @@ export function Decision({ approval, onDecided }: { approval: Approval; onDecide
       {isOverride && <DollarField label="Raise the limit to ($)" className="max-w-40" {...draft.text("dollars")} />}
       <TextAreaField
         label="Note"
-        placeholder={
-          approval.requestedByAgentId ? "Optional. The agent reads it with your decision." : "Optional, for the record."
-        }
+        placeholder={approval.requestedByAgentId ? "Optional. The agent reads it." : "Optional, for the record."}
         className="min-h-8!"
         {...draft.text("note")}
       />

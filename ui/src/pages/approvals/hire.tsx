@@ -2,7 +2,7 @@ import { Fact, Facts } from "@/components/layout";
 import { formatCents, formatDuration, formatValue } from "@/lib/format";
 import { asList, asNumber, asObject, asText, isBlank, type JsonObject, omit } from "@/lib/json";
 import { AgentLink, ROLES } from "@/records/agent";
-import { JsonFacts } from "@/records/values";
+import { HIDDEN, JsonFacts } from "@/records/values";
 import { useAgents } from "@/shell/company";
 
 const SHOWN_BY_NAME = [
@@ -80,6 +80,9 @@ function Bindings({ name, bindings }: { name: string; bindings: JsonObject }) {
           </p>
         );
       })}
+      {JSON.stringify(bindings).includes(HIDDEN) && (
+        <p className="text-xs text-warn">Some values are hidden, and they can change what runs.</p>
+      )}
     </Fact>
   );
 }
