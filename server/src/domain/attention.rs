@@ -11,6 +11,7 @@ use super::{
 };
 
 const MOST_OF_A_KIND: u64 = 200;
+const HAS_NO_RUN: &str = "NOT EXISTS (SELECT 1 FROM runs WHERE runs.issue_id = issues.id AND runs.phase IS NOT NULL)";
 
 /// In the order in which the list shows them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema, strum::Display)]
@@ -23,6 +24,7 @@ pub enum AttentionKind {
     AgentError,
     AgentPaused,
     IssueStalled,
+    IssueUnstarted,
     IssueInReview,
     BudgetWarning,
 }
@@ -52,6 +54,17 @@ pub struct Concerned {
 }
 
 impl AttentionItem {
+    fn about_issue(kind: AttentionKind, issue: issue::Model, cause: String) -> Self {
+        let title = format!("{} {}", issue.identifier, issue.title);
+        let about = Concerned {
+            issue_id: Some(issue.id),
+            issue_identifier: Some(issue.identifier),
+            agent_id: issue.assignee_agent_id,
+            ..Concerned::default()
+        };
+        Self::new(kind, issue.id, title, cause, issue.updated_at, about)
+    }
+
     fn new(
         kind: AttentionKind,
         id: impl ToString,
@@ -67,6 +80,7 @@ impl AttentionItem {
             AttentionKind::AgentError => "Read the run, mend the cause, and retry it or resume the agent.",
             AttentionKind::AgentPaused => "Resume the agent, or reassign its work.",
             AttentionKind::IssueStalled => "Comment to wake the assignee, or reassign or close the issue.",
+            AttentionKind::IssueUnstarted => "Assign it and move it to todo, or cancel it.",
             AttentionKind::IssueInReview => "Review it: mark it done, or send it back with a comment.",
             AttentionKind::BudgetWarning => "Raise the budget before it stops the work, or dismiss this.",
         };
@@ -78,6 +92,7 @@ pub async fn list(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {
     let mut items = budget_items(db, company).await?;
     items.extend(approval_items(db, company).await?);
     items.extend(issue_items(db, company).await?);
+    items.extend(unstarted_items(db, company).await?);
     items.extend(agent_items(db, company).await?);
     items.sort_by_key(|item| (item.kind, item.since));
     Ok(items)
@@ -158,9 +173,7 @@ async fn issue_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> 
                 .iter()
                 .fold(Condition::all(), |all, column| all.add(column.is_null())),
         )
-        .filter(Expr::cust(
-            "NOT EXISTS (SELECT 1 FROM runs WHERE runs.issue_id = issues.id AND runs.phase IS NOT NULL)",
-        ))
+        .filter(Expr::cust(HAS_NO_RUN))
         .filter(blockers::none_open());
     let mut candidates = db.all(listing::with_short_descriptions(held.limit(MOST_OF_A_KIND))).await?;
     candidates.extend(db.all(listing::with_short_descriptions(unattended.limit(5 * MOST_OF_A_KIND))).await?);
@@ -173,23 +186,42 @@ async fn issue_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> 
             WaitKind::Nothing => AttentionKind::IssueStalled,
             _ => return None,
         };
-        let title = format!("{} {}", issue.identifier, issue.title);
-        let about = Concerned {
-            issue_id: Some(issue.id),
-            issue_identifier: Some(issue.identifier),
-            agent_id: issue.assignee_agent_id,
-            ..Concerned::default()
-        };
-        Some(AttentionItem::new(
-            kind,
-            issue.id,
-            title,
-            issue.hold_reason.unwrap_or(waiting.message),
-            issue.updated_at,
-            about,
-        ))
+        let cause = issue.hold_reason.clone().unwrap_or(waiting.message);
+        Some(AttentionItem::about_issue(kind, issue, cause))
     };
     Ok(candidates.into_iter().filter_map(item).collect())
+}
+
+/// Blockers and sub-issues that assigned work waits for, and that nobody is going to start.
+async fn unstarted_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {
+    use IssueStatus::{Backlog, Blocked, InProgress, Todo};
+    use issue::Column::{AssigneeAgentId, AssigneeUserId, Id, ParentId, Status};
+    let waiting =
+        issues::of(company).filter(AssigneeAgentId.is_not_null()).filter(Status.is_in([Todo, InProgress, Blocked]));
+    let waiting = waiting.filter(Expr::cust(HAS_NO_RUN)).select_only().column(Id).into_query();
+    let links = issue_blocker::Entity::find().filter(issue_blocker::Column::CompanyId.eq(company));
+    let links = links.filter(issue_blocker::Column::IssueId.in_subquery(waiting.clone()));
+    let blocking = issue::Entity::find()
+        .filter(Id.in_subquery(links.select_only().column(issue_blocker::Column::BlockerId).into_query()));
+    let unassigned = Condition::all().add(Status.eq(Todo)).add(AssigneeAgentId.is_null()).add(AssigneeUserId.is_null());
+    let unstarted = Condition::any().add(Status.eq(Backlog)).add(unassigned);
+    let mut items = Vec::<AttentionItem>::new();
+    for (awaited, cause) in [
+        (blocking, "It blocks assigned work, and nobody is going to start it."),
+        (
+            issues::of(company).filter(ParentId.in_subquery(waiting)),
+            "Its parent waits for it, and nobody is going to start it.",
+        ),
+    ] {
+        for issue in
+            db.all(listing::with_short_descriptions(awaited.filter(unstarted.clone()).limit(MOST_OF_A_KIND))).await?
+        {
+            if items.iter().all(|item| item.about.issue_id != Some(issue.id)) {
+                items.push(AttentionItem::about_issue(AttentionKind::IssueUnstarted, issue, cause.to_owned()));
+            }
+        }
+    }
+    Ok(items)
 }
 
 async fn agent_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {

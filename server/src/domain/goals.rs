@@ -3,7 +3,9 @@
 use holdco_entities::goal::{Column, Entity, Model};
 
 use super::{
-    agents, cycles,
+    agents,
+    costs::totals::{self, Span},
+    cycles,
     issues::{self, Progress},
     prelude::*,
     projects,
@@ -26,12 +28,20 @@ pub struct Goal {
     pub record: Model,
     /// Of the goal's own issues, without those of the goals below it.
     pub progress: Progress,
+    /// What its own issues have cost, in millionths of a dollar.
+    pub cost_micros: i64,
 }
 
 pub async fn show_all(db: &Db, company: CompanyId, records: Vec<Model>) -> Result<Vec<Goal>> {
     let ids = records.iter().map(|goal| goal.id).collect();
     let mut progress = issues::progress_by(db, company, issue::Column::GoalId, ids).await?;
-    let show = |record: Model| Goal { progress: progress.remove(&record.id).unwrap_or_default(), record };
+    let keys: Vec<_> = records.iter().map(|goal| goal.id.0).collect();
+    let spend = totals::by(db, company, Dimension::Goal, Some(&keys), Span::AllTime).await?;
+    let show = |record: Model| Goal {
+        progress: progress.remove(&record.id).unwrap_or_default(),
+        cost_micros: spend.get(&record.id.to_string()).map_or(0, |sums| sums.cost_micros),
+        record,
+    };
     Ok(records.into_iter().map(show).collect())
 }
 

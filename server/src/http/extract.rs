@@ -5,7 +5,7 @@ use std::{mem, str::FromStr, sync::Arc};
 use actix_web::HttpRequest;
 use holdco_entities::*;
 use serde::{Serialize, de::DeserializeOwned};
-use serde_json::Value;
+use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use super::{Site, auth, call::Call, openapi::Operation, reply::Created};
@@ -111,7 +111,8 @@ impl Input for Creator {
         };
         let key = match in_header.or(in_body).filter(|key| !key.is_empty()) {
             Some(key) => {
-                let request_hash = identity::hash(&serde_json::to_string(&call.body)?);
+                // Keyed, because the body may hold a secret that is short enough to guess.
+                let request_hash = call.db().vault().derive(&format!("request {}", json!(call.body))).into_bytes();
                 Some(Key { name: format!("{} {key}", call.request.path()), request_hash })
             }
             None => None,

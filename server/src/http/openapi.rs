@@ -146,12 +146,15 @@ fn reference<T: ToSchema>() -> Value {
     json!({ "$ref": format!("#/components/schemas/{}", T::name()) })
 }
 
-/// A reply has all of its fields, with `null` for an empty one.
+/// A reply has every field that can be `null`. Only an optional one that cannot is left out.
 fn require_all(schema: &mut Value) {
     if let Some(properties) =
         schema.get("properties").and_then(Value::as_object).filter(|properties| !properties.is_empty())
     {
-        schema["required"] = properties.keys().cloned().collect();
+        let is_listed = |name: &str| schema["required"].as_array().is_some_and(|names| names.contains(&name.into()));
+        let present =
+            properties.iter().filter(|(name, property)| is_listed(name) || property["type"].as_str().is_none());
+        schema["required"] = present.map(|(name, _)| name.clone()).collect();
     }
     schema.get_mut("allOf").and_then(Value::as_array_mut).into_iter().flatten().for_each(require_all);
 }

@@ -125,6 +125,7 @@ impl Router {
             Error::new(ErrorKind::NotFound, "no_such_route", problem)
         };
         let found = self.0.at(path.trim_end_matches('/')).map_err(|_| missing())?;
+        let method = if method == Method::HEAD { &Method::GET } else { method };
         let route = found.value.iter().find(|route| route.method == method).ok_or_else(missing)?;
         let decode = |(name, value): (&str, &str)| {
             let text = percent_decode_str(value).decode_utf8().ok().filter(|text| !text.contains('\0'));

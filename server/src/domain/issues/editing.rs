@@ -7,7 +7,7 @@ use super::{
     rules::{self, Standing},
     views::LIST_DESCRIPTION_CHARS,
 };
-use crate::domain::{agents, approvals, identity, prelude::*, runs};
+use crate::domain::{agents, approvals, budgets, identity, prelude::*, runs};
 
 /// How far work may be handed down. It is what ends a chain of agents that only delegate.
 const DEEPEST_DELEGATION: i64 = 10;
@@ -158,6 +158,12 @@ pub async fn update(tx: &mut Tx, id: IssueId, mut fields: IssueFields) -> Result
             format!("{} cannot go from {} to {}. {objection}", before.identifier, before.status, after.status);
         return Err(Error::broken_rule("status_not_allowed", problem));
     }
+    if tx.actor.is_agent()
+        && let Some(left) = before.project_id.filter(|project| after.project_id != Some(*project))
+        && tx.exists(budgets::of(tx.company_id).filter(policy::Column::ScopeId.eq(left.0))).await?
+    {
+        return Err(Error::forbidden("Board access required to move an issue out of a project that has a budget."));
+    }
     let redirected = after.status != before.status || after.assignee_agent_id != before.assignee_agent_id;
     if redirected || comment.is_some() {
         consequences::note_input(tx, &before, &mut after).await?;
@@ -276,7 +282,10 @@ async fn assign(tx: &Tx, issue: &mut Model, fields: &IssueFields) -> Result<()> 
             issue.assignee_user_id = None;
         }
         issue.assignee_agent_id = id;
-        issue.requested_by_agent_id = tx.actor.agent_id();
+        // Dropping an issue and taking it again must not make an agent its own requester.
+        if !tx.actor.is_agent() || id.is_some_and(|id| Some(id) != tx.actor.agent_id()) {
+            issue.requested_by_agent_id = tx.actor.agent_id();
+        }
     }
     if let Some(id) = fields.assignee_user_id.filter(|id| *id != issue.assignee_user_id) {
         if let Some(id) = id {

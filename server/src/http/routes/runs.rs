@@ -100,7 +100,9 @@ struct RunLog {
     store: &'static str,
     log_ref: RunId,
     content: String,
-    /// `null` at the end of the log.
+    /// Left out at the end of the log.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
     next_offset: Option<u64>,
 }
 
