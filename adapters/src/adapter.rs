@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::{Failure, FailureKind, Outcome, Output, Supervisor};
+use crate::{Failure, FailureKind, Outcome, Output, Supervisor, Toolbox};
 
 #[async_trait]
 pub trait Adapter: Send + Sync {
@@ -40,6 +40,10 @@ pub struct Invocation {
     pub signing_secret: String,
     /// The run's `contextSnapshot`.
     pub context: Value,
+    /// What the agent is told on every run: a system prompt, where the runtime has one.
+    pub instructions: String,
+    pub toolbox: Toolbox,
+    /// What this run is about.
     pub prompt: String,
     /// The conversation to resume.
     pub conversation_id: Option<String>,
@@ -54,6 +58,13 @@ pub struct Invocation {
 }
 
 impl Invocation {
+    /// The instructions, the list of skills and the prompt, for a runtime that takes only one text.
+    pub(crate) fn as_one_text(&self) -> String {
+        let skills = self.toolbox.skills_as_text().unwrap_or_default();
+        let parts = [self.instructions.as_str(), &skills, &self.prompt];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
+    }
+
     /// Waits until the run has to end early, and says why.
     pub(crate) async fn interruption(&self, timeout: Duration) -> Failure {
         match tokio::time::timeout(timeout, self.stop.cancelled()).await {

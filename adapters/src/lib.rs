@@ -11,6 +11,7 @@ mod output;
 mod runtimes;
 mod settings;
 mod supervisor;
+mod toolbox;
 
 pub use adapter::{Adapter, Invocation, Status};
 pub use message::{Message, Stream, Usage};
@@ -19,3 +20,4 @@ pub use output::Output;
 pub use runtimes::{Runtime, http_client, runtime, runtimes};
 pub use settings::ConfigError;
 pub use supervisor::{Supervisor, supervise_if_asked};
+pub use toolbox::{McpServer, Skill, Toolbox};

@@ -79,6 +79,11 @@ impl DataDir {
         self.company_work(company).join(agent.to_string())
     }
 
+    /// Where an agent's skills are laid out.
+    pub fn toolboxes(&self, company: CompanyId, agent: AgentId) -> PathBuf {
+        self.company_work(company).join("toolboxes").join(agent.to_string())
+    }
+
     pub fn scratch(&self) -> PathBuf {
         self.0.join("work").join("scratch")
     }

@@ -12,10 +12,13 @@ use tokio_util::sync::CancellationToken;
 
 pub(crate) use self::pipe::{JsonLines, Pipe};
 use crate::{
-    Failure, Invocation, Outcome, Output, Stream,
+    Failure, Invocation, Outcome, Output, Stream, Toolbox,
     settings::{Kind, Setting, time_limit},
     supervisor::{Ending, Job, Pipes},
 };
+
+/// Where programs are looked for when there is no `PATH`.
+const USUAL_PATH: &str = "/usr/bin:/bin";
 
 pub(crate) const CWD: Setting = Setting {
     name: "cwd",
@@ -51,6 +54,7 @@ impl Program {
     pub async fn execute<Reading: Future>(
         &self,
         args: Vec<String>,
+        prompt: &str,
         run: &Invocation,
         output: &Output,
         read: impl FnOnce(Pipe) -> Reading,
@@ -70,7 +74,7 @@ impl Program {
             ending
         };
         // An agent need not read its prompt, so a failed write is no fault.
-        let prompting = ended.run_until_cancelled(async move { stdin.write_all(run.prompt.as_bytes()).await.ok() });
+        let prompting = ended.run_until_cancelled(async move { stdin.write_all(prompt.as_bytes()).await.ok() });
         let reading = read(Pipe::new(stdout, ended.clone()));
         let logging = Pipe::new(stderr, ended.clone()).copy_to(output.log(Stream::Stderr));
         let (ending, _, transcript, stderr_tail) = tokio::join!(supervising, prompting, reading, logging);
@@ -82,6 +86,10 @@ impl Program {
         probe::require_folder(&cwd)?;
         let mut env = environment::inherited();
         env.extend(run.env.clone());
+        if let Some(folder) = &run.toolbox.folder {
+            let rest = env.get("PATH").map_or(USUAL_PATH, String::as_str);
+            env.insert("PATH".into(), format!("{}:{rest}", folder.join(Toolbox::BIN).display()));
+        }
         Ok(Job { command: self.command.clone(), args, cwd, env, grace: Duration::from_secs(self.grace_sec) })
     }
 

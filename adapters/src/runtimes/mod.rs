@@ -17,6 +17,8 @@ pub struct Runtime {
     pub kind: &'static str,
     pub label: &'static str,
     pub description: &'static str,
+    /// Whether the agent runs on this machine, and so has its files and the `holdco` command.
+    pub is_local: bool,
     pub adapter: &'static dyn Adapter,
     settings: Settings,
 }

@@ -15,6 +15,7 @@ pub(super) const RUNTIME: Runtime = Runtime {
     kind: "process",
     label: "Command",
     description: "Runs any program on this machine, with the prompt on stdin and a run token in its environment.",
+    is_local: true,
     adapter: &Process,
     settings: SETTINGS,
 };
@@ -56,6 +57,6 @@ impl Adapter for Process {
 async fn execute(run: &Invocation, output: &Output) -> Result<Outcome, Failure> {
     let Config { program, args } = SETTINGS.read(&run.config)?;
     let log = |stdout: Pipe| stdout.copy_to(output.log(Stream::Stdout));
-    let (outcome, _) = program.execute(args, run, output, log).await?;
+    let (outcome, _) = program.execute(args, &run.as_one_text(), run, output, log).await?;
     Ok(outcome)
 }

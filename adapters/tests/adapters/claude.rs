@@ -128,12 +128,16 @@ async fn settings_become_arguments() {
     rig.finish().await.assert_failed(Misconfigured, "AGENTS.md");
 
     fs::write(rig.home().join("AGENTS.md"), "Be brief.").unwrap();
+    rig.run.instructions = "You are Ann.".into();
     rig.finish().await;
+    let instructions = rig.run.scratch_dir.join("instructions.md");
     let expected = format!(
-        "-p --output-format stream-json --verbose --include-partial-messages --model opus --effort high \
-         --max-turns 7 --max-budget-usd 1.050000 --system-prompt-snapshot off \
-         --append-system-prompt-file AGENTS.md --resume {GOOD_ID} --add-dir skills"
+        "--system-prompt-snapshot off --append-system-prompt-file {} \
+         -p --output-format stream-json --verbose --include-partial-messages --model opus --effort high \
+         --max-turns 7 --max-budget-usd 1.050000 --resume {GOOD_ID} --add-dir skills",
+        instructions.display()
     );
+    assert_eq!(fs::read_to_string(instructions).unwrap(), "You are Ann.\n\nBe brief.");
     assert_eq!(calls(&rig), [expected]);
     assert_eq!(fs::read_to_string(rig.home().join("prompt")).unwrap(), "Do the work.");
 }

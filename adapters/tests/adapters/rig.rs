@@ -37,6 +37,8 @@ impl Rig {
             token: "run-token".into(),
             signing_secret: "signing-secret".into(),
             context: json!({"wakeReason": "issue_assigned"}),
+            instructions: String::new(),
+            toolbox: Default::default(),
             prompt: "Do the work.".into(),
             conversation_id: None,
             budget_micros: None,

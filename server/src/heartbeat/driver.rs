@@ -7,7 +7,7 @@ use holdco_adapters::{Failure, FailureKind, Invocation, Output};
 use tokio::fs;
 use tokio_util::sync::CancellationToken;
 
-use super::{log_failure, persist, transcript};
+use super::{log_failure, persist, toolbox, transcript};
 use crate::{
     app::App,
     data_dir::remove_folder,
@@ -42,12 +42,19 @@ async fn execute(
     stop: CancellationToken,
 ) -> Result<Report> {
     let mut briefing = briefing::prepare(app.db(), &run).await?;
-    let runtime = holdco_adapters::runtime(&briefing.adapter_type)
-        .ok_or_else(|| Error::not_found("adapter", &briefing.adapter_type))?;
+    let runtime = briefing.runtime;
     let home = app.settings().data_dir.agent_home(run.company_id, run.agent_id);
     let (_, _, log) = tokio::try_join!(create(&home), create(scratch), app.store.run_logs.create(&run))?;
 
-    let api_url = if briefing.adapter_type == "http" { app.public_url() } else { &app.local_url };
+    let (api_url, toolbox) = match runtime.is_local {
+        true => (app.local_url.as_str(), toolbox::for_local_run(app, &run, briefing.skills).await?),
+        false => (app.public_url(), toolbox::for_remote_run(briefing.skills)),
+    };
+    for (name, value) in briefing.long_variables {
+        let file = scratch.join(name);
+        fs::write(&file, value).await?;
+        briefing.env.insert(format!("{name}_FILE"), file.display().to_string());
+    }
     let variables = [
         ("PAPERCLIP_API_URL", api_url.to_owned()),
         ("PAPERCLIP_API_KEY", token.clone()),
@@ -71,6 +78,8 @@ async fn execute(
         token,
         signing_secret,
         context: briefing.context,
+        instructions: briefing.instructions,
+        toolbox,
         prompt: briefing.prompt,
         conversation_id: briefing.conversation_id,
         budget_micros: briefing.budget_micros,

@@ -3,6 +3,7 @@
 mod dispatcher;
 mod driver;
 mod sweeper;
+mod toolbox;
 mod transcript;
 
 use std::{sync::Arc, time::Duration};

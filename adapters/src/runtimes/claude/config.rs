@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use uuid::Uuid;
 
+use super::handover;
 use crate::{
     Failure, Invocation,
     cli::{self, Program},
@@ -76,20 +77,25 @@ pub(super) struct Config {
 
 impl Config {
     pub fn arguments(&self, run: &Invocation, resume: Option<Uuid>) -> Result<Vec<String>, Failure> {
-        let instructions = self.instructions_file(run)?;
+        let instructions_file = self.instructions_file_path.as_ref();
+        let handed =
+            handover::arguments(run, instructions_file.map(|path| self.program.working_folder(run).join(path)))?;
         let options = [
             ("--model", self.model.clone()),
             ("--effort", self.effort.clone()),
             ("--max-turns", self.max_turns_per_run.filter(|&turns| turns > 0).map(|turns| turns.to_string())),
             ("--max-budget-usd", run.budget_micros.map(dollars)),
-            // Otherwise a resumed conversation keeps the instructions that it began with.
-            ("--system-prompt-snapshot", instructions.is_some().then(|| "off".into())),
-            ("--append-system-prompt-file", instructions),
             ("--resume", resume.map(String::from)),
         ];
         let options = options.into_iter().filter_map(|(name, value)| Some([name.into(), value?])).flatten();
         let fixed = self.permissions(rustix::process::geteuid().is_root()).iter().chain(&STREAMING);
-        Ok(fixed.map(ToString::to_string).chain(options).chain(self.extra_args.clone()).collect())
+        // Options that take a list come first, so that none swallows an extra argument.
+        Ok(handed
+            .into_iter()
+            .chain(fixed.map(ToString::to_string))
+            .chain(options)
+            .chain(self.extra_args.clone())
+            .collect())
     }
 
     fn permissions(&self, is_root: bool) -> &'static [&'static str] {
@@ -98,15 +104,6 @@ impl Config {
             (true, false) => &["--dangerously-skip-permissions"],
             // Claude Code refuses that flag to root.
             (true, true) => &["--permission-mode", "dontAsk", "--allowedTools", TOOLS_FOR_ROOT],
-        }
-    }
-
-    fn instructions_file(&self, run: &Invocation) -> Result<Option<String>, Failure> {
-        match &self.instructions_file_path {
-            Some(path) if !self.program.working_folder(run).join(path).is_file() => {
-                Err(Failure::misconfigured(format!("The instructions file {path} does not exist.")))
-            }
-            path => Ok(path.clone()),
         }
     }
 }

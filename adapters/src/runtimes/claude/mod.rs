@@ -2,6 +2,7 @@
 
 mod config;
 mod events;
+mod handover;
 mod meter;
 mod transcript;
 
@@ -23,6 +24,7 @@ pub(super) const RUNTIME: Runtime = Runtime {
     kind: "claude_local",
     label: "Claude Code",
     description: "Runs Claude Code on this machine, books each model call as it ends, and resumes its conversation.",
+    is_local: true,
     adapter: &Claude,
     settings: SETTINGS,
 };
@@ -75,5 +77,5 @@ async fn converse(
         }
         transcript
     };
-    config.program.execute(config.arguments(run, resume)?, run, output, read).await
+    config.program.execute(config.arguments(run, resume)?, &run.prompt, run, output, read).await
 }

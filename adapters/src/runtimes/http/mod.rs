@@ -28,6 +28,7 @@ pub(super) const RUNTIME: Runtime = Runtime {
     kind: "http",
     label: "Webhook",
     description: "Sends a signed request with a run token to a URL. The reply, or a later callback, ends the run.",
+    is_local: false,
     adapter: &Http,
     settings: SETTINGS,
 };
@@ -133,7 +134,7 @@ impl Config {
         body["companyId"] = json!(run.company_id);
         body["runId"] = json!(run.run_id);
         body["context"] = json!(run.context);
-        body["prompt"] = json!(run.prompt);
+        body["prompt"] = json!(run.as_one_text());
         body["apiUrl"] = json!(run.api_url);
         body["token"] = json!(run.token);
         body["callbackUrl"] = json!(format!("{}/api/heartbeat-runs/{}/finish", run.api_url, run.run_id));

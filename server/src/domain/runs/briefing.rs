@@ -1,13 +1,20 @@
-//! What a run is handed: why it was woken, its settings with their secrets, and its prompt.
+//! What a run is handed: why it was woken, its settings with their secrets, its instructions, skills and prompt.
 
 use std::collections::BTreeMap;
 
+use holdco_adapters::Runtime;
 use holdco_entities::run::Model;
 
-use super::{conversations, prompt};
-use crate::domain::{agents, bindings, budgets, goals, issues::IssueSummary, prelude::*, projects};
+use super::{conversations, instructions, prompt, situation::Situation};
+use crate::domain::{
+    agents, bindings, budgets,
+    issues::IssueSummary,
+    prelude::*,
+    projects,
+    skills::{self, Skill},
+};
 
-/// A variable this long could make the command fail to start. The same data is in the run's record.
+/// A variable this long could make the command fail to start, so its value goes in a file.
 const LONGEST_VARIABLE: usize = 32 << 10;
 const MOST_COMMENTS: usize = 20;
 
@@ -77,12 +84,16 @@ impl ContextSnapshot {
 
 /// Holds secrets, so it is neither `Debug` nor `Serialize`.
 pub struct Briefing {
-    pub adapter_type: String,
+    pub runtime: &'static Runtime,
     pub config: Value,
     pub env: BTreeMap<String, String>,
+    /// Variables that are too long. Each becomes a file, whose path is in `NAME_FILE`.
+    pub long_variables: Vec<(&'static str, String)>,
     /// What must be masked in the run's output.
     pub sensitive: Vec<String>,
     pub context: Value,
+    pub instructions: String,
+    pub skills: Vec<Skill>,
     pub prompt: String,
     pub conversation_id: Option<String>,
     pub budget_micros: Option<i64>,
@@ -91,6 +102,8 @@ pub struct Briefing {
 pub async fn prepare(db: &Db, run: &Model) -> Result<Briefing> {
     let company = run.company_id;
     let agent: agent::Model = db.get(company, run.agent_id).await?;
+    let runtime = holdco_adapters::runtime(&agent.adapter_type)
+        .ok_or_else(|| Error::not_found("adapter", &agent.adapter_type))?;
     let issue: Option<issue::Model> = db.get_many(company, Vec::from_iter(run.issue_id)).await?.pop();
     let project_id = issue.as_ref().and_then(|issue| issue.project_id);
 
@@ -111,22 +124,29 @@ pub async fn prepare(db: &Db, run: &Model) -> Result<Briefing> {
     }
 
     let wake = wake_payload(db, run, issue.clone()).await?;
-    let goals = goals::chain(db, company, issue.as_ref().and_then(|issue| issue.goal_id)).await?;
-    let prompt = prompt::write(&agent, &db.get(company, company).await?, run, issue.as_ref(), &goals, &wake.comments);
+    let facts = Situation::of(db, &agent, run, issue.as_ref(), &wake.comments).await?;
+    let employer: company::Model = db.get(company, company).await?;
     let context = ContextSnapshot { paperclip_wake: Some(wake), ..ContextSnapshot::of(run, issue.as_ref()) };
+    let mut long_variables = Vec::new();
     for (name, value) in context.variables()? {
         env.remove(name);
-        env.extend(value.filter(|value| value.len() <= LONGEST_VARIABLE).map(|value| (name.to_owned(), value)));
+        match value {
+            Some(value) if value.len() > LONGEST_VARIABLE => long_variables.push((name, value)),
+            value => env.extend(value.map(|value| (name.to_owned(), value))),
+        }
     }
     Ok(Briefing {
         config: config.into(),
         env,
+        long_variables,
         sensitive,
         context: serde_json::to_value(context)?,
-        prompt,
+        instructions: instructions::write(db, &agent, &employer, runtime.is_local).await?,
+        skills: skills::named(db, company, &agent.skills).await?,
+        prompt: prompt::write(&agent, &employer, run, issue.as_ref(), &facts)?,
         conversation_id: conversations::to_resume(db, &agent, run).await?,
         budget_micros: budgets::least_remaining(db, company, agent.id, project_id).await?,
-        adapter_type: agent.adapter_type,
+        runtime,
     })
 }
 

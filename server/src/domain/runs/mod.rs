@@ -10,7 +10,9 @@ pub mod wakes;
 
 mod ending;
 mod follow_up;
+mod instructions;
 mod prompt;
+mod situation;
 mod views;
 
 use holdco_entities::run::{Column, Entity, Model};

@@ -1,45 +1,117 @@
-//! The text that starts a run.
+//! The text that starts a run: why the agent was woken, and what it needs to begin without looking anything up.
 
-use crate::domain::prelude::*;
+use std::fmt::Display;
 
-const HOW_TO_WORK: &str = "\
-## How to work
-Call the REST API at $PAPERCLIP_API_URL/api with the header `Authorization: Bearer $PAPERCLIP_API_KEY`. \
-`GET /openapi.json` lists every route.
-- Read: `GET /issues/ID/heartbeat-context`, `GET /issues/ID/comments`, `GET /agents/me/inbox-lite`.
-- Report: `POST /issues/ID/comments` with `{\"body\"}`. Finish: `PATCH /issues/ID` with `{\"status\": \"done\", \"comment\"}`.
-- Delegate: `POST /issues/ID/children` with `{\"title\", \"assigneeAgentId\"}`. You are woken when they close.
-- Ask the board: `POST /companies/$PAPERCLIP_COMPANY_ID/approvals` with `{\"type\": \"request_board_approval\", \"payload\"}`.
-Never wait or poll: end your turn, and you will be woken. If you have nothing to add, write nothing.";
+use super::{
+    instructions::position,
+    situation::{Remark, Situation},
+    template::{self, Variable},
+};
+use crate::domain::{issues::IssueSummary, prelude::*};
+
+const LONGEST_DESCRIPTION: usize = 50_000;
+const LONGEST_NEW_COMMENT: usize = 10_000;
+const LONGEST_ASIDE: usize = 1_000;
 
 pub fn write(
     agent: &agent::Model,
     company: &company::Model,
     run: &run::Model,
     issue: Option<&issue::Model>,
-    goals: &[goal::Model],
-    comments: &[comment::Model],
-) -> String {
-    let role = agent.title.clone().unwrap_or_else(|| agent.role.to_string());
-    let mut sections = vec![format!("You are {} ({role}) at {}.", agent.name, company.name)];
-    sections.extend(agent.instructions.clone());
-
+    facts: &Situation,
+) -> Result<String> {
     let mut reasons: Vec<_> = run.causes.iter().map(explain).collect();
     reasons.dedup();
-    sections.push(format!("## Why you were woken\n- {}", reasons.join("\n- ")));
-    if let Some(issue) = issue {
-        let owner = if issue.assignee_agent_id == Some(agent.id) { "yours" } else { "not yours" };
-        sections.push(format!(
-            "## {}: {}\nStatus: {}. This issue is {owner}.",
-            issue.identifier, issue.title, issue.status
-        ));
-        sections.extend(goals.iter().map(|goal| format!("It serves the goal: {}", goal.title)));
-        sections.extend(issue.description.clone());
+    let wake = list("## Why you were woken", reasons);
+    let about_issue = issue.map(|issue| describe(agent, issue, facts)).unwrap_or_default();
+    let more = if facts.has_more_comments { "The issue has earlier comments that are not shown." } else { "" };
+    let comments = paragraphs(facts.remarks.iter().map(quote).chain([more.into()]));
+    let usual = paragraphs([wake.clone(), about_issue.clone(), comments.clone(), surroundings(facts)]);
+    let Some(own) = &agent.prompt_template else { return Ok(usual) };
+
+    let of_issue = |field: fn(&issue::Model) -> String| issue.map(field).unwrap_or_default();
+    template::render(own, |variable| match variable {
+        Variable::Prompt => usual.clone(),
+        Variable::Wake => wake.clone(),
+        Variable::Issue => about_issue.clone(),
+        Variable::Comments => comments.clone(),
+        Variable::AgentId => agent.id.to_string(),
+        Variable::AgentName => agent.name.clone(),
+        Variable::CompanyId => company.id.to_string(),
+        Variable::CompanyName => company.name.clone(),
+        Variable::RunId => run.id.to_string(),
+        Variable::IssueId => of_issue(|issue| issue.id.to_string()),
+        Variable::IssueIdentifier => of_issue(|issue| issue.identifier.clone()),
+        Variable::IssueTitle => of_issue(|issue| issue.title.clone()),
+        Variable::IssueDescription => of_issue(description),
+    })
+}
+
+fn describe(agent: &agent::Model, issue: &issue::Model, facts: &Situation) -> String {
+    let issue::Model { identifier, title, status, priority, .. } = issue;
+    let owner = match (issue.assignee_agent_id == Some(agent.id), issue.checkout_run_id) {
+        (true, Some(_)) => "yours, and checked out for you",
+        (true, None) => "yours",
+        (false, _) => "not yours",
+    };
+    let parents = facts.ancestors.iter().map(|parent| format!("Issue {}: {}", parent.identifier, parent.title));
+    let goals = facts.goals.iter().map(|goal| match (agent.context_mode, &goal.description) {
+        (ContextMode::Fat, Some(detail)) => format!("Goal: {}. {}", goal.title, cut(detail, LONGEST_ASIDE)),
+        _ => format!("Goal: {}", goal.title),
+    });
+    let related = |other: &IssueSummary| line(&other.identifier, other.status, &other.title);
+    paragraphs([
+        format!("## {identifier}: {title}\nStatus: {status}. Priority: {priority}. This issue is {owner}."),
+        description(issue),
+        list("It serves, nearest first:", parents.chain(goals)),
+        list("Its blockers:", facts.blockers.iter().map(related)),
+        list("Its sub-issues:", facts.children.iter().map(related)),
+        list("Its documents:", &facts.documents),
+    ])
+}
+
+fn description(issue: &issue::Model) -> String {
+    cut(issue.description.as_deref().unwrap_or_default(), LONGEST_DESCRIPTION)
+}
+
+fn surroundings(facts: &Situation) -> String {
+    let issues = facts.other_issues.iter().map(|item| line(&item.identifier, item.status, &item.title));
+    let colleagues = facts.colleagues.iter().map(|agent| {
+        line(&agent.name, position(agent), &cut(agent.capabilities.as_deref().unwrap_or_default(), LONGEST_ASIDE))
+    });
+    paragraphs([list("## Your inbox", issues), list("## Your colleagues", colleagues)])
+}
+
+/// Every line is quoted, so that a comment cannot pass for another's.
+fn quote(Remark { comment, agent, is_new }: &Remark) -> String {
+    let author = match (comment.author_type, agent) {
+        (ActorType::User, _) => "the board".into(),
+        (ActorType::System, _) => "Holdco".into(),
+        (ActorType::Agent, name) => format!("the agent {:?}", name.as_deref().unwrap_or_default()),
+    };
+    let (age, most) = if *is_new { ("New", LONGEST_NEW_COMMENT) } else { ("Earlier", LONGEST_ASIDE) };
+    format!("## {age} comment from {author}\n> {}", cut(&comment.body, most).replace('\n', "\n> "))
+}
+
+fn line(name: &str, state: impl Display, text: &str) -> String {
+    format!("{name} ({state}) {text}").trim_end().into()
+}
+
+/// Empty if there are no items.
+fn list(heading: &str, items: impl IntoIterator<Item: Display>) -> String {
+    let items: String = items.into_iter().map(|item| format!("\n- {item}")).collect();
+    if items.is_empty() { items } else { format!("{heading}{items}") }
+}
+
+fn paragraphs(texts: impl IntoIterator<Item = String>) -> String {
+    texts.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n")
+}
+
+fn cut(text: &str, most_characters: usize) -> String {
+    match text.char_indices().nth(most_characters) {
+        Some((end, _)) => format!("{} [Cut here. Look the rest up if you need it.]", &text[..end]),
+        None => text.into(),
     }
-    sections
-        .extend(comments.iter().map(|comment| format!("## New comment ({})\n{}", comment.author_type, comment.body)));
-    sections.push(HOW_TO_WORK.to_owned());
-    sections.join("\n\n")
 }
 
 fn explain(cause: &Cause) -> String {
@@ -68,6 +140,9 @@ fn explain(cause: &Cause) -> String {
         WakeReason::Resumed => "You can work again.",
     };
     let approval = cause.approval_id.map(|id| format!("It is approval {id}."));
-    let payload = cause.payload.as_ref().map(|payload| format!("Payload: {}", json!(payload)));
+    let payload = cause
+        .payload
+        .as_ref()
+        .map(|payload| format!("Payload: {}", cut(&json!(payload).to_string(), LONGEST_DESCRIPTION)));
     [Some(what.to_owned()), approval, cause.note.clone(), payload].into_iter().flatten().collect::<Vec<_>>().join(" ")
 }

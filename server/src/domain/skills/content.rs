@@ -1,5 +1,7 @@
 //! What makes a set of files a skill.
 
+use std::collections::HashSet;
+
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
@@ -75,8 +77,13 @@ fn check_layout(files: &Files) -> Result<()> {
     if files.values().map(Vec::len).sum::<usize>() > MOST_BYTES {
         return Err(Error::too_large("A skill", MOST_BYTES));
     }
+    // Some file systems ignore case, and the skill has to be laid out on those too.
+    let mut paths = HashSet::new();
+    if let Some(path) = files.keys().find(|path| !paths.insert(path.to_lowercase())) {
+        return Err(invalid(format!("`{path}` differs from another file only in case.")));
+    }
     let mut folders = files.keys().flat_map(|path| path.match_indices('/').map(|(end, _)| &path[..end]));
-    match folders.find(|folder| files.contains_key(*folder)) {
+    match folders.find(|folder| paths.contains(&folder.to_lowercase())) {
         Some(path) => Err(invalid(format!("`{path}` is both a file and a folder."))),
         None => Ok(()),
     }
