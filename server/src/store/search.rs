@@ -47,11 +47,11 @@ pub fn matching_entries(db: &Db, company: CompanyId, query: &str) -> SelectState
     Query::select().column("issue_id").from("search_entries").and_where(matches).to_owned()
 }
 
-pub(super) async fn apply(db: &Db, company: CompanyId, changes: &[IndexChange]) -> Result<()> {
+pub(super) async fn apply(db: &Db, changes: &[(CompanyId, IndexChange)]) -> Result<()> {
     let run = async |sql: &str, values: Vec<Value>| {
         db.execute(Statement::from_sql_and_values(db.backend(), sql, values)).await
     };
-    for change in changes {
+    for &(company, ref change) in changes {
         match change {
             IndexChange::RemoveIssue(issue_id) => {
                 let sql = "DELETE FROM search_entries WHERE company_id = $1 AND issue_id = $2";

@@ -38,7 +38,7 @@ pub enum Signal {
 #[derive(Default)]
 pub(super) struct Effects {
     pub activity: Vec<activity_row::Model>,
-    pub index: Vec<IndexChange>,
+    pub index: Vec<(CompanyId, IndexChange)>,
     pub signals: Vec<Signal>,
     pub company_erased: bool,
 }
@@ -177,11 +177,11 @@ impl Tx {
 
     /// Makes `text` findable, in place of what `source` (the issue itself, or one of its comments) said before.
     pub fn index(&mut self, issue_id: IssueId, source: Uuid, text: &str) {
-        self.effects.index.push(IndexChange::put(issue_id, source, text));
+        self.effects.index.push((self.company_id, IndexChange::put(issue_id, source, text)));
     }
 
     pub fn unindex(&mut self, issue_id: IssueId) {
-        self.effects.index.push(IndexChange::RemoveIssue(issue_id));
+        self.effects.index.push((self.company_id, IndexChange::RemoveIssue(issue_id)));
     }
 
     pub fn signal(&mut self, signal: Signal) {

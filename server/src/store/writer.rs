@@ -169,7 +169,7 @@ impl Batch {
             all.activity.retain(|row| row.company_id != company);
             all.index.clear();
         }
-        search::apply(db, company, &all.index).await?;
+        search::apply(db, &all.index).await?;
         activity::append(db, &head, &mut all.activity).await?;
         Ok(all)
     }
