@@ -1,0 +1,55 @@
+//! The `holdco` program as a process of its own, for signals, logs and its environment.
+
+use std::{
+    fs::{self, File},
+    path::PathBuf,
+    process::{ExitStatus, Stdio},
+};
+
+use rustix::process::{Pid, Signal, kill_process};
+use tokio::process::{Child, Command};
+
+use super::{BOARD_TOKEN, PATIENCE, PROGRAM, World, eventually};
+
+pub struct Binary {
+    child: Child,
+    output: PathBuf,
+}
+
+impl World {
+    /// Puts the program in the place of the in-process server, on the same data. It keeps the system's time.
+    pub async fn start_binary(&self, variables: &[(&str, &str)]) -> Binary {
+        self.stop().await;
+        let output = self.folder().join(format!("{}.log", uuid::Uuid::new_v4()));
+        let file = File::create(&output).unwrap();
+        let mut command = Command::new(PROGRAM);
+        command.args(["serve", "--port", "0", "--data-dir"]).arg(self.data_dir());
+        command.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env("HOLDCO_BOARD_TOKEN", BOARD_TOKEN);
+        command.envs(self.database_url.iter().map(|url| ("HOLDCO_DATABASE_URL", url))).envs(variables.iter().copied());
+        command.stdin(Stdio::null()).stdout(file.try_clone().unwrap()).stderr(file).kill_on_drop(true);
+        let binary = Binary { child: command.spawn().unwrap(), output };
+        let origin = eventually("the server to say where it is", async || {
+            let output = binary.output();
+            let origin = output.split_once("Holdco is at ").and_then(|(_, rest)| rest.split_once(','));
+            origin.map(|(origin, _)| origin.to_owned()).ok_or(output.clone())
+        });
+        self.nobody.point_at(&origin.await);
+        binary
+    }
+}
+
+impl Binary {
+    /// Its stdout and its log so far.
+    pub fn output(&self) -> String {
+        String::from_utf8_lossy(&fs::read(&self.output).unwrap()).into_owned()
+    }
+
+    pub async fn kill(&mut self) {
+        self.child.kill().await.unwrap();
+    }
+
+    pub async fn terminate(&mut self) -> ExitStatus {
+        kill_process(Pid::from_raw(self.child.id().unwrap() as i32).unwrap(), Signal::TERM).unwrap();
+        tokio::time::timeout(PATIENCE, self.child.wait()).await.expect("the server did not stop").unwrap()
+    }
+}
