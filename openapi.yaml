@@ -718,6 +718,7 @@ components:
       - agent_error
       - agent_paused
       - issue_stalled
+      - issue_unstarted
       - issue_in_review
       - budget_warning
       type: string
@@ -1665,10 +1666,15 @@ components:
       allOf:
       - $ref: '#/components/schemas/GoalRecord'
       - properties:
+          costMicros:
+            description: What its own issues have cost, in millionths of a dollar.
+            format: int64
+            type: integer
           progress:
             $ref: '#/components/schemas/Progress'
             description: Of the goal's own issues, without those of the goals below it.
         required:
+        - costMicros
         - progress
         type: object
     GoalCost:
@@ -3506,12 +3512,10 @@ components:
         logRef:
           $ref: '#/components/schemas/RunId'
         nextOffset:
-          description: '`null` at the end of the log.'
+          description: Left out at the end of the log.
           format: int64
           minimum: 0
-          type:
-          - integer
-          - 'null'
+          type: integer
         runId:
           $ref: '#/components/schemas/RunId'
         store:
@@ -3520,7 +3524,6 @@ components:
       required:
       - content
       - logRef
-      - nextOffset
       - runId
       - store
       type: object

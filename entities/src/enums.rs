@@ -6,8 +6,9 @@ use utoipa::ToSchema;
 
 use crate::column::stored_as;
 
+// `$text` is a `tt`, because utoipa does not see a rename that comes from a `literal` fragment.
 macro_rules! names {
-    ($($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident $(= $text:literal)?),+ $(,)? })+) => {$(
+    ($($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident $(= $text:tt)?),+ $(,)? })+) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
         #[derive(Display, EnumString, IntoStaticStr, VariantArray)]

@@ -1,8 +1,10 @@
 //! Holdco: a self-hosted control plane for companies of AI agents. `docs/architecture.md` is the map.
 
 pub mod app;
+pub mod client;
 pub mod clock;
 pub mod data_dir;
+pub mod demo;
 pub mod domain;
 pub mod error;
 pub mod heartbeat;

@@ -8,9 +8,12 @@ use std::{
 use clap::{Parser, Subcommand};
 use holdco::{
     clock::Clock,
+    demo,
     server::Server,
     settings::{Options, Settings},
+    store::Actor,
 };
+use holdco_entities::CompanyId;
 use tokio::signal::unix::{SignalKind, signal};
 use tracing::Level;
 use tracing_subscriber::{filter::Targets, fmt, prelude::*};
@@ -29,6 +32,10 @@ struct Arguments {
 enum Command {
     /// Runs the server
     Serve(Serve),
+    /// Runs the server with a demo company, whose agents are scripted and need no model key
+    Demo(Serve),
+    #[command(name = demo::AGENT_COMMAND, hide = true)]
+    DemoAgent,
     /// Prints the API's description, which is `openapi.yaml`
     Openapi,
 }
@@ -46,7 +53,9 @@ fn main() -> ExitCode {
     holdco_adapters::supervise_if_asked();
     let arguments = Arguments::parse();
     let outcome = match arguments.command.unwrap_or(Command::Serve(arguments.serve)) {
-        Command::Serve(arguments) => serve(arguments),
+        Command::Serve(arguments) => serve(arguments, false),
+        Command::Demo(arguments) => serve(arguments, true),
+        Command::DemoAgent => demo::agent::run().map_err(Into::into),
         Command::Openapi => holdco::http::openapi::yaml().map(|yaml| print!("{yaml}")),
     };
     outcome.map_or_else(
@@ -59,11 +68,17 @@ fn main() -> ExitCode {
 }
 
 #[tokio::main(worker_threads = 2)]
-async fn serve(arguments: Serve) -> anyhow::Result<()> {
+async fn serve(arguments: Serve, with_demo: bool) -> anyhow::Result<()> {
     start_logging(arguments.log);
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let server =
         Server::start(Settings::resolve(arguments.options)?, Clock::default(), std::env::current_exe()?).await?;
+    if with_demo {
+        let (app, program) = (&server.app, server.app.supervisor.program.clone());
+        app.store
+            .write(Actor::User(app.owner), CompanyId::INSTANCE, async move |tx| demo::ensure(tx, &program).await)
+            .await?;
+    }
     println!(
         "Holdco is at {}, with its data in {}",
         server.app.public_url(),

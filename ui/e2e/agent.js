@@ -30,6 +30,11 @@ const behaviours = {
     await call("POST", `/companies/${PAPERCLIP_COMPANY_ID}/cost-events`, cost);
     workUntilStopped();
   },
+  flood() {
+    for (let line = 1; line <= 300; line++) console.log(`Line ${line} ${"x".repeat(20_000)}`);
+    console.log("The last line");
+    return finish();
+  },
   print() {
     for (let line = 1; line <= 10_000; line++) console.log(`Line ${line}`);
     return finish();

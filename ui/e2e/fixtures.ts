@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { test as base, expect, type Page } from "@playwright/test";
 import type { Agent, Company, Issue } from "../src/api/types";
+import { serveFrom, UI_DIST } from "./prebuilt";
 import { Server } from "./server";
 
 export { expect };
@@ -8,7 +9,7 @@ export { expect };
 export const PASSWORD = "correct horse battery";
 
 /** The settings that make an agent run one of the behaviours in `agent.js`. */
-export function scripted(behaviour: "finish" | "wait" | "fail" | "overspend" | "print") {
+export function scripted(behaviour: "finish" | "wait" | "fail" | "overspend" | "flood" | "print") {
   return { command: process.execPath, args: [fileURLToPath(new URL("agent.js", import.meta.url)), behaviour] };
 }
 
@@ -63,6 +64,7 @@ export const test = base.extend<{ server: Server; acme: Acme }>({
     context.on("weberror", (failure) => faults.push(failure.error().message));
     context.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
     context.on("request", (request) => new URL(request.url()).origin !== server.url && faults.push(request.url()));
+    if (UI_DIST) await serveFrom(UI_DIST, context, server);
     await use(context);
     expect(faults).toEqual([]);
   },

@@ -1,4 +1,4 @@
-import { expect, signIn, test } from "./fixtures";
+import { expect, pick, signIn, test } from "./fixtures";
 
 const HOUR_MS = 3_600_000;
 
@@ -34,6 +34,20 @@ test("a budget says when it runs out at the rate so far", async ({ page, acme })
   await expect(page.getByRole("group").filter({ hasText: "$10.00 of $50.00 in all" })).toContainText(
     `runs out on ${day}`,
   );
+});
+
+test("blockers that nobody is going to start are started from Home", async ({ page, acme }) => {
+  const smith = await acme.addAgent("Smith", "finish");
+  const coal = await acme.addIssue("Fetch coal");
+  const iron = await acme.addIssue("Fetch iron", { status: "backlog", assigneeAgentId: smith.id });
+  await acme.addIssue("Forge an anvil", { assigneeAgentId: smith.id, blockedByIssueIds: [coal.id, iron.id] });
+  await page.goto("/ACM");
+  await page.getByRole("article", { name: "Fetch iron" }).getByRole("button", { name: "Start" }).click();
+  await expect(page.getByRole("article", { name: "Fetch iron" })).toBeHidden();
+  await page.getByRole("article", { name: "Fetch coal" }).getByRole("button", { name: "Assign and start" }).click();
+  await pick(page, "Smith");
+  await expect(page.getByRole("region", { name: "In the last day" })).toContainText("Forge an anvil");
+  await expect(page.getByText("Nothing needs you.")).toBeVisible();
 });
 
 test("the demo company starts from the welcome page and asks for a decision", async ({ page, server }) => {

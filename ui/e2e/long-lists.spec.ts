@@ -12,7 +12,6 @@ async function expectToReach(list: Locator, text: string) {
     await expect(list.getByText(text, { exact: true })).toBeVisible({ timeout: 200 });
   }).toPass({ intervals: [0] });
   expect(await list.getByRole("listitem").count()).toBeLessThan(MOST_ROWS_IN_DOCUMENT);
-  if (process.env.FIGURES) console.table(await frameTimes(list));
 }
 
 /** The times between frames, in milliseconds, while the list scrolls up by 100 px in each. */
@@ -37,12 +36,23 @@ test("a long issue list scrolls to its end with few rows in the document", async
   const batch = Array.from({ length: 50 }, (_, at) => `Issue ${at}`);
   for (let made = 0; made < ISSUES; made += batch.length) await Promise.all(batch.map((title) => acme.addIssue(title)));
   await page.goto("/ACM/issues");
-  await expectToReach(page.getByRole("region", { name: "Issues" }), "The last one");
+  const list = page.getByRole("region", { name: "Issues" });
+  await expectToReach(list, "The last one");
+  if (process.env.FIGURES) console.table({ issues: await frameTimes(list) });
 });
 
 test("a transcript of 10,000 lines scrolls to its end with few rows in the document", async ({ page, acme }) => {
   await acme.addIssue("Count", { assigneeAgentId: (await acme.addAgent("Smith", "print")).id });
   await page.goto("/ACM/runs");
   await page.getByRole("link", { name: "Finished" }).click();
-  await expectToReach(page.getByRole("region", { name: "Transcript" }), "Line 10000");
+  const list = page.getByRole("region", { name: "Transcript" });
+  await expectToReach(list, "Line 10000");
+  if (process.env.FIGURES) console.table({ transcript: await frameTimes(list) });
+});
+
+test("a transcript is whole when the server ends a page at its size limit", async ({ page, acme }) => {
+  await acme.addIssue("Ramble", { assigneeAgentId: (await acme.addAgent("Smith", "flood")).id });
+  await page.goto("/ACM/runs");
+  await page.getByRole("link", { name: "Finished" }).click();
+  await expectToReach(page.getByRole("region", { name: "Transcript" }), "The last line");
 });

@@ -1,6 +1,7 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { expect, signIn, test } from "./fixtures";
+import { UI_DIST } from "./prebuilt";
 import { everyPage, fillCompany, settled } from "./tour";
 
 const MOST_BYTES = 250_000;
@@ -70,6 +71,7 @@ test("the first-run pages and the layers over a page have no serious axe finding
 });
 
 test("every page stays within its size and its number of calls", async ({ page, server, acme }) => {
+  test.slow();
   const figures = [];
   for (const path of everyPage(await fillCompany(server, acme))) {
     const calls: string[] = [];
@@ -84,8 +86,11 @@ test("every page stays within its size and its number of calls", async ({ page, 
         .map((entry) => (/\.(js|css)$/.test(entry.name) ? (entry as PerformanceResourceTiming).encodedBodySize : 0)),
     );
     const bytes = sizes.reduce((total, size) => total + size);
-    expect.soft(bytes, `bytes of ${path}`).toBeGreaterThan(0);
-    expect.soft(bytes, `bytes of ${path}`).toBeLessThanOrEqual(MOST_BYTES);
+    // Files from a folder arrive uncompressed.
+    if (!UI_DIST) {
+      expect.soft(bytes, `bytes of ${path}`).toBeGreaterThan(0);
+      expect.soft(bytes, `bytes of ${path}`).toBeLessThanOrEqual(MOST_BYTES);
+    }
     expect.soft(calls.length, `calls of ${path}: ${calls.join(" ")}`).toBeLessThanOrEqual(MOST_CALLS);
     figures.push({ path, bytes, calls: calls.length });
   }

@@ -22,6 +22,7 @@ pub mod projects;
 pub mod runs;
 pub mod secrets;
 pub mod skills;
+pub mod standard_webhooks;
 
 mod cycles;
 mod url_keys;

@@ -33,6 +33,7 @@ export type Run = Schemas["Run"];
 export type RunMessage = Schemas["RunMessage"];
 export type RunStatus = Schemas["RunStatus"];
 export type Secret = Schemas["Secret"];
+export type Skill = Schemas["Skill"];
 export type Sums = Schemas["Sums"];
 export type Waiting = Schemas["Waiting"];
 export type WakeReason = Schemas["WakeReason"];

@@ -1,4 +1,4 @@
-import { Bot, CircleDot, CircleDollarSign, History, House, Play, Settings, Stamp, Target } from "lucide-react";
+import { Bot, CircleDot, CircleDollarSign, History, House, Play, Puzzle, Settings, Stamp, Target } from "lucide-react";
 
 /** Each entry is a link in the sidebar, a command in the palette and a shortcut. */
 export const NAVIGATION = [
@@ -7,6 +7,7 @@ export const NAVIGATION = [
   { label: "Issues", icon: CircleDot, to: "/$company/issues", keys: "g i" },
   { label: "Goals", icon: Target, to: "/$company/goals", keys: "g g" },
   { label: "Agents", icon: Bot, to: "/$company/agents", keys: "g o" },
+  { label: "Skills", icon: Puzzle, to: "/$company/skills", keys: "g k" },
   { label: "Runs", icon: Play, to: "/$company/runs", keys: "g r" },
   { label: "Costs", icon: CircleDollarSign, to: "/$company/costs", keys: "g c" },
   { label: "Activity", icon: History, to: "/$company/activity", keys: "g l" },

@@ -10,6 +10,7 @@ mod budgets;
 mod comments;
 mod companies;
 mod costs;
+mod demo;
 mod documents;
 mod events;
 mod goals;
@@ -27,6 +28,7 @@ pub fn all() -> Vec<Route> {
         instance::routes,
         session::routes,
         companies::routes,
+        demo::routes,
         goals::routes,
         projects::routes,
         agents::routes,

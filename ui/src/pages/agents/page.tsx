@@ -12,13 +12,14 @@ import { AgentStatusBadge } from "@/records/agent";
 import { useAgent } from "@/shell/company";
 import { Page } from "@/shell/page";
 import { RunList } from "../runs/list";
+import { AgentSkills } from "../skills/attaching";
 import { AgentKeys } from "./keys";
 import { AgentOverview } from "./overview";
 import { AgentSettings } from "./settings";
 
 const route = getRouteApi("/$company/agents/$agent");
 
-const TABS = choicesOf(["overview", "runs", "settings", "keys"]);
+const TABS = choicesOf(["overview", "runs", "skills", "settings", "keys"]);
 
 export default function AgentPage() {
   const agent = useAgent(route.useParams().agent);
@@ -39,6 +40,7 @@ export default function AgentPage() {
     >
       {tab === "overview" && <AgentOverview agent={agent} />}
       {tab === "runs" && <RunList filter={{ agentId: agent.id }} />}
+      {tab === "skills" && <AgentSkills agent={agent} />}
       {tab === "settings" && <AgentSettings agent={agent} />}
       {tab === "keys" && <AgentKeys agent={agent} />}
     </Page>

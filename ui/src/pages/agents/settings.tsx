@@ -1,6 +1,6 @@
 import { api, withIds } from "@/api/client";
 import type { Agent, AgentFields } from "@/api/types";
-import { CheckField, FieldRow, TextField } from "@/components/fields";
+import { CheckField, FieldRow, labelledChoices, SelectField, TextAreaField, TextField } from "@/components/fields";
 import { SettingsForm } from "@/components/settings-form";
 import { useDraft } from "@/lib/use-draft";
 import { type Profile, ProfileFields } from "./profile-fields";
@@ -25,7 +25,27 @@ export function AgentSettings({ agent }: { agent: Agent }) {
         <RuntimeFields value={runtime.values} onChange={runtime.set} />
       </SettingsForm>
       <WakeSettings agent={agent} />
+      <PromptSettings agent={agent} />
     </>
+  );
+}
+
+const CONTEXT_MODES: Record<Agent["contextMode"], string> = {
+  thin: "Thin: the cause, the issue, its goals and new comments",
+  fat: "Fat: also earlier comments, related issues, the inbox and colleagues",
+};
+
+function PromptSettings({ agent }: { agent: Agent }) {
+  const draft = useDraft<Pick<Agent, "contextMode" | "promptTemplate">>(agent);
+  return (
+    <SettingsForm title="Prompt" draft={draft} save={() => update(agent, draft.edits)}>
+      <SelectField label="Context" choices={labelledChoices(CONTEXT_MODES)} {...draft.text("contextMode")} />
+      <TextAreaField
+        label="Template"
+        hint="Replaces the prompt of each run. {{prompt}} stands for the usual one, and {{wake}}, {{issue}} and {{comments}} for its parts."
+        {...draft.optional("promptTemplate")}
+      />
+    </SettingsForm>
   );
 }
 

@@ -3,6 +3,7 @@ import clsx from "clsx";
 import {
   CircleAlert,
   CircleCheck,
+  CircleDashed,
   CirclePause,
   CircleDollarSign,
   Eye,
@@ -15,17 +16,20 @@ import { lazy, Suspense } from "react";
 import { api, withIds } from "@/api/client";
 import { attentionQuery } from "@/api/queries";
 import type { AttentionItem } from "@/api/types";
+import { useAction } from "@/api/use-action";
 import { ActionButton } from "@/components/action-button";
 import { type Tone, TONE_TEXT } from "@/components/badge";
 import { buttonClass } from "@/components/button";
 import { DialogButton } from "@/components/dialog";
 import { Rows, Section } from "@/components/layout";
+import { Picker } from "@/components/picker";
 import { ServerText } from "@/components/server-text";
 import { Loaded } from "@/components/states";
 import { Ago } from "@/components/time";
+import { agentOptions } from "@/records/agent";
 import { IssueLink } from "@/records/issue";
 import { RunLink } from "@/records/run";
-import { useCompany } from "@/shell/company";
+import { useAgents, useCompany } from "@/shell/company";
 import { RaiseBudget, resolveIncident } from "./raise-budget";
 
 const ReviewDialog = lazy(() => import("../approvals/review-dialog"));
@@ -37,6 +41,7 @@ const LOOKS: Record<AttentionItem["kind"], [LucideIcon, Tone]> = {
   agent_error: [CircleAlert, "bad"],
   agent_paused: [CirclePause, "warn"],
   issue_stalled: [Hourglass, "warn"],
+  issue_unstarted: [CircleDashed, "warn"],
   issue_in_review: [Eye, "good"],
   budget_warning: [CircleDollarSign, "warn"],
 };
@@ -145,6 +150,7 @@ function NextActions({ item }: { item: AttentionItem }) {
         {kind === "issue_in_review" && <ActionButton action={set("done")}>Mark done</ActionButton>}
         {kind === "issue_on_hold" && <ActionButton action={set("todo")}>Try again</ActionButton>}
         {kind === "issue_stalled" && agentId && <ActionButton action={wake}>Wake the assignee</ActionButton>}
+        {kind === "issue_unstarted" && <StartIssue issue={issue} assignee={agentId} />}
       </>
     );
   }
@@ -166,5 +172,22 @@ function NextActions({ item }: { item: AttentionItem }) {
         Resume
       </ActionButton>
     )
+  );
+}
+
+/** Moves an issue to todo, which wakes its assignee. If it has none, the board picks one. */
+function StartIssue({ issue, assignee }: { issue: string; assignee: string | null | undefined }) {
+  const options = agentOptions(useAgents());
+  const start = (assigneeAgentId: string) =>
+    api.PATCH("/api/issues/{issueId}", {
+      ...withIds({ issueId: issue }),
+      body: { status: "todo", assigneeAgentId, assigneeUserId: null },
+    });
+  const assign = useAction(start);
+  if (assignee) return <ActionButton action={() => start(assignee)}>Start</ActionButton>;
+  return (
+    <Picker label="Assign to" options={options} onPick={assign.mutate}>
+      Assign and start
+    </Picker>
   );
 }

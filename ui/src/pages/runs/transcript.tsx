@@ -16,6 +16,8 @@ import { isUnfinished } from "@/records/run";
 import { entriesOf, type Entry, type TranscriptEvent } from "./entries";
 
 const EVENTS_PER_CALL = 1000;
+/** The server also ends a page at 4 MiB, and that is more characters than these in any script. */
+const LARGE_PAGE_CHARACTERS = 1_000_000;
 // eslint-disable-next-line no-control-regex -- terminal colours start with the escape character
 const TERMINAL_CODES = /\x1b\[[\d;?]*[A-Za-z]/g;
 
@@ -31,7 +33,7 @@ const transcriptQuery = (id: string) =>
         const query = { afterSeq: events.at(-1)?.seq, limit: EVENTS_PER_CALL };
         const page = await reply(api.GET("/api/heartbeat-runs/{runId}/events", withIds({ runId: id }, query)));
         if (page.length > 0) events = events.concat(page.map(({ seq, payload }) => ({ seq, message: payload })));
-        if (page.length < EVENTS_PER_CALL) return events;
+        if (page.length < EVENTS_PER_CALL && JSON.stringify(page).length < LARGE_PAGE_CHARACTERS) return events;
       }
     },
   });

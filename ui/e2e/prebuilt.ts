@@ -1,0 +1,20 @@
+import { existsSync } from "node:fs";
+import { extname, join } from "node:path";
+import type { BrowserContext } from "@playwright/test";
+import type { Server } from "./server";
+
+/** A built dashboard to test in place of the one in the binary. */
+export const UI_DIST = process.env.HOLDCO_UI_DIST;
+
+/** Answers the browser's requests for pages and their files from a folder, under the server's security policy. */
+export async function serveFrom(folder: string, context: BrowserContext, server: Server) {
+  const header = "content-security-policy";
+  const headers = { [header]: (await fetch(server.url)).headers.get(header) ?? "" };
+  await context.route(
+    ({ pathname }) => !pathname.startsWith("/api/"),
+    (route) => {
+      const file = join(folder, new URL(route.request().url()).pathname);
+      return route.fulfill({ headers, path: extname(file) && existsSync(file) ? file : join(folder, "index.html") });
+    },
+  );
+}

@@ -1,0 +1,84 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link } from "@tanstack/react-router";
+import type { ReactNode } from "react";
+import { api, withIds } from "@/api/client";
+import type { Agent, Skill } from "@/api/types";
+import { ActionButton } from "@/components/action-button";
+import { Badge } from "@/components/badge";
+import { Hint } from "@/components/fields";
+import { Rows, Section } from "@/components/layout";
+import { Loaded, None } from "@/components/states";
+import { AgentLink } from "@/records/agent";
+import { useAgents, useCompany } from "@/shell/company";
+import { skillsQuery } from "./skills";
+
+/** The tab on an agent's page. */
+export function AgentSkills({ agent }: { agent: Agent }) {
+  const query = useQuery(skillsQuery(useCompany().id));
+  const row = (skill: Skill) => (
+    <Attachment key={skill.name} agent={agent} skill={skill} name={skill.name}>
+      <Link
+        from="/$company"
+        to="/$company/skills/$skill"
+        params={{ skill: skill.name }}
+        className="rounded font-medium wrap-anywhere hover:underline"
+      >
+        {skill.name}
+      </Link>
+      <p className="truncate text-xs text-muted">{skill.description}</p>
+    </Attachment>
+  );
+  return (
+    <Section title="Skills">
+      <Rows>
+        <Loaded query={query}>{(skills) => skills.map(row)}</Loaded>
+      </Rows>
+      <Hint>A change holds from the next run on. Every run pays for the description of each attached skill.</Hint>
+    </Section>
+  );
+}
+
+/** The section on a skill's page. */
+export function SkillAgents({ skill }: { skill: Skill }) {
+  const agents = useAgents();
+  return (
+    <Section title="Agents">
+      <Rows>
+        {agents.length === 0 && <None>No agents yet.</None>}
+        {agents.map((agent) => (
+          <Attachment key={agent.id} agent={agent} skill={skill} name={agent.name}>
+            <AgentLink id={agent.id} />
+          </Attachment>
+        ))}
+      </Rows>
+    </Section>
+  );
+}
+
+function Attachment({
+  agent,
+  skill,
+  name,
+  children,
+}: {
+  agent: Agent;
+  skill: Skill;
+  name: string;
+  children: ReactNode;
+}) {
+  const isAttached = agent.skills.includes(skill.name);
+  const [route, ids] = ["/api/agents/{agentId}/skills/{key}", withIds({ agentId: agent.id, key: skill.name })] as const;
+  return (
+    <div role="group" aria-label={name} className="row">
+      <div className="min-w-0 flex-1">{children}</div>
+      {isAttached && <Badge tone="good">Attached</Badge>}
+      <ActionButton
+        look={isAttached ? "quiet" : "plain"}
+        disabled={agent.status === "terminated"}
+        action={() => (isAttached ? api.DELETE(route, ids) : api.PUT(route, ids))}
+      >
+        {isAttached ? "Detach" : "Attach"}
+      </ActionButton>
+    </div>
+  );
+}
