@@ -1,84 +1,105 @@
 components:
   schemas:
+    AccountFields:
+      properties:
+        email:
+          oneOf:
+          - $ref: '#/components/schemas/Email'
+          - type: 'null'
+        name:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+          - type: 'null'
+      type: object
     Action:
       enum:
-      - user_created
-      - user_password_changed
-      - credential_created
-      - credential_revoked
-      - company_created
-      - company_updated
-      - company_budget_updated
-      - company_paused
-      - company_resumed
-      - company_archived
-      - company_deleted
-      - goal_created
-      - goal_updated
-      - goal_deleted
-      - project_created
-      - project_updated
-      - project_budget_updated
-      - project_deleted
-      - milestone_created
-      - milestone_updated
-      - milestone_deleted
-      - agent_created
-      - agent_hire_created
-      - agent_approved
-      - agent_updated
-      - agent_status_changed
-      - agent_paused
-      - agent_resumed
-      - agent_terminated
-      - agent_deleted
-      - agent_key_created
-      - agent_key_revoked
-      - agent_budget_updated
-      - agent_conversations_reset
-      - heartbeat_invoked
-      - heartbeat_merged
-      - heartbeat_started
-      - heartbeat_finished
-      - heartbeat_cancelled
-      - issue_created
-      - issue_updated
-      - issue_deleted
-      - issue_checked_out
-      - issue_released
-      - issue_lock_freed
-      - issue_force_released
-      - issue_held
-      - issue_comment_added
-      - issue_blockers_updated
-      - issue_labels_updated
-      - issue_document_created
-      - issue_document_updated
-      - issue_document_deleted
-      - issue_attachment_added
-      - issue_attachment_removed
-      - issue_approval_linked
-      - issue_approval_unlinked
-      - label_created
-      - label_deleted
-      - approval_created
-      - approval_approved
-      - approval_rejected
-      - approval_revision_requested
-      - approval_resubmitted
-      - approval_cancelled
-      - approval_comment_added
-      - cost_reported
-      - budget_soft_threshold_crossed
-      - budget_hard_threshold_crossed
-      - budget_incident_closed
-      - secret_created
-      - secret_updated
-      - secret_rotated
-      - secret_deleted
-      - skill_created
-      - skill_updated
-      - skill_deleted
+      - user.created
+      - user.password_changed
+      - user.password_reset
+      - user.updated
+      - member.added
+      - member.updated
+      - member.removed
+      - invitation.created
+      - invitation.accepted
+      - invitation.revoked
+      - credential.created
+      - credential.revoked
+      - company.created
+      - company.updated
+      - company.budget_updated
+      - company.paused
+      - company.resumed
+      - company.archived
+      - company.deleted
+      - goal.created
+      - goal.updated
+      - goal.deleted
+      - project.created
+      - project.updated
+      - project.budget_updated
+      - project.deleted
+      - milestone.created
+      - milestone.updated
+      - milestone.deleted
+      - agent.created
+      - agent.hire_created
+      - agent.approved
+      - agent.updated
+      - agent.status_changed
+      - agent.paused
+      - agent.resumed
+      - agent.terminated
+      - agent.deleted
+      - agent.key_created
+      - agent.key_revoked
+      - agent.budget_updated
+      - agent.conversations_reset
+      - heartbeat.invoked
+      - heartbeat.merged
+      - heartbeat.started
+      - heartbeat.finished
+      - heartbeat.cancelled
+      - issue.created
+      - issue.updated
+      - issue.deleted
+      - issue.checked_out
+      - issue.released
+      - issue.lock_freed
+      - issue.admin_force_release
+      - issue.held
+      - issue.mentioned
+      - issue.subscription_changed
+      - issue.comment_added
+      - issue.blockers_updated
+      - issue.labels_updated
+      - issue.document_created
+      - issue.document_updated
+      - issue.document_deleted
+      - issue.attachment_added
+      - issue.attachment_removed
+      - issue.approval_linked
+      - issue.approval_unlinked
+      - label.created
+      - label.deleted
+      - approval.created
+      - approval.approved
+      - approval.rejected
+      - approval.revision_requested
+      - approval.resubmitted
+      - approval.cancelled
+      - approval.comment_added
+      - cost.reported
+      - budget.soft_threshold_crossed
+      - budget.hard_threshold_crossed
+      - budget.incident_closed
+      - secret.created
+      - secret.updated
+      - secret.rotated
+      - secret.deleted
+      - skill.created
+      - skill.updated
+      - skill.deleted
       type: string
     ActiveRun:
       oneOf:
@@ -307,6 +328,13 @@ components:
           oneOf:
           - $ref: '#/components/schemas/Permissions'
           - type: 'null'
+        privateToUserIds:
+          description: The only people who may give it work and read its output. With none, everyone may.
+          items:
+            $ref: '#/components/schemas/UserId'
+          type:
+          - array
+          - 'null'
         promptTemplate:
           oneOf:
           - $ref: '#/components/schemas/Note'
@@ -419,6 +447,11 @@ components:
           - type: 'null'
         permissions:
           $ref: '#/components/schemas/Permissions'
+        privateToUserIds:
+          description: The only people who may give it work and read its output. With none, everyone may.
+          items:
+            $ref: '#/components/schemas/UserId'
+          type: array
         promptTemplate:
           description: Replaces the prompt of each run.
           type:
@@ -468,6 +501,7 @@ components:
       - pauseReason
       - pausedAt
       - permissions
+      - privateToUserIds
       - promptTemplate
       - reportsTo
       - role
@@ -724,13 +758,19 @@ components:
       type: string
     AuthState:
       properties:
+        memberships:
+          items:
+            $ref: '#/components/schemas/Membership'
+          type: array
         passwordSet:
+          description: Whether the caller has a password, or with no caller, the instance's owner.
           type: boolean
         user:
           oneOf:
           - $ref: '#/components/schemas/User'
           - type: 'null'
       required:
+      - memberships
       - passwordSet
       - user
       type: object
@@ -1610,8 +1650,14 @@ components:
       required:
       - ok
       type: object
+    Email:
+      description: an email address
+      maxLength: 254
+      minLength: 3
+      type: string
     EntityType:
       enum:
+      - invitation
       - company
       - goal
       - project
@@ -1938,6 +1984,24 @@ components:
         required:
         - outcome
         type: object
+    InboxEntry:
+      properties:
+        issue:
+          $ref: '#/components/schemas/IssueSummary'
+        notice:
+          $ref: '#/components/schemas/Notice'
+          description: The latest news. An unread mention or assignment stays until it is read.
+        notifiedAt:
+          $ref: '#/components/schemas/Timestamp'
+        unreadCount:
+          format: int64
+          type: integer
+      required:
+      - issue
+      - notice
+      - notifiedAt
+      - unreadCount
+      type: object
     InboxItem:
       properties:
         activeRun:
@@ -1991,6 +2055,16 @@ components:
       - unresolvedBlockerCount
       - unresolvedBlockerIssueIds
       - updatedAt
+      type: object
+    InboxSettings:
+      properties:
+        mutedKinds:
+          description: The kinds of news that stay out of the inbox.
+          items:
+            $ref: '#/components/schemas/NoticeKind'
+          type: array
+      required:
+      - mutedKinds
       type: object
     Incident:
       description: A budget that passed its warning or its limit.
@@ -2051,6 +2125,65 @@ components:
       - resolved
       - dismissed
       type: string
+    Invitation:
+      description: A link that lets one person join. It is deleted when it is used or revoked.
+      properties:
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        email:
+          description: The only address that may use it.
+          type:
+          - string
+          - 'null'
+        expiresAt:
+          $ref: '#/components/schemas/Timestamp'
+        id:
+          $ref: '#/components/schemas/InvitationId'
+        invitedByUserId:
+          $ref: '#/components/schemas/UserId'
+        role:
+          $ref: '#/components/schemas/Role'
+      required:
+      - companyId
+      - createdAt
+      - email
+      - expiresAt
+      - id
+      - invitedByUserId
+      - role
+      type: object
+    InvitationId:
+      format: uuid
+      type: string
+    InvitationPreview:
+      description: What the holder of a link is told before joining.
+      properties:
+        companyName:
+          type: string
+        email:
+          type:
+          - string
+          - 'null'
+        invitedBy:
+          type: string
+        role:
+          $ref: '#/components/schemas/Role'
+      required:
+      - companyName
+      - email
+      - invitedBy
+      - role
+      type: object
+    InvitationToken:
+      properties:
+        token:
+          description: From the `#token=` of an invitation's link.
+          type: string
+      required:
+      - token
+      type: object
     InvocationSource:
       enum:
       - timer
@@ -2248,7 +2381,7 @@ components:
             description: Hides the issue from lists. Only the board sets it.
           - type: 'null'
         interrupt:
-          description: Stops the issue's live run, so that the comment is read at once. Only for the board.
+          description: Stops the issue's live run, so that the comment is read at once. Only for people.
           type:
           - boolean
           - 'null'
@@ -2552,6 +2685,35 @@ components:
         - token
         type: object
       description: A new credential. This is the only time that its token is shown.
+    IssuedInvitation:
+      allOf:
+      - $ref: '#/components/schemas/Invitation'
+      - properties:
+          url:
+            description: Shown only now. It works once.
+            type: string
+        required:
+        - url
+        type: object
+    Joining:
+      properties:
+        email:
+          $ref: '#/components/schemas/Email'
+        name:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+            description: Required for a new account.
+          - type: 'null'
+        password:
+          $ref: '#/components/schemas/Password'
+        token:
+          description: From the `#token=` of an invitation's link.
+          type: string
+      required:
+      - token
+      - email
+      - password
+      type: object
     Label:
       properties:
         color:
@@ -2611,6 +2773,46 @@ components:
       - name
       - role
       - title
+      type: object
+    Member:
+      properties:
+        email:
+          description: Agents see `null`.
+          type:
+          - string
+          - 'null'
+        isInstanceOwner:
+          type: boolean
+        joinedAt:
+          $ref: '#/components/schemas/Timestamp'
+        name:
+          type: string
+        role:
+          $ref: '#/components/schemas/Role'
+        userId:
+          $ref: '#/components/schemas/UserId'
+      required:
+      - email
+      - isInstanceOwner
+      - joinedAt
+      - name
+      - role
+      - userId
+      type: object
+    Membership:
+      properties:
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        role:
+          $ref: '#/components/schemas/Role'
+        unreadCount:
+          description: How many issues in their inbox have unread news, up to 100.
+          minimum: 0
+          type: integer
+      required:
+      - companyId
+      - role
+      - unreadCount
       type: object
     Message:
       maxLength: 500000
@@ -2761,7 +2963,7 @@ components:
           $ref: '#/components/schemas/Message'
           description: Markdown. `@Name` or `[@Name](agent://id)` wakes that agent.
         interrupt:
-          description: Stops the issue's live run, so that the comment is read at once. Only for the board.
+          description: Stops the issue's live run, so that the comment is read at once. Only for people.
           type:
           - boolean
           - 'null'
@@ -2853,6 +3055,19 @@ components:
       - provider
       - model
       type: object
+    NewInvitation:
+      properties:
+        email:
+          oneOf:
+          - $ref: '#/components/schemas/Email'
+            description: 'With one, only that address can use the link. Holdco sends no mail: pass the link on yourself.'
+          - type: 'null'
+        role:
+          oneOf:
+          - $ref: '#/components/schemas/Role'
+            description: The default is `member`. An owner is made from someone who has joined.
+          - type: 'null'
+      type: object
     NewKey:
       properties:
         name:
@@ -2894,9 +3109,51 @@ components:
       - name
       - value
       type: object
+    NewToken:
+      properties:
+        expiresAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+            description: The default is in 90 days. With `null`, it works until it is revoked.
+          - type: 'null'
+        name:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+          - type: 'null'
+      type: object
     Note:
       maxLength: 20000
       minLength: 0
+      type: string
+    Notice:
+      description: The latest thing that a person was told about an issue.
+      properties:
+        byAgentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+          - type: 'null'
+        byUserId:
+          oneOf:
+          - $ref: '#/components/schemas/UserId'
+          - type: 'null'
+        commentId:
+          oneOf:
+          - $ref: '#/components/schemas/CommentId'
+          - type: 'null'
+        kind:
+          $ref: '#/components/schemas/NoticeKind'
+      required:
+      - byAgentId
+      - byUserId
+      - commentId
+      - kind
+      type: object
+    NoticeKind:
+      enum:
+      - assigned
+      - mentioned
+      - commented
+      - status_changed
       type: string
     Offset:
       maximum: 1000000000
@@ -2944,6 +3201,14 @@ components:
           $ref: '#/components/schemas/Password'
       required:
       - password
+      type: object
+    PasswordReset:
+      properties:
+        email:
+          oneOf:
+          - $ref: '#/components/schemas/Email'
+            description: The default is the instance's owner.
+          - type: 'null'
       type: object
     PauseReason:
       enum:
@@ -3418,6 +3683,21 @@ components:
     RevisionId:
       format: uuid
       type: string
+    Role:
+      description: Each role may do all that those before it may. Admins and owners are the board.
+      enum:
+      - viewer
+      - member
+      - admin
+      - owner
+      type: string
+    RoleChange:
+      properties:
+        role:
+          $ref: '#/components/schemas/Role'
+      required:
+      - role
+      type: object
     Rotation:
       properties:
         value:
@@ -3915,6 +4195,11 @@ components:
       type: string
     SignIn:
       properties:
+        email:
+          oneOf:
+          - $ref: '#/components/schemas/Email'
+            description: The instance's owner may leave it out.
+          - type: 'null'
         linkToken:
           description: From the `#token=` of a sign-in link.
           type:
@@ -4150,6 +4435,19 @@ components:
       - stdout
       - stderr
       type: string
+    Subscription:
+      properties:
+        state:
+          $ref: '#/components/schemas/SubscriptionState'
+      required:
+      - state
+      type: object
+    SubscriptionState:
+      enum:
+      - default
+      - following
+      - muted
+      type: string
     Sums:
       properties:
         cacheWriteTokens:
@@ -4310,13 +4608,23 @@ components:
       properties:
         createdAt:
           $ref: '#/components/schemas/Timestamp'
+        email:
+          description: What they sign in with, in lower case. The instance's owner may have none.
+          type:
+          - string
+          - 'null'
         id:
           $ref: '#/components/schemas/UserId'
+        isInstanceOwner:
+          description: Whoever set the server up. They own every company on it.
+          type: boolean
         name:
           type: string
       required:
       - createdAt
+      - email
       - id
+      - isInstanceOwner
       - name
       type: object
     UserId:
@@ -4455,11 +4763,37 @@ components:
       scheme: bearer
       type: http
 info:
-  description: 'Holdco''s REST API. It speaks the core of Paperclip''s, and adds to it in the same style. `x-access` says who may call an operation: `open`, `member` (the board and agents), `agent` or `board`.'
+  description: 'Holdco''s REST API. It speaks the core of Paperclip''s, and adds to it in the same style. `x-access` says who may call an operation: `open`; `member` (a company''s people and agents; viewers only read); `agent`; `person` (any, for what is their own); `teammate` (people, viewers aside); `board` (admins and owners); `owner`; or `instance` (whoever set the server up).'
   title: Holdco
   version: 0.1.0
 openapi: 3.1.0
 paths:
+  /api/account:
+    patch:
+      operationId: updateAccount
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AccountFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/User'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Change the caller's name or address
+      tags:
+      - Account
+      x-access: person
   /api/adapters:
     get:
       operationId: listAdapters
@@ -5568,6 +5902,61 @@ paths:
       tags:
       - Attachments
       x-access: member
+  /api/auth/invitation:
+    post:
+      operationId: previewInvitation
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/InvitationToken'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/InvitationPreview'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      security: []
+      summary: Say what an invitation is to
+      tags:
+      - Sign-in
+      x-access: open
+  /api/auth/join:
+    post:
+      description: An address that has an account needs that account's password. Any other gets a new account.
+      operationId: join
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Joining'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthState'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      security: []
+      summary: Accept an invitation, and get a session cookie
+      tags:
+      - Sign-in
+      x-access: open
   /api/auth/password:
     put:
       operationId: setPassword
@@ -5590,10 +5979,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: Failure
-      summary: Set the password, and end all other sessions
+      summary: Set the caller's password, and end all other sessions
       tags:
-      - Sign-in
-      x-access: board
+      - Account
+      x-access: person
   /api/auth/sign-in:
     post:
       operationId: signIn
@@ -5617,7 +6006,7 @@ paths:
                 $ref: '#/components/schemas/Error'
           description: Failure
       security: []
-      summary: Sign in with the password or a one-time link, and get a session cookie
+      summary: Sign in with a password or a one-time link, and get a session cookie
       tags:
       - Sign-in
       x-access: open
@@ -5639,8 +6028,8 @@ paths:
           description: Failure
       summary: Make a link that signs the caller in once, within a day
       tags:
-      - Sign-in
-      x-access: board
+      - Account
+      x-access: person
   /api/auth/sign-out:
     post:
       operationId: signOut
@@ -5660,7 +6049,7 @@ paths:
       summary: End this session
       tags:
       - Sign-in
-      x-access: board
+      x-access: person
   /api/auth/state:
     get:
       operationId: getAuthState
@@ -5678,7 +6067,7 @@ paths:
                 $ref: '#/components/schemas/Error'
           description: Failure
       security: []
-      summary: Say who is signed in, and whether the owner has a password
+      summary: Say who is signed in, with their role in each company
       tags:
       - Sign-in
       x-access: open
@@ -5700,10 +6089,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: Failure
-      summary: List the caller's board tokens
+      summary: List the caller's personal tokens
       tags:
-      - Sign-in
-      x-access: board
+      - Account
+      x-access: person
     post:
       operationId: createBoardToken
       parameters:
@@ -5716,7 +6105,7 @@ paths:
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/NewKey'
+              $ref: '#/components/schemas/NewToken'
         required: true
       responses:
         '200':
@@ -5737,10 +6126,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: Failure
-      summary: Make a board token, which is shown only now
+      summary: Make a personal token, which has the caller's rights and is shown only now
       tags:
-      - Sign-in
-      x-access: board
+      - Account
+      x-access: person
   /api/board-tokens/{keyId}:
     delete:
       operationId: revokeBoardToken
@@ -5763,10 +6152,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: Failure
-      summary: Revoke a board token
+      summary: Revoke a personal token
       tags:
-      - Sign-in
-      x-access: board
+      - Account
+      x-access: person
   /api/companies:
     get:
       operationId: listCompanies
@@ -5801,10 +6190,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: Failure
-      summary: List the companies, archived ones too
+      summary: List the caller's companies, archived ones too
       tags:
       - Companies
-      x-access: board
+      x-access: person
     post:
       operationId: createCompany
       parameters:
@@ -5841,7 +6230,7 @@ paths:
       summary: Create a company
       tags:
       - Companies
-      x-access: board
+      x-access: instance
   /api/companies/stats:
     get:
       operationId: getCompanyStats
@@ -5861,7 +6250,7 @@ paths:
       summary: Count each company's agents and issues
       tags:
       - Companies
-      x-access: board
+      x-access: person
   /api/companies/{companyId}:
     delete:
       operationId: deleteCompany
@@ -5887,7 +6276,7 @@ paths:
       summary: Delete a company with all that it owns, its log too
       tags:
       - Companies
-      x-access: board
+      x-access: owner
     get:
       operationId: getCompany
       parameters:
@@ -7116,6 +7505,222 @@ paths:
       tags:
       - Runs
       x-access: member
+  /api/companies/{companyId}/inbox:
+    get:
+      operationId: listInbox
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: With `true`, only issues that have unread news.
+        in: query
+        name: unread
+        schema:
+          type: boolean
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/InboxEntry'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List the issues that have news for the caller, the latest first
+      tags:
+      - Inbox
+      x-access: person
+  /api/companies/{companyId}/inbox/read:
+    post:
+      operationId: markInboxRead
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Mark the caller's whole inbox read
+      tags:
+      - Inbox
+      x-access: person
+  /api/companies/{companyId}/inbox/settings:
+    get:
+      operationId: getInboxSettings
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/InboxSettings'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get the kinds of news that the caller has muted
+      tags:
+      - Inbox
+      x-access: person
+    put:
+      operationId: setInboxSettings
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/InboxSettings'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/InboxSettings'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Set the kinds of news that the caller mutes
+      tags:
+      - Inbox
+      x-access: person
+  /api/companies/{companyId}/invitations:
+    get:
+      operationId: listInvitations
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Invitation'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List the invitations that can still be used
+      tags:
+      - People
+      x-access: board
+    post:
+      operationId: createInvitation
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewInvitation'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IssuedInvitation'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IssuedInvitation'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Make a link with which one person can join, within 7 days
+      tags:
+      - People
+      x-access: board
   /api/companies/{companyId}/issues:
     get:
       operationId: listIssues
@@ -7442,6 +8047,32 @@ paths:
       tags:
       - Issues
       x-access: member
+  /api/companies/{companyId}/leave:
+    post:
+      operationId: leaveCompany
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Leave a company
+      tags:
+      - People
+      x-access: person
   /api/companies/{companyId}/live-runs:
     get:
       operationId: listLiveRuns
@@ -7470,6 +8101,102 @@ paths:
       tags:
       - Runs
       x-access: member
+  /api/companies/{companyId}/members:
+    get:
+      operationId: listMembers
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Member'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List a company's people
+      tags:
+      - People
+      x-access: member
+  /api/companies/{companyId}/members/{userId}:
+    delete:
+      operationId: removeMember
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: userId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Remove a person from a company, and take their open issues from them
+      tags:
+      - People
+      x-access: board
+    patch:
+      description: Only an owner makes or changes an owner. A new viewer's open issues lose their assignee.
+      operationId: updateMember
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: userId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RoleChange'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Member'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Change a person's role
+      tags:
+      - People
+      x-access: board
   /api/companies/{companyId}/milestones:
     get:
       operationId: listCompanyMilestones
@@ -8151,7 +8878,7 @@ paths:
       summary: Create the demo company, whose agents are scripted and need no model
       tags:
       - Companies
-      x-access: board
+      x-access: instance
   /api/goals/{goalId}:
     delete:
       operationId: deleteGoal
@@ -8307,7 +9034,7 @@ paths:
       summary: Cancel a run or a wake
       tags:
       - Runs
-      x-access: board
+      x-access: teammate
   /api/heartbeat-runs/{runId}/events:
     get:
       operationId: listRunEvents
@@ -8437,7 +9164,7 @@ paths:
       summary: Run an ended run again, for the same causes
       tags:
       - Runs
-      x-access: board
+      x-access: teammate
   /api/instance/activity:
     get:
       operationId: listInstanceActivity
@@ -8503,6 +9230,32 @@ paths:
       summary: List the changes that belong to no company, such as sign-ins and board tokens
       tags:
       - Activity
+      x-access: instance
+  /api/invitations/{invitationId}:
+    delete:
+      operationId: revokeInvitation
+      parameters:
+      - in: path
+        name: invitationId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Revoke an invitation
+      tags:
+      - People
       x-access: board
   /api/issues/{issueId}:
     delete:
@@ -9317,6 +10070,57 @@ paths:
       tags:
       - Issues
       x-access: member
+  /api/issues/{issueId}/read:
+    delete:
+      operationId: markIssueUnread
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Mark an issue unread
+      tags:
+      - Inbox
+      x-access: person
+    post:
+      operationId: markIssueRead
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Mark an issue read
+      tags:
+      - Inbox
+      x-access: person
   /api/issues/{issueId}/release:
     post:
       operationId: releaseIssue
@@ -9386,6 +10190,63 @@ paths:
       tags:
       - Runs
       x-access: member
+  /api/issues/{issueId}/subscription:
+    get:
+      operationId: getSubscription
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Subscription'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Say whether the caller follows an issue
+      tags:
+      - Inbox
+      x-access: person
+    put:
+      operationId: setSubscription
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Subscription'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Subscription'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Follow or mute an issue
+      tags:
+      - Inbox
+      x-access: person
   /api/labels/{labelId}:
     delete:
       operationId: deleteLabel
@@ -9516,6 +10377,32 @@ paths:
       tags:
       - Server
       x-access: open
+  /api/password-resets:
+    post:
+      operationId: resetPassword
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PasswordReset'
+        required: true
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SignInLink'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Drop someone's password and sessions, and get a link with which they set a new one
+      tags:
+      - Account
+      x-access: instance
   /api/prices:
     get:
       operationId: getPrices

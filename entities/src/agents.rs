@@ -88,6 +88,9 @@ pub mod agent {
         pub runtime_config: Stored<RuntimeConfig>,
         #[schema(value_type = Permissions)]
         pub permissions: Stored<Permissions>,
+        /// The only people who may give it work and read its output. With none, everyone may.
+        #[schema(value_type = Vec<UserId>)]
+        pub private_to_user_ids: Stored<Vec<UserId>>,
         #[schema(value_type = Option<HashMap<String, Value>>)]
         pub metadata: Option<Stored<Object>>,
         pub pause_reason: Option<PauseReason>,

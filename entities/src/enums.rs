@@ -27,6 +27,16 @@ macro_rules! names {
 names! {
     ActorType { User, Agent, System }
     CredentialKind { Session, SignInLink, BoardToken, AgentKey }
+    /// Each role may do all that those before it may. Admins and owners are the board.
+    Role { Viewer, Member, Admin, Owner }
+    SubscriptionState {
+        /// Only assignments and mentions reach the inbox. Taking part starts following.
+        Default,
+        Following,
+        /// As `default`, and taking part does not change it.
+        Muted,
+    }
+    NoticeKind { Assigned, Mentioned, Commented, StatusChanged }
     CompanyStatus { Active, Paused, Archived }
     PauseReason { Manual, Budget, CompanyArchived }
     GoalLevel { Company, Team, Agent, Task }
@@ -68,12 +78,21 @@ names! {
     ApprovalStatus { Pending, RevisionRequested, Approved, Rejected, Cancelled }
     SecretStatus { Active, Disabled }
     EntityType {
+        Invitation,
         Company, Goal, Project, Milestone, Agent, Issue, Label, HeartbeatRun, CostEvent, BudgetPolicy, Approval, Secret,
         Skill, User, Credential,
     }
     Action {
         UserCreated = "user.created",
         UserPasswordChanged = "user.password_changed",
+        UserPasswordReset = "user.password_reset",
+        UserUpdated = "user.updated",
+        MemberAdded = "member.added",
+        MemberUpdated = "member.updated",
+        MemberRemoved = "member.removed",
+        InvitationCreated = "invitation.created",
+        InvitationAccepted = "invitation.accepted",
+        InvitationRevoked = "invitation.revoked",
         CredentialCreated = "credential.created",
         CredentialRevoked = "credential.revoked",
         CompanyCreated = "company.created",
@@ -119,6 +138,8 @@ names! {
         IssueLockFreed = "issue.lock_freed",
         IssueForceReleased = "issue.admin_force_release",
         IssueHeld = "issue.held",
+        IssueMentioned = "issue.mentioned",
+        IssueSubscriptionChanged = "issue.subscription_changed",
         IssueCommentAdded = "issue.comment_added",
         IssueBlockersUpdated = "issue.blockers_updated",
         IssueLabelsUpdated = "issue.labels_updated",

@@ -10,6 +10,10 @@ pub mod user {
         #[sea_orm(primary_key, auto_increment = false)]
         pub id: UserId,
         pub name: String,
+        /// What they sign in with, in lower case. The instance's owner may have none.
+        pub email: Option<String>,
+        /// Whoever set the server up. They own every company on it.
+        pub is_instance_owner: bool,
         #[serde(skip)]
         pub password_hash: Option<String>,
         pub created_at: Timestamp,

@@ -55,6 +55,7 @@ ids!(
     DocumentId,
     GoalId,
     IncidentId,
+    InvitationId,
     IssueId,
     LabelId,
     MilestoneId,

@@ -3,6 +3,8 @@
 CREATE TABLE users (
     id uuid NOT NULL PRIMARY KEY,
     name text NOT NULL,
+    email text UNIQUE,
+    is_instance_owner boolean NOT NULL,
     password_hash text,
     created_at bigint NOT NULL
 );
@@ -98,6 +100,7 @@ CREATE TABLE agents (
     sealed_config bytea NOT NULL,
     runtime_config text NOT NULL,
     permissions text NOT NULL,
+    private_to_user_ids text NOT NULL,
     metadata text,
     pause_reason text,
     paused_at bigint,

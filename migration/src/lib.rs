@@ -22,4 +22,5 @@ pub const STEPS: &[Step] = &[
         postgres: include_str!("../sql/002_search.postgres.sql"),
     },
     Step::shared(include_str!("../sql/003_skills.sql")),
+    Step::shared(include_str!("../sql/004_people.sql")),
 ];

@@ -10,7 +10,7 @@ use std::{
 use actix_web::dev::ServerHandle;
 use anyhow::Context;
 use holdco_adapters::Supervisor;
-use holdco_entities::{CompanyId, CredentialKind};
+use holdco_entities::CompanyId;
 use serde::{Deserialize, Serialize};
 use tokio::net::TcpSocket;
 use tokio_util::sync::CancellationToken;
@@ -19,7 +19,11 @@ use crate::{
     app::App,
     clock::Clock,
     data_dir::write_private,
-    domain::identity,
+    domain::{
+        identity::{self, NewToken},
+        input::Name,
+        people::accounts,
+    },
     heartbeat::Heartbeat,
     http,
     settings::Settings,
@@ -49,7 +53,7 @@ impl Server {
         let supervisor = Supervisor { program, lock_file: settings.data_dir.supervisor_lock() };
         let (store, signals) = Store::open(settings, clock).await?;
         let owner =
-            store.write(Actor::System, CompanyId::INSTANCE, async |tx| identity::ensure_owner(tx).await).await?.id;
+            store.write(Actor::System, CompanyId::INSTANCE, async |tx| accounts::ensure_owner(tx).await).await?.id;
         let local_url = local_url(socket.local_addr()?);
         let app = Arc::new(App { store, owner, local_url, supervisor, stopping: CancellationToken::new() });
         keep_local_credential(&app).await.context("cannot store the CLI's credential")?;
@@ -60,7 +64,7 @@ impl Server {
 
     /// A one-time link that signs the owner in, for as long as they have no password.
     pub async fn first_sign_in_link(&self) -> anyhow::Result<Option<String>> {
-        if identity::user(self.app.db(), self.app.owner).await?.password_hash.is_some() {
+        if accounts::get(self.app.db(), self.app.owner).await?.password_hash.is_some() {
             return Ok(None);
         }
         Ok(Some(http::new_sign_in_link(&self.app, Actor::System, self.app.owner).await?))
@@ -101,9 +105,8 @@ async fn keep_local_credential(app: &App) -> anyhow::Result<()> {
             stored.token
         }
         _ => {
-            let issue = async move |tx: &mut _| {
-                identity::issue_to_user(tx, owner, CredentialKind::BoardToken, "Local CLI".into()).await
-            };
+            let new = NewToken { name: Some(Some(Name("Local CLI".into()))), expires_at: Some(None) };
+            let issue = async move |tx: &mut _| identity::issue_token(tx, owner, new).await;
             app.store.write(Actor::System, CompanyId::INSTANCE, issue).await?.token
         }
     };

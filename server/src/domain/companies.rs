@@ -3,7 +3,7 @@
 use holdco_entities::company::{Column, Entity, Model};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{agents, budgets, prelude::*, runs};
+use super::{agents, budgets, people, prelude::*, runs};
 
 const DEFAULT_BUDGET: BudgetCents = BudgetCents(10_000);
 
@@ -30,6 +30,11 @@ pub struct Company {
     pub budget_unlimited: bool,
     pub spent_monthly_cents: i64,
     pub logo_url: Option<String>,
+}
+
+pub fn of(user: UserId) -> Select<Entity> {
+    let own = people::all_of(user).select_only().column(membership::Column::CompanyId);
+    Entity::find().filter(Column::Id.in_subquery(own.into_query()))
 }
 
 pub async fn show(db: &Db, record: Model) -> Result<Company> {
@@ -60,6 +65,7 @@ pub async fn create(tx: &mut Tx, mut fields: CompanyFields) -> Result<Model> {
         updated_at: tx.now,
     };
     tx.found_company(&company).await?;
+    people::seat_instance_owner(tx).await?;
     let budget = fields.budget_monthly_cents.filter(|cents| cents.0 > 0);
     let unlimited = fields.budget_unlimited.take() == Some(true);
     if unlimited && budget.is_some() {

@@ -1,23 +1,15 @@
-//! The owner, credentials, and who a token belongs to.
+//! Credentials, and who a token belongs to.
 
 use std::time::Duration;
 
-use argon2::{
-    Argon2,
-    password_hash::{PasswordHasher, PasswordVerifier, phc::PasswordHash},
-};
 use sha2::{Digest, Sha256};
-use tokio::{sync::Semaphore, task::spawn_blocking};
-use unicode_normalization::UnicodeNormalization;
 
 use super::prelude::*;
 
 pub const SESSION_LIFE: Duration = Duration::from_secs(30 * 24 * 3600);
 const SIGN_IN_LINK_LIFE: Duration = Duration::from_secs(24 * 3600);
+const TOKEN_LIFE: Duration = Duration::from_secs(90 * 24 * 3600);
 const RUN_TOKEN_PREFIX: &str = "hc_run_";
-
-/// One hash takes 19 MB, so they wait their turn.
-static HASHING: Semaphore = Semaphore::const_new(1);
 
 /// A new credential. This is the only time that its token is shown.
 #[apply(view)]
@@ -25,6 +17,13 @@ pub struct IssuedCredential {
     #[serde(flatten)]
     pub credential: credential::Model,
     pub token: String,
+}
+
+#[apply(fields)]
+pub struct NewToken {
+    pub name: Option<Option<Name>>,
+    /// The default is in 90 days. With `null`, it works until it is revoked.
+    pub expires_at: Option<Option<Timestamp>>,
 }
 
 pub fn hash(token: &str) -> Vec<u8> {
@@ -35,28 +34,32 @@ pub fn new_run_token() -> Result<String> {
     new_token(RUN_TOKEN_PREFIX)
 }
 
-fn new_token(prefix: &str) -> Result<String> {
+pub fn new_token(prefix: &str) -> Result<String> {
     let mut random = [0; 24];
     getrandom::fill(&mut random).map_err(Error::internal)?;
     Ok(format!("{prefix}{}", hex::encode(random)))
 }
 
-/// The owner's account, which the first start creates.
-pub async fn ensure_owner(tx: &mut Tx) -> Result<user::Model> {
-    if let Some(owner) = tx.one(user::Entity::find().order_by_asc(user::Column::Id)).await? {
-        return Ok(owner);
+pub async fn open_session(tx: &mut Tx, user: UserId) -> Result<IssuedCredential> {
+    issue_to_user(tx, user, draft(tx, CredentialKind::Session, "Session".into())?).await
+}
+
+/// Replaces the person's earlier link, and returns the token of the new one.
+pub async fn issue_sign_in_link(tx: &mut Tx, user: UserId) -> Result<String> {
+    revoke(tx, of_user(user, CredentialKind::SignInLink)).await?;
+    Ok(issue_to_user(tx, user, draft(tx, CredentialKind::SignInLink, "Sign-in link".into())?).await?.token)
+}
+
+pub async fn issue_token(tx: &mut Tx, user: UserId, new: NewToken) -> Result<IssuedCredential> {
+    if new.expires_at.flatten().is_some_and(|end| end <= tx.now) {
+        return Err(Error::invalid("expiresAt", "must be in the future"));
     }
-    let owner = user::Model { id: UserId::generate(), name: "Owner".into(), password_hash: None, created_at: tx.now };
-    tx.create(Action::UserCreated, &owner).await?;
-    Ok(owner)
+    let mut issued = draft(tx, CredentialKind::BoardToken, new.name.flatten().map_or("Token".into(), Into::into))?;
+    set(&mut issued.credential.expires_at, new.expires_at);
+    issue_to_user(tx, user, issued).await
 }
 
-pub async fn user(db: &Db, id: UserId) -> Result<user::Model> {
-    db.one(user::Entity::find_by_id(id)).await?.ok_or_else(|| Error::not_found("user", id))
-}
-
-pub async fn issue_to_user(tx: &mut Tx, user: UserId, kind: CredentialKind, name: String) -> Result<IssuedCredential> {
-    let mut issued = draft(tx, kind, name)?;
+async fn issue_to_user(tx: &mut Tx, user: UserId, mut issued: IssuedCredential) -> Result<IssuedCredential> {
     issued.credential.user_id = Some(user);
     tx.create(Action::CredentialCreated, &issued.credential).await?;
     Ok(issued)
@@ -76,7 +79,7 @@ fn draft(tx: &Tx, kind: CredentialKind, name: String) -> Result<IssuedCredential
     let (prefix, life) = match kind {
         CredentialKind::Session => ("hc_session_", Some(SESSION_LIFE)),
         CredentialKind::SignInLink => ("hc_link_", Some(SIGN_IN_LINK_LIFE)),
-        CredentialKind::BoardToken => ("hc_board_", None),
+        CredentialKind::BoardToken => ("hc_board_", Some(TOKEN_LIFE)),
         CredentialKind::AgentKey => ("hc_agent_", None),
     };
     let token = new_token(prefix)?;
@@ -190,27 +193,4 @@ async fn require_live_run(db: &Db, agent: AgentId, run: RunId) -> Result<()> {
 
 fn run_is_over() -> Error {
     Error::unauthenticated("That is not a live run of yours. If it has ended, stop: you will be woken again.")
-}
-
-pub async fn hash_password(password: &str) -> Result<String> {
-    let password: String = password.nfkc().collect();
-    let _turn = HASHING.acquire().await;
-    let hashed = spawn_blocking(move || Argon2::default().hash_password(password.as_bytes())).await?;
-    Ok(hashed.map_err(Error::internal)?.to_string())
-}
-
-pub async fn is_password_of(user: &user::Model, password: &str) -> Result<bool> {
-    let Some(stored) = &user.password_hash else { return Ok(false) };
-    let (stored, password) = (PasswordHash::new(stored).map_err(Error::internal)?, password.nfkc().collect::<String>());
-    let _turn = HASHING.acquire().await;
-    Ok(spawn_blocking(move || Argon2::default().verify_password(password.as_bytes(), &stored).is_ok()).await?)
-}
-
-/// Also signs the person out everywhere but in the session `keep`.
-pub async fn set_password(tx: &mut Tx, id: UserId, password_hash: String, keep: Option<String>) -> Result<()> {
-    let before = user(tx, id).await?;
-    tx.save(&before, &user::Model { password_hash: Some(password_hash), ..before.clone() }).await?;
-    tx.record(Action::UserPasswordChanged, &before, json!({}))?;
-    let others = credential::Column::TokenHash.ne(hash(&keep.unwrap_or_default()));
-    revoke(tx, of_user(id, CredentialKind::Session).filter(others)).await
 }

@@ -171,10 +171,18 @@ texts! {
     DocumentBody, 0..=1000000;
     SecretValue, 1..=65536;
     Password, 8..=1000, "at least 8 characters", |text| text.chars().count() >= 8;
+    Email, 3..=254, "an email address", |text| text.trim().parse::<lettre::Address>().is_ok();
     Color, 7..=7, "a colour such as #3b82f6", |text| {
         text.strip_prefix('#').is_some_and(|digits| digits.len() == 6 && digits.chars().all(|digit| digit.is_ascii_hexdigit()))
     };
     Date, 10..=10, "a date such as 2027-01-31", |text| text.len() == 10 && NaiveDate::from_str(text).is_ok();
+}
+
+impl Email {
+    /// The one spelling under which an address is stored and looked up.
+    pub fn canonical(&self) -> String {
+        self.trim().to_lowercase()
+    }
 }
 
 macro_rules! numbers {

@@ -182,7 +182,7 @@ async fn set_env(tx: &Tx, project: &mut Model, given: Option<Object>) -> Result<
     if new == old {
         return Ok(());
     }
-    if tx.actor.is_agent() {
+    if !tx.is_board() {
         return Err(Error::forbidden("Board access required to change env. Ask through an approval."));
     }
     bindings::check(tx, "env", &new).await?;

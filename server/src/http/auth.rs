@@ -5,7 +5,7 @@ use holdco_entities::{CredentialKind, RunId};
 use secrecy::ExposeSecret;
 use url::{Host, Url};
 
-use super::Access;
+use super::access::{Access, Pass};
 use crate::{
     app::App,
     domain::identity,
@@ -16,30 +16,38 @@ use crate::{
 const SESSION_COOKIE: &str = "holdco_session";
 
 /// The caller, or `None` on an open route.
-pub async fn admit(app: &App, request: &HttpRequest, access: Access) -> Result<Option<Actor>> {
+pub async fn admit(app: &App, request: &HttpRequest, access: Access) -> Result<Option<Pass>> {
     if access == Access::Open {
         if !request.method().is_safe() {
             require_own_page(app, request, false)?;
         }
         return Ok(None);
     }
-    match (access, identify(app, request).await?) {
-        (Access::Board, Actor::Agent { .. }) => {
-            Err(Error::forbidden("Board access required. Ask for this through an approval."))
-        }
-        (Access::Agent, Actor::User(_)) => {
-            Err(Error::unauthenticated("This route is for agents. Send an agent key or a run token."))
-        }
-        (_, actor) => Ok(Some(actor)),
+    pass(app, request, access).await.map(Some)
+}
+
+pub async fn pass(app: &App, request: &HttpRequest, access: Access) -> Result<Pass> {
+    Pass::issue(app, identify(app, request).await?, access, request.method()).await
+}
+
+/// Keeps a token that expires from being turned into a way in that does not.
+pub async fn require_lasting_credential(app: &App, request: &HttpRequest) -> Result<()> {
+    let Some(token) = bearer_token(request)? else { return Ok(()) };
+    if identity::valid_credential(app.db(), token).await?.is_some_and(|token| token.expires_at.is_some()) {
+        return Err(Error::forbidden("A token that expires cannot do this. Sign in to the dashboard."));
     }
+    Ok(())
+}
+
+fn bearer_token(request: &HttpRequest) -> Result<Option<&str>> {
+    let Some(authorization) = text(request, header::AUTHORIZATION.as_str()) else { return Ok(None) };
+    let token = authorization.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+    let (_, token) = token.ok_or_else(|| Error::unauthenticated("Send the token as `Authorization: Bearer TOKEN`."))?;
+    Ok(Some(token.trim()))
 }
 
 pub async fn identify(app: &App, request: &HttpRequest) -> Result<Actor> {
-    if let Some(authorization) = text(request, header::AUTHORIZATION.as_str()) {
-        let token = authorization.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        let (_, token) =
-            token.ok_or_else(|| Error::unauthenticated("Send the token as `Authorization: Bearer TOKEN`."))?;
-        let token = token.trim();
+    if let Some(token) = bearer_token(request)? {
         // Hashes are compared, so the time that this takes says nothing about the token.
         if app
             .settings()

@@ -6,18 +6,18 @@ use actix_web::{HttpRequest, web::Payload};
 use holdco_entities::Object;
 use percent_encoding::percent_decode_str;
 
-use super::{Site, body};
+use super::{Site, access::Pass, body};
 use crate::{
     domain::input::unknown_field,
     error::{Error, Result},
-    store::{Actor, Db},
+    store::Db,
 };
 
 pub struct Call {
     pub site: Arc<Site>,
     pub request: HttpRequest,
     /// `None` on an open route.
-    pub actor: Option<Actor>,
+    pass: Option<Pass>,
     pub body: Object,
     /// The unread body of an upload.
     pub payload: Option<Payload>,
@@ -31,7 +31,7 @@ impl Call {
         site: Arc<Site>,
         request: HttpRequest,
         payload: Payload,
-        actor: Option<Actor>,
+        pass: Option<Pass>,
         parameters: Vec<(String, String)>,
         is_upload: bool,
     ) -> Result<Self> {
@@ -44,15 +44,15 @@ impl Call {
             true => (Object::new(), Some(payload)),
             false => (body::read(&request, payload).await?, None),
         };
-        Ok(Self { site, request, actor, body, payload, unknown_query, parameters })
+        Ok(Self { site, request, pass, body, payload, unknown_query, parameters })
     }
 
     pub fn db(&self) -> &Db {
         self.site.app.db()
     }
 
-    pub fn actor(&self) -> Result<Actor> {
-        self.actor.ok_or_else(|| Error::internal("an open route asks who is calling"))
+    pub fn pass(&self) -> Result<&Pass> {
+        self.pass.as_ref().ok_or_else(|| Error::internal("an open route asks who is calling"))
     }
 
     pub fn parameter(&self, name: &str) -> Result<&str> {

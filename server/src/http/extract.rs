@@ -16,7 +16,7 @@ use crate::{
         idempotency::{self, Key},
         identity,
         input::{filter, parse, unknown_field},
-        issues, projects,
+        issues, people, projects,
     },
     error::{Error, Result},
     store::{Actor, Db, Record, Tx},
@@ -46,6 +46,7 @@ impl Input for Visitor {
 pub struct Caller {
     pub app: Arc<App>,
     pub actor: Actor,
+    needed: Role,
 }
 
 impl Caller {
@@ -54,7 +55,7 @@ impl Caller {
     }
 
     pub fn user(&self) -> Result<UserId> {
-        self.actor.user_id().ok_or_else(|| Error::forbidden("Board access required."))
+        self.actor.user_id().ok_or_else(|| Error::forbidden("This route is for people."))
     }
 
     pub fn agent(&self) -> Result<(CompanyId, AgentId)> {
@@ -66,8 +67,18 @@ impl Caller {
         company: CompanyId,
         operation: impl AsyncFnOnce(&mut Tx) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        let (owner, needed) = (self.app.owner, self.needed);
+        // The caller's rights may have been taken away while the request waited.
         let confirmed = async move |tx: &mut Tx| {
-            identity::confirm(tx).await?;
+            match tx.actor.user_id() {
+                Some(user) if user == owner => tx.role = Some(Role::Owner),
+                Some(_) if company == CompanyId::INSTANCE => {}
+                Some(user) => {
+                    tx.role = people::role(tx, company, user).await?;
+                    people::require_role(tx.role, needed)?;
+                }
+                None => identity::confirm(tx).await?,
+            }
             operation(tx).await
         };
         self.app.store.write(self.actor, company, confirmed).await
@@ -76,7 +87,8 @@ impl Caller {
 
 impl Input for Caller {
     async fn take(call: &mut Call) -> Result<Self> {
-        Ok(Self { app: call.site.app.clone(), actor: call.actor()? })
+        let pass = call.pass()?;
+        Ok(Self { app: call.site.app.clone(), actor: pass.actor, needed: pass.needed })
     }
 }
 
@@ -208,11 +220,9 @@ pub struct InCompany(pub CompanyId);
 
 impl Input for InCompany {
     async fn take(call: &mut Call) -> Result<Self> {
-        let (Path(company), actor) = (Path::take(call).await?, call.actor()?);
-        if !actor.can_see(company) {
-            return Err(Error::forbidden("That is not your company. Use $PAPERCLIP_COMPANY_ID."));
-        }
-        if !actor.is_agent() {
+        let (Path(company), pass) = (Path::take(call).await?, call.pass()?);
+        pass.require(company)?;
+        if !pass.actor.is_agent() {
             call.db().get::<company::Model>(company, company).await?;
         }
         Ok(Self(company))
@@ -242,6 +252,7 @@ macro_rules! parameters {
 }
 
 parameters! {
+    InvitationId = "invitationId", UserId = "userId",
     AgentId = "agentId", ApprovalId = "approvalId", AttachmentId = "attachmentId", CommentId = "commentId",
     CompanyId = "companyId", CredentialId = "keyId", GoalId = "goalId", IncidentId = "incidentId", IssueId = "issueId",
     LabelId = "labelId", MilestoneId = "milestoneId", PolicyId = "policyId", ProjectId = "projectId",
@@ -275,13 +286,15 @@ struct KeyScope {
 impl<M: Addressed> Input for Found<M> {
     async fn take(call: &mut Call) -> Result<Self> {
         let named_company = if M::HAS_URL_KEY { Query::<KeyScope>::take(call).await?.0.company_id } else { None };
-        let (actor, text) = (call.actor()?, call.parameter(M::Id::NAME)?);
+        let (pass, text) = (call.pass()?, call.parameter(M::Id::NAME)?);
         let found = match text.parse() {
             Ok(id) => call.db().find::<M>(id).await?,
-            Err(_) => M::by_name(call.db(), actor.company_id().or(named_company), text).await?,
+            Err(_) => M::by_name(call.db(), pass.actor.company_id().or(named_company), text).await?,
         };
-        let visible = found.filter(|record| actor.can_see(record.company_id()) && !record.is_deleted());
-        visible.map(Self).ok_or_else(|| Error::not_found(M::NOUN, text))
+        match found {
+            Some(record) if !record.is_deleted() && pass.reaches(record.company_id())? => Ok(Self(record)),
+            _ => Err(Error::not_found(M::NOUN, text)),
+        }
     }
 
     fn describe(operation: &mut Operation) {
@@ -294,6 +307,7 @@ impl<M: Addressed> Input for Found<M> {
 impl Addressed for approval::Model {}
 impl Addressed for attachment::Model {}
 impl Addressed for goal::Model {}
+impl Addressed for invitation::Model {}
 impl Addressed for label::Model {}
 impl Addressed for milestone::Model {}
 impl Addressed for run::Model {}

@@ -30,7 +30,8 @@ impl Guesses {
         Ok(())
     }
 
-    pub fn forget(&self, from: Option<IpAddr>) {
-        self.0.lock().remove(&from);
+    /// Takes back a try that was right. The wrong ones stay, or one's own password would buy guesses at another's.
+    pub fn refund(&self, from: Option<IpAddr>) {
+        self.0.lock().entry(from).and_modify(|(count, _)| *count = count.saturating_sub(1));
     }
 }

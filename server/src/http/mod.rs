@@ -4,6 +4,7 @@
 
 pub mod openapi;
 
+mod access;
 mod auth;
 mod body;
 mod call;
@@ -25,7 +26,7 @@ use actix_web::{
 use tracing::Instrument;
 use uuid::Uuid;
 
-pub use route::Access;
+pub use access::Access;
 pub use routes::session::new_sign_in_link;
 
 use crate::{app::App, error::Result};
@@ -76,7 +77,7 @@ async fn answer(site: Arc<Site>, request: &HttpRequest, payload: web::Payload) -
         return pages::serve(request);
     };
     let (route, parameters) = site.router.find(request.method(), path)?;
-    let actor = auth::admit(&site.app, request, route.access).await?;
-    let call = call::Call::new(site.clone(), request.clone(), payload, actor, parameters, route.takes_upload).await?;
+    let pass = auth::admit(&site.app, request, route.access).await?;
+    let call = call::Call::new(site.clone(), request.clone(), payload, pass, parameters, route.takes_upload).await?;
     (route.handler)(call).await
 }

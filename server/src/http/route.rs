@@ -6,20 +6,8 @@ use actix_web::{HttpResponse, http::Method};
 use futures_util::future::LocalBoxFuture;
 use percent_encoding::percent_decode_str;
 
-use super::{call::Call, extract::Input, openapi::Operation, reply::Reply};
+use super::{Access, call::Call, extract::Input, openapi::Operation, reply::Reply};
 use crate::error::{Error, ErrorKind, Result};
-
-/// Who may call a route. An agent never reaches beyond its own company.
-#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
-#[strum(serialize_all = "snake_case")]
-pub enum Access {
-    /// Anyone, with no credential.
-    Open,
-    /// The board, and agents.
-    Member,
-    Agent,
-    Board,
-}
 
 pub struct Route {
     pub method: Method,

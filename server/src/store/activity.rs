@@ -2,8 +2,8 @@
 
 use holdco_entities::{
     Action, ActivityId, AgentId, CompanyId, EntityType, IssueId, Object, RawJson, RunId, Sealed, Timestamp, activity,
-    activity_head, agent, approval, company, cost_event, credential, goal, issue, label, milestone, policy, project,
-    run, secret, skill, user,
+    activity_head, agent, approval, company, cost_event, credential, goal, invitation, issue, label, milestone, policy,
+    project, run, secret, skill, user,
 };
 use sea_orm::{Condition, EntityTrait, QuerySelect};
 use serde::Serialize;
@@ -65,6 +65,7 @@ macro_rules! subjects {
 subjects! {
     user => |user| About::new(EntityType::User, user.id, &user.name);
     credential => |credential| About::new(EntityType::Credential, credential.id, &credential.name);
+    invitation => |invitation| About::new(EntityType::Invitation, invitation.id, invitation.role);
     company => |company| About::new(EntityType::Company, company.id, &company.name), touches updated_at;
     goal => |goal| About::new(EntityType::Goal, goal.id, &goal.title), touches updated_at;
     project => |project| About::new(EntityType::Project, project.id, &project.name), touches updated_at,

@@ -54,8 +54,4 @@ impl Actor {
     pub fn is_agent(self) -> bool {
         matches!(self, Self::Agent { .. })
     }
-
-    pub fn can_see(self, company: CompanyId) -> bool {
-        self.company_id().is_none_or(|own| own == company)
-    }
 }

@@ -3,8 +3,8 @@
 use std::{mem, ops::Deref, rc::Rc};
 
 use holdco_entities::{
-    Action, CompanyId, IssueId, RunId, Timestamp, activity as activity_row, activity_head, company, idempotency_key,
-    tally,
+    Action, CompanyId, IssueId, Role, RunId, Timestamp, activity as activity_row, activity_head, company,
+    idempotency_key, tally,
 };
 use sea_orm::{
     ColumnTrait, Condition, EntityTrait, Iterable, ModelTrait, PrimaryKeyToColumn, QueryFilter, QueryTrait,
@@ -46,6 +46,8 @@ pub(super) struct Effects {
 /// One operation's transaction. It reads like a [`Db`], and sees its own writes.
 pub struct Tx {
     pub actor: Actor,
+    /// The role of the person who acts, once it has been confirmed.
+    pub role: Option<Role>,
     pub company_id: CompanyId,
     /// The one time that all of this operation's changes carry.
     pub now: Timestamp,
@@ -63,11 +65,16 @@ impl Deref for Tx {
 
 impl Tx {
     pub(super) fn new(db: Rc<Db>, actor: Actor, company_id: CompanyId) -> Self {
-        Self { actor, company_id, now: db.now(), db, effects: Effects::default() }
+        Self { actor, role: None, company_id, now: db.now(), db, effects: Effects::default() }
     }
 
     pub(super) fn into_effects(self) -> Effects {
         self.effects
+    }
+
+    /// Whether the actor has the board's rights: an owner, an admin, or the server itself.
+    pub fn is_board(&self) -> bool {
+        self.actor == Actor::System || self.role >= Some(Role::Admin)
     }
 
     /// A record of this transaction's company.

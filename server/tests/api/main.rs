@@ -4,9 +4,11 @@
 #[allow(dead_code)]
 mod harness;
 
-mod demo;
 mod claude_code;
+mod demo;
 mod handover;
+mod inbox;
+mod people;
 mod skill_imports;
 mod skills;
 mod wakes;

@@ -19,7 +19,7 @@ pub async fn hire(tx: &mut Tx, mut fields: AgentFields) -> Result<Hire> {
     let agent = profile::insert(tx, fields, AgentStatus::PendingApproval, Action::AgentHireCreated).await?;
 
     let gated = tx.load::<company::Model>(tx.company_id).await?.require_board_approval_for_new_agents;
-    if !gated && requester.map_or(Ok(true), |requester| may_hire_unasked(tx, &requester, &agent))? {
+    if !gated && requester.map_or(Ok(tx.is_board()), |requester| may_hire_unasked(tx, &requester, &agent))? {
         return Ok(Hire { agent: activate(tx, agent.id).await?, approval: None });
     }
     let payload = describe(tx, &agent).await?;
@@ -36,6 +36,7 @@ pub fn with_runtime_of(db: &Db, requester: Option<&Model>, mut fields: AgentFiel
     if let Some(requester) = requester.filter(|_| fields.adapter_type.is_none() && fields.adapter_config.is_none()) {
         fields.adapter_type = Some(Name(requester.adapter_type.clone()));
         fields.adapter_config = Some(config(db, requester)?);
+        fields.private_to_user_ids.get_or_insert_with(|| requester.private_to_user_ids.0.clone());
     }
     Ok(fields)
 }
@@ -44,6 +45,7 @@ pub fn with_runtime_of(db: &Db, requester: Option<&Model>, mut fields: AgentFiel
 fn may_hire_unasked(db: &Db, requester: &Model, hire: &Model) -> Result<bool> {
     Ok(requester.permissions.can_create_agents
         && !hire.permissions.can_create_agents
+        && hire.private_to_user_ids == requester.private_to_user_ids
         && hire.skills.iter().all(|name| requester.skills.contains(name) || skills::DEFAULT.contains(&name.as_str()))
         && (hire.prompt_template.is_none() || hire.prompt_template == requester.prompt_template)
         && hire.adapter_type == requester.adapter_type
@@ -84,6 +86,7 @@ async fn describe(db: &Db, agent: &Model) -> Result<Object> {
         "adapterConfig": config(db, agent)?,
         "runtimeConfig": agent.runtime_config,
         "permissions": agent.permissions,
+        "privateToUserIds": agent.private_to_user_ids,
         "metadata": agent.metadata,
         "budgetMonthlyCents": show(db, Actor::System, agent.clone()).await?.budget_monthly_cents,
     }))?)

@@ -1,5 +1,7 @@
 //! Agents: who they are, who they report to, and whether they may work.
 
+pub mod privacy;
+
 mod hiring;
 mod lifecycle;
 mod org;

@@ -3,7 +3,7 @@
 use holdco_entities::agent::{Column, Model};
 use serde::de::DeserializeOwned;
 
-use super::{lifecycle, load, of, require, require_employed};
+use super::{lifecycle, load, of, privacy, require, require_employed};
 use crate::domain::{
     bindings, budgets, cycles,
     prelude::*,
@@ -41,6 +41,8 @@ pub struct AgentFields {
     pub runtime_config: Option<Object>,
     #[schema(value_type = Option<Permissions>)]
     pub permissions: Option<Object>,
+    /// The only people who may give it work and read its output. With none, everyone may.
+    pub private_to_user_ids: Option<Vec<UserId>>,
     #[schema(value_type = Option<HashMap<String, Value>>)]
     pub metadata: Option<Option<Object>>,
     pub budget_monthly_cents: Option<BudgetCents>,
@@ -87,6 +89,7 @@ pub(super) async fn insert(tx: &mut Tx, fields: AgentFields, status: AgentStatus
         sealed_config: tx.vault().seal(&Object::new())?,
         runtime_config: Stored::default(),
         permissions: Stored(Permissions { can_create_agents: fields.role == Some(AgentRole::Ceo) }),
+        private_to_user_ids: Stored::default(),
         metadata: None,
         pause_reason: None,
         paused_at: None,
@@ -116,7 +119,7 @@ pub async fn update(tx: &mut Tx, id: AgentId, fields: AgentFields) -> Result<Mod
         fields.status.filter(|status| *status != before.status && !(working(status) && working(&before.status)));
     let mut after = before.clone();
     fill(tx, &mut after, fields).await?;
-    if tx.actor.is_agent() {
+    if !tx.is_board() {
         require_own_description(tx.actor, &before, &after, budget.is_some() || status.is_some())?;
     }
 
@@ -144,7 +147,7 @@ fn require_own_description(actor: Actor, before: &Model, after: &Model, changes_
     let described = Model { title, icon, capabilities, metadata, ..before.clone() };
     if actor.agent_id() != Some(before.id) || changes_more || described != *after {
         return Err(Error::forbidden(
-            "Board access required. You may change only your own title, icon, capabilities and metadata; \
+            "Board access required. An agent may change only its own title, icon, capabilities and metadata; \
              ask for anything else through an approval.",
         ));
     }
@@ -188,6 +191,9 @@ async fn fill(tx: &Tx, agent: &mut Model, fields: AgentFields) -> Result<()> {
     }
     if let Some(given) = fields.permissions {
         agent.permissions = merged("permissions", &agent.permissions, given)?;
+    }
+    if let Some(users) = fields.private_to_user_ids {
+        privacy::set_circle(tx, agent, users).await?;
     }
     if let Some(given) = fields.runtime_config {
         set_runtime_config(agent, merged("runtimeConfig", &agent.runtime_config, given)?, tx.now)?;

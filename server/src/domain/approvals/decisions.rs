@@ -79,8 +79,12 @@ pub async fn decide(tx: &mut Tx, id: ApprovalId, verdict: Verdict, decision: Dec
 
 pub async fn resubmit(tx: &mut Tx, id: ApprovalId, resubmission: Resubmission) -> Result<Model> {
     let before: Model = tx.load(id).await?;
-    if tx.actor.is_agent() && tx.actor.agent_id() != before.requested_by_agent_id {
-        return Err(Error::forbidden("Only the agent that asked can resubmit an approval."));
+    let asked = match tx.actor.agent_id() {
+        Some(agent) => before.requested_by_agent_id == Some(agent),
+        None => before.requested_by_user_id == tx.actor.user_id(),
+    };
+    if !asked && !tx.is_board() {
+        return Err(Error::forbidden("Only whoever asked can resubmit an approval."));
     }
     if before.status != ApprovalStatus::RevisionRequested {
         return Err(wrong_state(&before, "Only one that the board sent back for revision can be resubmitted."));

@@ -80,7 +80,7 @@ pub async fn of_pending_hire(tx: &Tx, agent: AgentId) -> Result<ApprovalId> {
 }
 
 pub async fn request(tx: &mut Tx, new: NewApproval) -> Result<Model> {
-    if tx.actor.is_agent() && new.requested_by_agent_id.is_some_and(|named| Some(named) != tx.actor.agent_id()) {
+    if !tx.is_board() && new.requested_by_agent_id.is_some_and(|named| Some(named) != tx.actor.agent_id()) {
         return Err(Error::forbidden("requestedByAgentId: You can ask only in your own name."));
     }
     let agent_id = new.requested_by_agent_id.or(tx.actor.agent_id());

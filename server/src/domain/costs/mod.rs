@@ -62,7 +62,7 @@ pub fn of(company: CompanyId) -> Select<Entity> {
 }
 
 pub async fn report(tx: &mut Tx, new: NewCost) -> Result<Model> {
-    if tx.actor.agent_id().is_some_and(|caller| caller != new.agent_id) {
+    if !tx.is_board() && tx.actor.agent_id() != Some(new.agent_id) {
         return Err(Error::forbidden("agentId: You can report only your own costs."));
     }
     if !tx.actor.is_agent() {

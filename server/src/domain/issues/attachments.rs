@@ -57,7 +57,8 @@ pub async fn add(tx: &mut Tx, issue_id: IssueId, upload: Upload) -> Result<Model
 
 pub async fn delete(tx: &mut Tx, id: AttachmentId) -> Result<()> {
     let attachment: Model = tx.load(id).await?;
-    if tx.actor.is_agent() && attachment.created_by_agent_id != tx.actor.agent_id() {
+    let author = (attachment.created_by_agent_id, attachment.created_by_user_id);
+    if !tx.is_board() && author != (tx.actor.agent_id(), tx.actor.user_id()) {
         return Err(Error::forbidden("Board access required to delete a file that someone else attached."));
     }
     erase(tx, &attachment).await?;

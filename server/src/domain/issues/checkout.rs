@@ -39,7 +39,9 @@ pub async fn check_out(tx: &mut Tx, id: IssueId, Checkout { agent_id, expected_s
         consequences::commit(tx, Action::IssueCheckedOut, &before, &mut after).await?;
         return Ok(after);
     }
-    agents::require_employed(&agents::load(tx, agent_id).await.map_err(|error| error.in_field("agentId"))?)?;
+    let agent = agents::load(tx, agent_id).await.map_err(|error| error.in_field("agentId"))?;
+    agents::require_employed(&agent)?;
+    agents::privacy::require_access(tx, &agent).await?;
     require_unblocked(tx, &before).await?;
     if after.hold_reason.is_some() {
         return Err(rules::claimed(&before, "It is on hold until a person acts. Pick another issue."));
@@ -82,6 +84,7 @@ pub async fn release(tx: &mut Tx, id: IssueId) -> Result<Model> {
     if tx.actor.is_agent() && before.assignee_agent_id != tx.actor.agent_id() {
         return Err(rules::claimed(&before, "Only its assignee can release it."));
     }
+    agents::privacy::require_editable(tx, &before).await?;
     if !before.status.is_open() {
         return Err(rules::claimed(&before, "A closed issue cannot be released."));
     }

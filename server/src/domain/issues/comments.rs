@@ -5,7 +5,7 @@ use sea_orm::Order;
 
 use super::{attachments, consequences, mentions};
 use crate::domain::{
-    agents,
+    agents, inbox,
     prelude::*,
     runs::{self, wakes},
 };
@@ -18,7 +18,7 @@ pub struct NewComment {
     pub reopen: Option<bool>,
     /// The same as `reopen`.
     pub resume: Option<bool>,
-    /// Stops the issue's live run, so that the comment is read at once. Only for the board.
+    /// Stops the issue's live run, so that the comment is read at once. Only for people.
     pub interrupt: Option<bool>,
     /// Attachments of this issue that belong with the comment.
     pub attachment_ids: Option<Vec<AttachmentId>>,
@@ -51,6 +51,9 @@ pub async fn add(tx: &mut Tx, issue_id: IssueId, new: NewComment) -> Result<Mode
     }
     let before: issue::Model = tx.load(issue_id).await?;
     let reopened = (new.reopen == Some(true) || new.resume == Some(true)) && !before.status.is_open();
+    if reopened {
+        agents::privacy::require_editable(tx, &before).await?;
+    }
     let status = if reopened { IssueStatus::Todo } else { before.status };
     let mut after = issue::Model { status, updated_at: tx.now, ..before.clone() };
     consequences::note_input(tx, &before, &mut after).await?;
@@ -80,6 +83,7 @@ pub(super) async fn post(tx: &mut Tx, issue: &issue::Model, body: String, reopen
     tx.record(Action::IssueCommentAdded, issue, json!({ "comment": comment }))?;
     tx.index(issue.id, comment.id.0, &comment.body);
     runs::note_progress(tx).await?;
+    inbox::notices::on_comment(tx, issue, comment.id, &[], false).await?;
     if tx.actor != Actor::System {
         let assignee = issue.assignee_agent_id;
         let listens = assignee.is_some() && (issue.status.is_open() || is_at_work_on(tx, issue).await?);
@@ -94,10 +98,11 @@ pub(super) async fn post(tx: &mut Tx, issue: &issue::Model, body: String, reopen
 
 pub(super) async fn interrupt(tx: &mut Tx, issue: &issue::Model) -> Result<()> {
     if !tx.actor.is_person() {
-        return Err(Error::forbidden("Board access required to interrupt a run."));
+        return Err(Error::forbidden("Only a person can interrupt a run."));
     }
+    agents::privacy::require_editable(tx, issue).await?;
     let live = runs::unfinished_on(issue).filter(run::Column::Status.eq(RunStatus::Running));
-    runs::cancel_all(tx, live, "interrupted", "The board interrupted the run with a comment.").await
+    runs::cancel_all(tx, live, "interrupted", "A person interrupted the run with a comment.").await
 }
 
 pub(super) async fn delete_all(tx: &Tx, issue: &issue::Model) -> Result<()> {

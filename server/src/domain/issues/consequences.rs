@@ -4,6 +4,7 @@ use holdco_entities::{IssueStatus::*, issue::Model};
 
 use super::{blockers, checkout::LEASE, rules};
 use crate::domain::{
+    inbox,
     prelude::*,
     runs::{self, wakes},
 };
@@ -47,9 +48,10 @@ pub async fn follow(tx: &mut Tx, before: &Model, after: &Model) -> Result<()> {
     if moved || reassigned {
         wakes::drop_obsolete(tx, after).await?;
     }
+    inbox::notices::on_change(tx, before, after).await?;
     let withdrawn = reassigned || (moved && matches!(after.status, Cancelled | Backlog));
     if let Some(run) = before.checkout_run_id.filter(|_| withdrawn && tx.actor.is_person()) {
-        let why = format!("The board took {} away from the agent.", after.identifier);
+        let why = format!("A person took {} away from the agent.", after.identifier);
         Box::pin(runs::cancel(tx, run, "issue_withdrawn", &why)).await?;
     }
     if before.status.is_open() && !after.status.is_open() {

@@ -7,7 +7,7 @@ use super::{
     rules::{self, Standing},
     views::LIST_DESCRIPTION_CHARS,
 };
-use crate::domain::{agents, approvals, budgets, identity, prelude::*, runs};
+use crate::domain::{agents, approvals, budgets, inbox, people, prelude::*, runs};
 
 /// How far work may be handed down. It is what ends a chain of agents that only delegate.
 const DEEPEST_DELEGATION: i64 = 10;
@@ -44,7 +44,7 @@ pub struct IssueFields {
     pub reopen: Option<bool>,
     /// The same as `reopen`.
     pub resume: Option<bool>,
-    /// Stops the issue's live run, so that the comment is read at once. Only for the board.
+    /// Stops the issue's live run, so that the comment is read at once. Only for people.
     pub interrupt: Option<bool>,
     /// The server works the depth out; a greater one given here counts.
     pub request_depth: Option<Offset>,
@@ -121,6 +121,7 @@ pub async fn create(tx: &mut Tx, mut fields: IssueFields) -> Result<Model> {
     tx.create(Action::IssueCreated, &issue).await?;
     tx.add_to_tally(super::tally_of(issue.status), 1).await?;
     index(tx, &issue);
+    inbox::notices::on_creation(tx, &issue).await?;
     if let Some(ids) = fields.label_ids {
         labels::set(tx, &issue, ids).await?;
     }
@@ -138,6 +139,11 @@ pub async fn create(tx: &mut Tx, mut fields: IssueFields) -> Result<Model> {
 pub async fn update(tx: &mut Tx, id: IssueId, mut fields: IssueFields) -> Result<Edit> {
     let before: Model = tx.load(id).await?;
     rules::require_unclaimed_by_others(tx.actor, &before)?;
+    let takes_away = fields.assignee_agent_id.is_some_and(|id| id != before.assignee_agent_id)
+        || fields.assignee_user_id.flatten().is_some();
+    if !(takes_away && tx.is_board()) {
+        agents::privacy::require_editable(tx, &before).await?;
+    }
     let reopen = fields.reopen == Some(true) || fields.resume == Some(true);
     let comment = fields.comment.take().flatten();
     if fields.interrupt == Some(true) {
@@ -158,7 +164,7 @@ pub async fn update(tx: &mut Tx, id: IssueId, mut fields: IssueFields) -> Result
             format!("{} cannot go from {} to {}. {objection}", before.identifier, before.status, after.status);
         return Err(Error::broken_rule("status_not_allowed", problem));
     }
-    if tx.actor.is_agent()
+    if !tx.is_board()
         && let Some(left) = before.project_id.filter(|project| after.project_id != Some(*project))
         && tx.exists(budgets::of(tx.company_id).filter(policy::Column::ScopeId.eq(left.0))).await?
     {
@@ -204,6 +210,7 @@ pub async fn delete(tx: &mut Tx, id: IssueId) -> Result<(Model, Vec<AttachmentId
     approvals::links::unlink_all(tx, id).await?;
     documents::delete_all(tx, &issue).await?;
     comments::delete_all(tx, &issue).await?;
+    inbox::forget_issue(tx, &issue).await?;
     let files = attachments::delete_all(tx, &issue).await?;
     tx.unindex(id);
     tx.add_to_tally(super::tally_of(issue.status), -1).await?;
@@ -216,10 +223,17 @@ pub async fn delete(tx: &mut Tx, id: IssueId) -> Result<(Model, Vec<AttachmentId
 
 /// Takes the agent's open issues from it.
 pub async fn unassign_all(tx: &mut Tx, agent: &agent::Model) -> Result<()> {
-    let assigned = super::of(tx.company_id).filter(Column::AssigneeAgentId.eq(agent.id));
+    unassign(tx, super::of(tx.company_id).filter(Column::AssigneeAgentId.eq(agent.id))).await
+}
+
+pub async fn unassign_person(tx: &mut Tx, user: UserId) -> Result<()> {
+    unassign(tx, super::of(tx.company_id).filter(Column::AssigneeUserId.eq(user))).await
+}
+
+async fn unassign(tx: &mut Tx, assigned: Select<issue::Entity>) -> Result<()> {
     for before in tx.all(assigned.filter(Column::Status.is_in(IssueStatus::OPEN))).await? {
         let status = if before.status == IssueStatus::InProgress { IssueStatus::Todo } else { before.status };
-        let mut after = Model { assignee_agent_id: None, status, ..before.clone() };
+        let mut after = Model { assignee_agent_id: None, assignee_user_id: None, status, ..before.clone() };
         consequences::commit(tx, Action::IssueUpdated, &before, &mut after).await?;
     }
     Ok(())
@@ -260,7 +274,7 @@ async fn fill(tx: &Tx, issue: &mut Model, fields: &mut IssueFields) -> Result<()
     set_or_clear(&mut issue.billing_code, fields.billing_code.take());
     set(&mut issue.wake_at, fields.wake_at);
     if let Some(hidden_at) = fields.hidden_at.filter(|at| *at != issue.hidden_at) {
-        if tx.actor.is_agent() {
+        if !tx.is_board() {
             return Err(Error::forbidden("Board access required to change hiddenAt."));
         }
         issue.hidden_at = hidden_at;
@@ -279,6 +293,7 @@ async fn assign(tx: &Tx, issue: &mut Model, fields: &IssueFields) -> Result<()> 
             if agent.status != AgentStatus::PendingApproval {
                 agents::require_employed(&agent)?;
             }
+            agents::privacy::require_access(tx, &agent).await?;
             issue.assignee_user_id = None;
         }
         issue.assignee_agent_id = id;
@@ -289,7 +304,7 @@ async fn assign(tx: &Tx, issue: &mut Model, fields: &IssueFields) -> Result<()> 
     }
     if let Some(id) = fields.assignee_user_id.filter(|id| *id != issue.assignee_user_id) {
         if let Some(id) = id {
-            identity::user(tx, id).await.map_err(|error| error.in_field("assigneeUserId"))?;
+            people::require_members(tx, "assigneeUserId", &[id]).await?;
             issue.assignee_agent_id = None;
         }
         issue.assignee_user_id = id;

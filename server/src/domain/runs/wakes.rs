@@ -52,9 +52,14 @@ pub fn timer_interval(config: &HeartbeatConfig) -> Option<Duration> {
     (config.enabled && config.interval_sec > 0).then(|| Duration::from_secs(config.interval_sec.into()))
 }
 
-/// Asks for a run. Returns `None` if the agent is terminated, or is set not to be woken in this way.
+/// Asks for a run. Returns `None` if the agent is terminated, is set not to be woken in this way, or is private to
+/// others than whoever wrote to it.
 pub async fn wake(tx: &mut Tx, agent_id: AgentId, issue_id: Option<IssueId>, cause: Cause) -> Result<Option<Model>> {
     let agent: agent::Model = tx.load(agent_id).await?;
+    let is_message = matches!(cause.reason, IssueCommented | IssueCommentMentioned | IssueReopenedViaComment);
+    if is_message && !agents::privacy::may_use(tx, tx.actor, &agent).await? {
+        return Ok(None);
+    }
     let wanted = draft(tx, agent_id, issue_id, cause);
     if agent.status == AgentStatus::Terminated || !listens_to(&agent.runtime_config.heartbeat, wanted.invocation_source)
     {
@@ -70,6 +75,7 @@ pub async fn on_demand(tx: &mut Tx, agent_id: AgentId, request: WakeRequest) -> 
     }
     let agent = agents::load(tx, agent_id).await?;
     agents::require_employed(&agent)?;
+    agents::privacy::require_access(tx, &agent).await?;
     if serde_json::to_vec(&request.payload)?.len() > MOST_PAYLOAD_BYTES {
         return Err(Error::invalid("payload", format!("may be at most {} KiB", MOST_PAYLOAD_BYTES >> 10)));
     }
@@ -97,7 +103,9 @@ pub async fn retry_now(tx: &mut Tx, id: RunId) -> Result<Model> {
     if matches!(run.status, RunStatus::Queued | RunStatus::Running) {
         return Err(Error::conflict("run_not_ended", "The run has not ended yet."));
     }
-    agents::require_employed(&agents::load(tx, run.agent_id).await?)?;
+    let agent = agents::load(tx, run.agent_id).await?;
+    agents::require_employed(&agent)?;
+    agents::privacy::require_access(tx, &agent).await?;
     if let Some(issue) = run.issue_id {
         issues::holds::note_input(tx, issue).await?;
     }

@@ -9,7 +9,7 @@ routes! { "Activity":
     /// List what happened to an issue, newest first
     GET "/issues/{issueId}/activity" Member => list_issue_activity;
     /// List the changes that belong to no company, such as sign-ins and board tokens
-    GET "/instance/activity" Board => list_instance_activity;
+    GET "/instance/activity" Instance => list_instance_activity;
 }
 
 async fn list_activity(

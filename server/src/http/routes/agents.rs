@@ -1,4 +1,4 @@
-use super::{prelude::*, session::NewKey};
+use super::prelude::*;
 use crate::{
     domain::{
         agents::{self, Agent, AgentFields, AgentFilter, Hire, Manager, OrgNode},
@@ -95,6 +95,11 @@ pub async fn change(
     let id = agent.id;
     let changed = caller.write(agent.company_id, async move |tx| operation(tx, id).await).await?;
     agents::show(caller.db(), caller.actor, changed).await.map(Json)
+}
+
+#[apply(input)]
+struct NewKey {
+    name: Option<Name>,
 }
 
 async fn detail(caller: &Caller, agent: agent::Model) -> Result<AgentDetail> {

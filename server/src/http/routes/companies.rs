@@ -1,7 +1,5 @@
 use std::collections::BTreeMap;
 
-use sea_orm::EntityTrait;
-
 use super::prelude::*;
 use crate::{
     data_dir::remove_folder,
@@ -14,12 +12,12 @@ use crate::{
 };
 
 routes! { "Companies":
-    /// List the companies, archived ones too
-    GET "/companies" Board => list_companies;
+    /// List the caller's companies, archived ones too
+    GET "/companies" Person => list_companies;
     /// Create a company
-    POST "/companies" Board => create_company;
+    POST "/companies" Instance => create_company;
     /// Count each company's agents and issues
-    GET "/companies/stats" Board => get_company_stats;
+    GET "/companies/stats" Person => get_company_stats;
     /// Get a company
     GET "/companies/{companyId}" Member => get_company;
     /// Change a company, or pause or resume it
@@ -29,7 +27,7 @@ routes! { "Companies":
     /// Archive a company: pause its agents and stop its runs
     POST "/companies/{companyId}/archive" Board => archive_company;
     /// Delete a company with all that it owns, its log too
-    DELETE "/companies/{companyId}" Board => delete_company;
+    DELETE "/companies/{companyId}" Owner => delete_company;
     /// Get a company's figures
     GET "/companies/{companyId}/dashboard" Member => get_dashboard;
     /// List what needs a person, each item with its cause and next action
@@ -58,7 +56,7 @@ async fn show(caller: &Caller, company: CompanyId) -> Result<Company> {
 }
 
 async fn list_companies(caller: Caller, Query(paging): Query<Paging>) -> Result<Page<Company>> {
-    let page = paging.oldest_first::<company::Model>(caller.db(), company::Entity::find()).await?;
+    let page = paging.oldest_first::<company::Model>(caller.db(), companies::of(caller.user()?)).await?;
     let mut rows = Vec::new();
     for company in page.rows {
         rows.push(companies::show(caller.db(), company).await?);
@@ -77,7 +75,7 @@ async fn create_company(creator: Creator, Body(fields): Body<CompanyFields>) -> 
 
 async fn get_company_stats(caller: Caller) -> Result<Json<StatsByCompany>> {
     let mut stats = BTreeMap::new();
-    for company in caller.db().all(company::Entity::find()).await? {
+    for company in caller.db().all(companies::of(caller.user()?)).await? {
         stats.insert(company.id.to_string(), dashboard::stats(caller.db(), company.id).await?);
     }
     Ok(Json(StatsByCompany(stats)))

@@ -8,7 +8,7 @@ routes! { "Companies":
     /// Create the demo company, whose agents are scripted and need no model
     ///
     /// While there is one that is not archived, the reply is that one, with status 200.
-    POST "/demo" Board => create_demo;
+    POST "/demo" Instance => create_demo;
 }
 
 async fn create_demo(caller: Caller) -> Result<Created<Company>> {

@@ -7,8 +7,9 @@ use tokio::{sync::broadcast::error::RecvError, time::Instant};
 
 use super::prelude::*;
 use crate::{
+    app::App,
     domain::activity,
-    http::auth,
+    http::{Access, auth},
     store::{Actor, FeedEvent},
 };
 
@@ -55,6 +56,11 @@ fn event(reader: Actor, row: &holdco_entities::activity::Model) -> Result<Event>
     Ok(data?.event("activity").id(row.seq.to_string()).into())
 }
 
+async fn listener(app: &App, request: &HttpRequest, company: CompanyId) -> Result<Actor> {
+    let pass = auth::pass(app, request, Access::Member).await?;
+    pass.require(company).map(|()| pass.actor)
+}
+
 async fn follow_events(
     visitor: Visitor,
     InCompany(company): InCompany,
@@ -66,7 +72,7 @@ async fn follow_events(
     let mut feed = app.store.feed.subscribe(company);
     let head = activity::latest_seq(app.db(), company).await?;
     let mut sent = header.or(query.last_event_id).map_or(head, |seq| seq.clamp(0, head));
-    let mut reader = auth::identify(&app, &request).await?;
+    let mut reader = listener(&app, &request, company).await?;
     let events = async_stream::try_stream! {
         yield Event::Comment("connected".into());
         let (mut is_behind, mut checked) = (sent < head, Instant::now());
@@ -78,7 +84,7 @@ async fn follow_events(
                 }
             };
             if checked.elapsed() > TRUST {
-                (reader, checked) = (auth::identify(&app, &request).await?, Instant::now());
+                (reader, checked) = (listener(&app, &request, company).await?, Instant::now());
             }
             match news {
                 None => {

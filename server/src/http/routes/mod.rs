@@ -2,6 +2,7 @@
 
 pub mod session;
 
+mod account;
 mod activity;
 mod agents;
 mod approvals;
@@ -14,8 +15,10 @@ mod demo;
 mod documents;
 mod events;
 mod goals;
+mod inbox;
 mod instance;
 mod issues;
+mod people;
 mod projects;
 mod runs;
 mod secrets;
@@ -27,6 +30,9 @@ pub fn all() -> Vec<Route> {
     [
         instance::routes,
         session::routes,
+        account::routes,
+        people::routes,
+        inbox::routes,
         companies::routes,
         demo::routes,
         goals::routes,

@@ -3,6 +3,7 @@ use holdco_adapters::{Message as Entry, Stream};
 use super::prelude::*;
 use crate::{
     domain::{
+        agents::privacy,
         issues,
         runs::{
             self, Callback, IssueRun, Run, RunDetail, RunFilter,
@@ -36,9 +37,9 @@ routes! { "Runs":
     /// Read a run's output as JSON lines of `{ts, stream, chunk}`
     GET "/heartbeat-runs/{runId}/log" Member => get_run_log;
     /// Cancel a run or a wake
-    POST "/heartbeat-runs/{runId}/cancel" Board => cancel_run;
+    POST "/heartbeat-runs/{runId}/cancel" Teammate => cancel_run;
     /// Run an ended run again, for the same causes
-    POST "/heartbeat-runs/{runId}/retry" Board => retry_run;
+    POST "/heartbeat-runs/{runId}/retry" Teammate => retry_run;
     /// End a webhook's run that answered 202 `running`
     POST "/heartbeat-runs/{runId}/finish" Agent => finish_run;
 }
@@ -107,14 +108,18 @@ struct RunLog {
 }
 
 /// Output can hold whatever an agent had access to, which its colleagues may not.
-fn may_read_output(caller: &Caller, run: &run::Model) -> bool {
-    caller.actor.agent_id().is_none_or(|agent| agent == run.agent_id)
+async fn may_read_output(caller: &Caller, run: &run::Model) -> Result<bool> {
+    match caller.actor.agent_id() {
+        Some(agent) => Ok(agent == run.agent_id),
+        None => {
+            privacy::may_use(caller.db(), caller.actor, &caller.db().get(run.company_id, run.agent_id).await?).await
+        }
+    }
 }
 
-fn require_readable(caller: &Caller, run: &run::Model) -> Result<()> {
-    may_read_output(caller, run)
-        .then_some(())
-        .ok_or_else(|| Error::forbidden("Board access required to read another agent's output."))
+async fn require_readable(caller: &Caller, run: &run::Model) -> Result<()> {
+    let refusal = || Error::forbidden("A run's output is for its own agent, and the people whom that agent works for.");
+    may_read_output(caller, run).await?.then_some(()).ok_or_else(refusal)
 }
 
 async fn wake_agent(
@@ -168,7 +173,7 @@ async fn get_active_run(caller: Caller, Found(issue): Found<issue::Model>) -> Re
 }
 
 async fn get_run(caller: Caller, Found(run): Found<run::Model>) -> Result<Json<RunDetail>> {
-    let with_output = may_read_output(&caller, &run);
+    let with_output = may_read_output(&caller, &run).await?;
     runs::detail(caller.db(), run, with_output).await.map(Json)
 }
 
@@ -177,7 +182,7 @@ async fn list_run_events(
     Found(run): Found<run::Model>,
     Query(range): Query<EventRange>,
 ) -> Result<Vec<TranscriptEvent>> {
-    require_readable(&caller, &run)?;
+    require_readable(&caller, &run).await?;
     let (after, limit) =
         (range.after_seq.map_or(0, |seq| seq.0 as u64), range.limit.map_or(200, |limit| limit.0 as usize));
     let show = |RunEvent { seq, at, message: payload }| TranscriptEvent {
@@ -200,7 +205,7 @@ async fn get_run_log(
     Found(run): Found<run::Model>,
     Query(range): Query<LogRange>,
 ) -> Result<Json<RunLog>> {
-    require_readable(&caller, &run)?;
+    require_readable(&caller, &run).await?;
     let (offset, limit) = (
         range.offset.map_or(0, |offset| offset.0 as u64),
         range.limit_bytes.map_or(256 << 10, |limit| limit.0 as usize),
@@ -224,7 +229,10 @@ async fn get_run_log(
 async fn cancel_run(caller: Caller, Found(run): Found<run::Model>) -> Result<Json<Run>> {
     let run = caller
         .write(run.company_id, async move |tx| {
-            runs::cancel(tx, run.id, "cancelled", "The board cancelled the run.").await
+            if !tx.is_board() {
+                privacy::require_access(tx, &tx.load(run.agent_id).await?).await?;
+            }
+            runs::cancel(tx, run.id, "cancelled", "A person cancelled the run.").await
         })
         .await?;
     runs::show(caller.db(), run).await.map(Json)

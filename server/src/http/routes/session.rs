@@ -6,59 +6,72 @@ use actix_web::{
 use super::prelude::*;
 use crate::{
     app::App,
-    domain::identity::{self, IssuedCredential},
+    domain::{
+        identity, inbox,
+        people::{
+            self, accounts,
+            invitations::{self, InvitationPreview, Joiner},
+        },
+    },
     error::ErrorKind,
     http::auth,
     store::{Actor, Tx},
 };
 
 routes! { "Sign-in":
-    /// Say who is signed in, and whether the owner has a password
+    /// Say who is signed in, with their role in each company
     GET "/auth/state" Open => get_auth_state;
-    /// Sign in with the password or a one-time link, and get a session cookie
+    /// Sign in with a password or a one-time link, and get a session cookie
     POST "/auth/sign-in" Open => sign_in;
     /// End this session
-    POST "/auth/sign-out" Board => sign_out;
-    /// Set the password, and end all other sessions
-    PUT "/auth/password" Board => set_password;
-    /// Make a link that signs the caller in once, within a day
-    POST "/auth/sign-in-links" Board => create_sign_in_link;
-    /// List the caller's board tokens
-    GET "/board-tokens" Board => list_board_tokens;
-    /// Make a board token, which is shown only now
-    POST "/board-tokens" Board => create_board_token;
-    /// Revoke a board token
-    DELETE "/board-tokens/{keyId}" Board => revoke_board_token;
+    POST "/auth/sign-out" Person => sign_out;
+    /// Say what an invitation is to
+    POST "/auth/invitation" Open => preview_invitation;
+    /// Accept an invitation, and get a session cookie
+    ///
+    /// An address that has an account needs that account's password. Any other gets a new account.
+    POST "/auth/join" Open => join;
 }
 
 #[apply(view)]
 struct AuthState {
+    /// Whether the caller has a password, or with no caller, the instance's owner.
     password_set: bool,
     user: Option<user::Model>,
+    memberships: Vec<Membership>,
+}
+
+#[apply(view)]
+struct Membership {
+    company_id: CompanyId,
+    role: Role,
+    /// How many issues in their inbox have unread news, up to 100.
+    unread_count: usize,
 }
 
 #[apply(input)]
 struct SignIn {
+    /// The instance's owner may leave it out.
+    email: Option<Email>,
     password: Option<String>,
     /// From the `#token=` of a sign-in link.
     link_token: Option<String>,
 }
 
 #[apply(input)]
-struct PasswordChange {
-    password: Password,
-    /// Required with a session cookie, once there is a password.
-    current_password: Option<String>,
+struct InvitationToken {
+    /// From the `#token=` of an invitation's link.
+    token: String,
 }
 
 #[apply(input)]
-pub struct NewKey {
-    pub name: Option<Name>,
-}
-
-#[apply(view)]
-struct SignInLink {
-    url: String,
+struct Joining {
+    /// From the `#token=` of an invitation's link.
+    token: String,
+    email: Email,
+    password: Password,
+    /// Required for a new account.
+    name: Option<Name>,
 }
 
 /// Sets the session cookie, or with no token removes it.
@@ -88,35 +101,44 @@ impl Reply for Session {
 }
 
 pub async fn new_sign_in_link(app: &App, actor: Actor, user: UserId) -> Result<String> {
-    let issue = async move |tx: &mut Tx| {
-        identity::revoke(tx, identity::of_user(user, CredentialKind::SignInLink)).await?;
-        identity::issue_to_user(tx, user, CredentialKind::SignInLink, "Sign-in link".into()).await
-    };
-    Ok(format!(
-        "{}/sign-in#token={}",
-        app.public_url(),
-        app.store.write(actor, CompanyId::INSTANCE, issue).await?.token
-    ))
+    let issue = async move |tx: &mut Tx| identity::issue_sign_in_link(tx, user).await;
+    Ok(sign_in_url(app, &app.store.write(actor, CompanyId::INSTANCE, issue).await?))
+}
+
+pub(super) fn sign_in_url(app: &App, token: &str) -> String {
+    format!("{}/sign-in#token={token}", app.public_url())
+}
+
+/// The account, if this is its password.
+pub(super) async fn unlock(
+    visitor: &Visitor,
+    user: Option<user::Model>,
+    password: &str,
+) -> Result<Option<user::Model>> {
+    let (site, address) = (&visitor.site, visitor.request.peer_addr().map(|peer| peer.ip()));
+    site.guesses.count(address, site.app.db().now())?;
+    if !accounts::is_password_of(user.as_ref(), password).await? {
+        return Ok(None);
+    }
+    site.guesses.refund(address);
+    Ok(user)
 }
 
 async fn state(app: &App, user: Option<UserId>) -> Result<AuthState> {
-    let account = identity::user(app.db(), user.unwrap_or(app.owner)).await?;
-    Ok(AuthState { password_set: account.password_hash.is_some(), user: user.map(|_| account) })
+    let account = accounts::get(app.db(), user.unwrap_or(app.owner)).await?;
+    let mut memberships = Vec::new();
+    if let Some(user) = user {
+        for membership::Model { company_id, role, .. } in app.db().all(people::all_of(user)).await? {
+            let unread_count = inbox::count_unread(app.db(), company_id, user).await?;
+            memberships.push(Membership { company_id, role, unread_count });
+        }
+    }
+    Ok(AuthState { password_set: account.password_hash.is_some(), user: user.map(|_| account), memberships })
 }
 
 async fn session(visitor: &Visitor, user: Option<UserId>, token: Option<String>) -> Result<Session> {
     let over_https = auth::text(&visitor.request, "origin").is_some_and(|origin| origin.starts_with("https://"));
     Ok(Session { state: state(&visitor.site.app, user).await?, token, over_https })
-}
-
-async fn require_password(visitor: &Visitor, user: &user::Model, password: &str) -> Result<()> {
-    let (site, address) = (&visitor.site, visitor.request.peer_addr().map(|peer| peer.ip()));
-    site.guesses.count(address, site.app.db().now())?;
-    if !identity::is_password_of(user, password).await? {
-        return Err(Error::unauthenticated("That is not the password."));
-    }
-    site.guesses.forget(address);
-    Ok(())
 }
 
 async fn get_auth_state(visitor: Visitor) -> Result<Json<AuthState>> {
@@ -127,19 +149,20 @@ async fn get_auth_state(visitor: Visitor) -> Result<Json<AuthState>> {
     state(&visitor.site.app, user).await.map(Json)
 }
 
-async fn sign_in(visitor: Visitor, Body(SignIn { password, link_token }): Body<SignIn>) -> Result<Session> {
+async fn sign_in(visitor: Visitor, Body(SignIn { email, password, link_token }): Body<SignIn>) -> Result<Session> {
     let app = &visitor.site.app;
     let used_up = || {
         Error::unauthenticated(
-            "This link has been used or has expired. The server prints a new one when it starts with no password set.",
+            "This link has been used or has expired. `holdco person reset-password` on the server prints a new one.",
         )
     };
     let user = match &link_token {
         Some(token) => identity::token_owner(app.db(), CredentialKind::SignInLink, token).await?.ok_or_else(used_up)?,
         None => {
-            require_password(&visitor, &identity::user(app.db(), app.owner).await?, &required("password", password)?)
-                .await?;
-            app.owner
+            let (account, password) =
+                (accounts::by_email(app.db(), email.as_ref()).await?, required("password", password)?);
+            let wrong = || Error::unauthenticated("That is not the password.");
+            unlock(&visitor, account, &password).await?.ok_or_else(wrong)?.id
         }
     };
     let open_session = async move |tx: &mut Tx| {
@@ -147,7 +170,7 @@ async fn sign_in(visitor: Visitor, Body(SignIn { password, link_token }): Body<S
             identity::valid_credential(tx, &token).await?.ok_or_else(used_up)?;
             identity::revoke(tx, identity::with_token(&token)).await?;
         }
-        identity::issue_to_user(tx, user, CredentialKind::Session, "Session".into()).await
+        identity::open_session(tx, user).await
     };
     let issued = app.store.write(Actor::User(user), CompanyId::INSTANCE, open_session).await?;
     session(&visitor, Some(user), Some(issued.token)).await
@@ -162,37 +185,27 @@ async fn sign_out(caller: Caller, visitor: Visitor) -> Result<Session> {
     session(&visitor, None, None).await
 }
 
-async fn set_password(caller: Caller, visitor: Visitor, Body(change): Body<PasswordChange>) -> Result<Json<Done>> {
-    let user = identity::user(caller.db(), caller.user()?).await?;
-    if user.password_hash.is_some() && auth::text(&visitor.request, "authorization").is_none() {
-        let checked = require_password(&visitor, &user, &required("currentPassword", change.current_password)?).await;
-        checked.map_err(|error| {
-            if error.kind == ErrorKind::Unauthenticated { Error::invalid("currentPassword", "is wrong") } else { error }
-        })?;
-    }
-    let (hash, keep) = (identity::hash_password(&change.password).await?, auth::session_token(&visitor.request));
-    caller.write(CompanyId::INSTANCE, async move |tx| identity::set_password(tx, user.id, hash, keep).await).await?;
-    Ok(DONE)
+async fn preview_invitation(visitor: Visitor, Body(body): Body<InvitationToken>) -> Result<Json<InvitationPreview>> {
+    invitations::preview(visitor.site.app.db(), &body.token).await.map(Json)
 }
 
-async fn create_sign_in_link(caller: Caller) -> Result<Json<SignInLink, 201>> {
-    Ok(Json(SignInLink { url: new_sign_in_link(&caller.app, caller.actor, caller.user()?).await? }))
-}
-
-async fn list_board_tokens(caller: Caller) -> Result<Vec<credential::Model>> {
-    caller.db().all(identity::of_user(caller.user()?, CredentialKind::BoardToken)).await
-}
-
-async fn create_board_token(creator: Creator, Body(new): Body<NewKey>) -> Result<Created<IssuedCredential>> {
-    let (user, name) = (creator.caller.user()?, new.name.map_or_else(|| "Board token".into(), Into::into));
-    creator
-        .create(CompanyId::INSTANCE, async move |tx| {
-            identity::issue_to_user(tx, user, CredentialKind::BoardToken, name).await
-        })
-        .await
-}
-
-async fn revoke_board_token(caller: Caller, Path(id): Path<CredentialId>) -> Result<Json<Done>> {
-    let own = identity::of_user(caller.user()?, CredentialKind::BoardToken);
-    caller.write(CompanyId::INSTANCE, async move |tx| identity::revoke_one(tx, own, id).await).await.map(|()| DONE)
+async fn join(visitor: Visitor, Body(Joining { token, email, password, name }): Body<Joining>) -> Result<Session> {
+    let app = &visitor.site.app;
+    invitations::by_token(app.db(), &token).await?;
+    let joiner = match accounts::by_email(app.db(), Some(&email)).await? {
+        None => Joiner::New {
+            id: UserId::generate(),
+            name: required("name", name)?,
+            password_hash: accounts::hash_password(&password).await?,
+            email,
+        },
+        account => {
+            let wrong = || Error::invalid("password", "is not that of the account which this address has");
+            Joiner::Known(unlock(&visitor, account, &password).await?.ok_or_else(wrong)?)
+        }
+    };
+    let user = joiner.id();
+    let accept = async move |tx: &mut Tx| invitations::accept(tx, &token, joiner).await;
+    let token = app.store.write(Actor::User(user), CompanyId::INSTANCE, accept).await?;
+    session(&visitor, Some(user), Some(token)).await
 }

@@ -17,6 +17,7 @@ mod checks;
 mod client;
 mod company;
 mod events;
+mod people;
 mod postgres;
 mod puppet;
 mod world;
@@ -28,7 +29,7 @@ pub use macro_rules_attribute::apply;
 pub use reqwest::Method;
 pub use serde_json::{Value, json};
 
-pub use self::{agent_clis::*, checks::*, client::*, company::*, puppet::*, world::*};
+pub use self::{agent_clis::*, checks::*, client::*, company::*, people::*, puppet::*, world::*};
 
 /// Turns `async fn name(acme: Company)` into the tests `name::sqlite` and `name::postgres`.
 macro_rules! on_both_databases {
