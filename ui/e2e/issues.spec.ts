@@ -40,7 +40,9 @@ test("filters live in the URL, and a bulk change reaches every selected issue", 
   const statuses = () => Promise.all(["ACM-1", "ACM-2", "ACM-3"].map(async (one) => (await acme.issue(one)).status));
   await expect.poll(statuses).toEqual(["cancelled", "cancelled", "backlog"]);
 
-  await page.goto("/ACM/issues?status=backlog,todo");
+  await page.getByRole("button", { name: "Clear", exact: true }).click();
+  await expect(rows).toHaveCount(3);
+  await page.getByRole("button", { name: "Open", exact: true }).click();
   await expect(rows).toHaveText([/Sweep the floor/]);
 });
 

@@ -1,7 +1,7 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { expect, signIn, test } from "./fixtures";
-import { UI_DIST } from "./prebuilt";
+import { gzippedSize, UI_DIST } from "./prebuilt";
 import { everyPage, fillCompany, settled } from "./tour";
 
 const MOST_BYTES = 250_000;
@@ -17,31 +17,55 @@ async function expectAccessible(page: Page, what: string) {
   expect.soft(found, what).toEqual([]);
 }
 
-for (const [colorScheme, width] of [
-  ["light", 1280],
-  ["dark", 390],
-] as const) {
-  test.describe(`in the ${colorScheme} theme, ${width} px wide`, () => {
-    test.use({ colorScheme, viewport: { width, height: 800 }, reducedMotion: "reduce" });
+/** The gzipped size of the page's scripts and styles, also of those that came from the cache. */
+async function loadedBytes(page: Page) {
+  const files = await page.evaluate(() =>
+    (performance.getEntriesByType("resource") as PerformanceResourceTiming[])
+      .filter(({ name }) => /\.(js|css)$/.test(name))
+      .map(({ name, encodedBodySize }) => ({ path: new URL(name).pathname, encodedBodySize })),
+  );
+  // Files from a folder arrive uncompressed.
+  const sizes = files.map(({ path, encodedBodySize }) => (UI_DIST ? gzippedSize(UI_DIST, path) : encodedBodySize));
+  expect(Math.min(...sizes)).toBeGreaterThan(0);
+  return sizes.reduce((total, size) => total + size);
+}
 
-    test("every page fits, and has no serious axe finding", async ({ page, server, acme }) => {
-      test.slow();
-      for (const path of everyPage(await fillCompany(server, acme))) {
-        await page.goto(path);
-        await settled(page);
-        await expectAccessible(page, path);
-        const overflow = await page
-          .getByRole("main")
-          .evaluate((main) =>
-            Math.max(
-              ...[document.documentElement, main, ...main.querySelectorAll(":scope > [tabindex]")].map(
-                (box) => box.scrollWidth - box.clientWidth,
-              ),
-            ),
-          );
-        expect.soft(overflow, `${path} scrolls sideways`).toBe(0);
-      }
-    });
+async function expectToLookRight(page: Page, path: string, colorScheme: "light" | "dark", width: number) {
+  await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+  await page.setViewportSize({ width, height: 800 });
+  const what = `${path}, ${colorScheme} at ${width} px`;
+  await expectAccessible(page, what);
+  const overflow = await page.getByRole("main").evaluate((main) => {
+    const boxes = [document.documentElement, main, ...main.querySelectorAll(":scope > [tabindex]")];
+    return Math.max(...boxes.map((box) => box.scrollWidth - box.clientWidth));
+  });
+  expect.soft(overflow, `${what} scrolls sideways`).toBe(0);
+}
+
+// In two parts, so that both workers share the longest test.
+for (const part of [1, 2]) {
+  test(`every page is small, makes few calls, fits, and has no serious axe finding (${part} of 2)`, async ({
+    page,
+    server,
+    acme,
+  }) => {
+    test.slow();
+    const paths = everyPage(await fillCompany(server, acme)).filter((_, at) => at % 2 === part - 1);
+    const figures = [];
+    for (const path of paths) {
+      const calls: string[] = [];
+      page.on("request", (request) => request.url().includes("/api/") && calls.push(request.url()));
+      await page.goto(path);
+      await settled(page);
+      await expectToLookRight(page, path, "dark", 390);
+      await expectToLookRight(page, path, "light", 1280);
+      page.removeAllListeners("request");
+      const bytes = await loadedBytes(page);
+      expect.soft(bytes, `bytes of ${path}`).toBeLessThanOrEqual(MOST_BYTES);
+      expect.soft(calls.length, `calls of ${path}: ${calls.join(" ")}`).toBeLessThanOrEqual(MOST_CALLS);
+      figures.push({ path, bytes, calls: calls.length });
+    }
+    if (process.env.FIGURES) console.table(figures);
   });
 }
 
@@ -68,33 +92,6 @@ test("the first-run pages and the layers over a page have no serious axe finding
     await page.keyboard.press("Escape");
     await expect(page.getByRole("dialog")).toBeHidden();
   }
-});
-
-test("every page stays within its size and its number of calls", async ({ page, server, acme }) => {
-  test.slow();
-  const figures = [];
-  for (const path of everyPage(await fillCompany(server, acme))) {
-    const calls: string[] = [];
-    page.on("request", (request) => request.url().includes("/api/") && calls.push(request.url()));
-    await page.goto(path);
-    await settled(page);
-    page.removeAllListeners("request");
-    // The compressed size, also of a file that came from the cache.
-    const sizes = await page.evaluate(() =>
-      performance
-        .getEntriesByType("resource")
-        .map((entry) => (/\.(js|css)$/.test(entry.name) ? (entry as PerformanceResourceTiming).encodedBodySize : 0)),
-    );
-    const bytes = sizes.reduce((total, size) => total + size);
-    // Files from a folder arrive uncompressed.
-    if (!UI_DIST) {
-      expect.soft(bytes, `bytes of ${path}`).toBeGreaterThan(0);
-      expect.soft(bytes, `bytes of ${path}`).toBeLessThanOrEqual(MOST_BYTES);
-    }
-    expect.soft(calls.length, `calls of ${path}: ${calls.join(" ")}`).toBeLessThanOrEqual(MOST_CALLS);
-    figures.push({ path, bytes, calls: calls.length });
-  }
-  if (process.env.FIGURES) console.table(figures);
 });
 
 test("the web app can be installed", async ({ page, context, acme }) => {

@@ -73,20 +73,22 @@ test("a goal, a project and a milestone show the progress of their issues", asyn
   await expect(page.getByRole("link", { name: "First batch" })).toContainText("1 of 1");
 });
 
-test("a budget is edited in place, and the activity shows old and new values", async ({ page, acme }) => {
+test("a budget is edited in place, and the activity shows old and new values", async ({ page, server, acme }) => {
   await page.goto("/ACM/costs");
   await page.getByRole("button", { name: "Edit the budget of Acme" }).click();
   await page.getByLabel("Limit ($)").fill("250");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("group", { name: "Budget of Acme" })).toContainText("of $250.00 a month");
 
+  const label = await acme.add("labels", { name: "Hardware", color: "#cc5500" });
   await acme.addIssue("Forge an anvil");
+  await server.call("PATCH", "/issues/ACM-1", { labelIds: [label.id] });
   await page.getByRole("link", { name: "Activity" }).click();
   const rows = page.getByRole("region", { name: "Changes" }).getByRole("listitem");
   await expect(rows.filter({ hasText: /\$100\.00\s*\$250\.00/ })).toHaveCount(1);
   await page.getByRole("button", { name: "About" }).click();
   await pick(page, "Issues");
-  await expect(rows).toHaveText([/The board created ACM-1/]);
+  await expect(rows).toHaveText([/Labels: none\s*Hardware/, /The board created ACM-1/]);
 
   await page.getByRole("link", { name: "Costs" }).click();
   await page.getByRole("button", { name: "Edit the budget of Acme" }).click();

@@ -21,13 +21,13 @@ test("a skill is written, attached on an agent's page, given a file and deleted"
   await expect(page.getByRole("region", { name: "SKILL.md" })).toContainText("Quench in <b>oil</b>.");
 
   await page.goto(`/ACM/agents/${id}?tab=skills`);
-  const row = page.getByRole("group", { name: "hard-edges" });
-  await expect(row).toContainText('Use it when: a blade needs an "edge".');
-  await row.getByRole("button", { name: "Attach" }).click();
-  await expect(row).toContainText("Attached");
+  await expect(page.getByText('Use it when: a blade needs an "edge".')).toBeVisible();
+  const attached = page.getByRole("switch", { name: "Attach hard-edges to Smith" });
+  await attached.click();
+  await expect(attached).toBeChecked();
   expect(await skillsOfSmith()).toEqual(["hard-edges"]);
 
-  await row.getByRole("link").click();
+  await page.getByRole("link", { name: "hard-edges" }).click();
   await page.getByRole("button", { name: "New file" }).click();
   await page.getByLabel("Path").fill("SKILL.md");
   await page.getByLabel("Text").fill("Straw yellow");
@@ -38,7 +38,7 @@ test("a skill is written, attached on an agent's page, given a file and deleted"
   await page.getByRole("link", { name: "notes/colours.md" }).click();
   await expect(page.getByRole("region", { name: "colours.md" })).toContainText("Straw yellow");
 
-  await page.getByRole("group", { name: "Smith" }).getByRole("button", { name: "Detach" }).click();
+  await attached.click();
   await expect.poll(skillsOfSmith).toEqual([]);
   await page.getByRole("button", { name: "Delete hard-edges" }).click();
   await page.getByRole("button", { name: "Delete", exact: true }).click();

@@ -1,9 +1,11 @@
-import { type KeyboardEvent, useId, useRef, useState } from "react";
+import { type KeyboardEvent, lazy, Suspense, useId, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Agent } from "@/api/types";
 import { Avatar } from "@/records/agent";
 import { useAgents } from "@/shell/company";
-import { Markdown } from "./markdown";
+
+// The editor is part of every page's first load, and the parser need not be.
+const Markdown = lazy(async () => ({ default: (await import("./markdown")).Markdown }));
 
 interface Props {
   label: string;
@@ -56,7 +58,9 @@ export function MarkdownEditor({ label, value, onChange, ...area }: Props) {
     <div className="relative rounded-lg border border-edge bg-raised focus-within:border-accent">
       {previewing && value ? (
         <div className="min-h-20 px-3 py-2">
-          <Markdown>{value}</Markdown>
+          <Suspense>
+            <Markdown>{value}</Markdown>
+          </Suspense>
         </div>
       ) : (
         <textarea

@@ -35,6 +35,9 @@ export function isOpen({ status }: { status: IssueStatus }) {
   return status !== "done" && status !== "cancelled";
 }
 
+/** As a status filter. */
+export const OPEN_STATUSES = ISSUE_STATUSES.filter((status) => isOpen({ status })).join();
+
 export function IssueStatusIcon({ status }: { status: IssueStatus }) {
   const { color, inside } = STATUS_LOOKS[status];
   return (

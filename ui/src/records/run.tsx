@@ -65,10 +65,11 @@ export function RunLink({ id, ...link }: { id: string; className?: string; child
 export function RunRow({ run, onIssue }: { run: Run; onIssue?: boolean }) {
   return (
     <RunLink id={run.id} className="row @container">
-      <span className="flex max-w-32 shrink-0">
+      <span className={onIssue ? "flex max-w-32 shrink-0" : "flex w-24 shrink-0 @lg:w-36"}>
         <AgentName id={run.agentId} />
       </span>
       <span className="min-w-0 flex-1 truncate text-soft">
+        {onIssue && <span className="text-muted">Run: </span>}
         {run.issueIdentifier && !onIssue ? `${run.issueIdentifier} ${run.issueTitle}` : whyItRan(run)}
       </span>
       <RunStatusBadge status={run.status} />

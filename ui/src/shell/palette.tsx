@@ -61,7 +61,7 @@ export function Palette({ onClose }: { onClose: () => void }) {
         <Command.Input
           value={typed}
           onValueChange={setTyped}
-          placeholder="Search issues and agents, or type a command…"
+          placeholder="Search, or type a command…"
           className="h-12 w-full border-b px-4 text-base outline-none"
         />
         <Command.List className="max-h-96 overflow-y-auto p-1.5">

@@ -8,12 +8,12 @@ import { FieldValue, fieldName, JsonFacts } from "@/records/values";
 
 const LONGEST_IN_LINE = 80;
 /** Stamps and locks that the server keeps for itself. The full record shows them. */
-const BOOKKEEPING = /At$|RunId$|^(requestedByAgentId|decidedByUserId|usageJson|causes)$/;
+const BOOKKEEPING = /At$|RunId$|^(requestedByAgentId|decidedByUserId|usageJson|causes|errorCode)$/;
 
 function changesOf({ details }: Activity) {
   return Object.entries(asObject(details?.changes)).map(([field, change]) => {
     const { from, to } = asObject(change);
-    const isLong = [from, to].some((value) => formatValue(value).length > LONGEST_IN_LINE);
+    const isLong = !field.endsWith("Ids") && [from, to].some((value) => formatValue(value).length > LONGEST_IN_LINE);
     return { field, from, to, isLong };
   });
 }

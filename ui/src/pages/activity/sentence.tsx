@@ -10,9 +10,9 @@ import { useAgent } from "@/shell/company";
 
 /** For the actions whose names do not read as a verb. Any other `thing.verb` reads as "verb thing". */
 const VERBS: Partial<Record<Activity["action"], string>> = {
-  "company.budget_updated": "changed the budget of",
-  "project.budget_updated": "changed the budget of",
-  "agent.budget_updated": "changed the budget of",
+  "company.budget_updated": "set",
+  "project.budget_updated": "set",
+  "agent.budget_updated": "set",
   "agent.created": "hired",
   "agent.hire_created": "proposed to hire",
   "agent.approved": "approved the hire of",
@@ -40,8 +40,14 @@ const VERBS: Partial<Record<Activity["action"], string>> = {
   "approval.comment_added": "commented on",
   "cost.reported": "booked",
   "budget.soft_threshold_crossed": "warned about",
-  "budget.hard_threshold_crossed": "stopped work at the limit of",
+  "budget.hard_threshold_crossed": "stopped work at",
   "budget.incident_closed": "closed an alert on",
+};
+
+const BUDGETS: Record<string, string> = {
+  company: "the company's budget",
+  project: "a project's budget",
+  agent: "an agent's budget",
 };
 
 const SUBJECT = "font-medium text-ink hover:underline";
@@ -50,11 +56,17 @@ const SUBJECT = "font-medium text-ink hover:underline";
 export function Sentence({ row }: { row: Activity }) {
   const verb = VERBS[row.action] ?? humanize(row.action.split(".")[1] ?? "").toLowerCase();
   return (
-    <p className="min-w-0 flex-1 wrap-anywhere text-soft">
+    <p className="min-w-0 flex-1 pl-6 -indent-6 wrap-anywhere text-soft *:indent-0">
       <Author agentId={row.actorType === "agent" ? row.actorId : undefined} isSystem={row.actorType === "system"} />{" "}
       {verb} <Subject row={row} />
     </p>
   );
+}
+
+function BudgetName({ details }: Pick<Activity, "details">) {
+  const agent = useAgent(asText(asObject(details?.record ?? details?.incident).scopeId));
+  if (agent) return `${agent.name}'s budget`;
+  return BUDGETS[asText(details?.subject) ?? ""] ?? "a budget";
 }
 
 function Subject({ row: { entityType, entityId, agentId, action, details } }: { row: Activity }) {
@@ -89,7 +101,7 @@ function Subject({ row: { entityType, entityId, agentId, action, details } }: { 
     case "budget_policy":
       return (
         <Link from="/$company" to="/$company/costs" className={SUBJECT}>
-          a budget
+          <BudgetName details={details} />
         </Link>
       );
     case "cost_event":

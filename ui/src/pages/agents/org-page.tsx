@@ -3,6 +3,7 @@ import type { Agent } from "@/api/types";
 import { Button } from "@/components/button";
 import { Meter } from "@/components/meter";
 import { Empty } from "@/components/states";
+import { centreSideways } from "@/lib/centre";
 import { formatCents } from "@/lib/format";
 import { type Branch, nest } from "@/lib/tree";
 import { AgentLink, AgentStatusBadge, Avatar, jobTitle } from "@/records/agent";
@@ -11,6 +12,8 @@ import { useAgents } from "@/shell/company";
 import { showOverlay } from "@/shell/overlays";
 import { Page } from "@/shell/page";
 import "./org-chart.css";
+
+const WIDEST_ROW = 4;
 
 export default function OrgPage() {
   const roots = nest(
@@ -30,10 +33,12 @@ export default function OrgPage() {
           An agent is Claude Code, any other program, or a webhook.
         </Empty>
       ) : (
-        <div className="org-chart min-h-0 flex-1 overflow-auto p-3 md:p-8">
+        <div data-scrolls className="org-chart min-h-0 flex-1 overflow-auto p-3 md:p-8">
           <ul className="md:mx-auto md:w-fit">
             <li>
-              <p className="card w-fit px-3 py-1.5 font-medium">The board</p>
+              <p ref={centreSideways} className="card w-fit px-3 py-1.5 font-medium">
+                The board
+              </p>
               <Reports branches={roots} />
             </li>
           </ul>
@@ -45,14 +50,32 @@ export default function OrgPage() {
 
 function Reports({ branches }: { branches: Branch<Agent>[] }) {
   if (branches.length === 0) return null;
+  // Side by side, a large team would run off the screen. Those who manage nobody share a box instead.
+  const leaves = branches.filter(({ children }) => children.length === 0);
+  const boxed = branches.length > WIDEST_ROW && leaves.length > 1 ? leaves : [];
+  const columns = Math.min(Math.ceil(Math.sqrt(boxed.length)), WIDEST_ROW);
   return (
     <ul className="reports">
-      {branches.map(({ item, children }) => (
-        <li key={item.id}>
-          <AgentCard agent={item} />
-          <Reports branches={children} />
+      {branches
+        .filter((branch) => !boxed.includes(branch))
+        .map(({ item, children }) => (
+          <li key={item.id}>
+            <AgentCard agent={item} />
+            <Reports branches={children} />
+          </li>
+        ))}
+      {boxed.length > 0 && (
+        <li>
+          <div
+            style={{ gridTemplateColumns: `repeat(${columns}, auto)` }}
+            className="flex flex-col gap-2 rounded-xl border border-edge bg-sunken p-2 md:grid"
+          >
+            {boxed.map(({ item }) => (
+              <AgentCard key={item.id} agent={item} />
+            ))}
+          </div>
         </li>
-      ))}
+      )}
     </ul>
   );
 }

@@ -10,15 +10,15 @@ import { LoadedRows } from "@/components/states";
 import { Ago } from "@/components/time";
 import { formatCents } from "@/lib/format";
 import { AgentLink, Avatar, jobTitle } from "@/records/agent";
-import { isOpen, ISSUE_STATUSES, IssueRow } from "@/records/issue";
+import { IssueRow, OPEN_STATUSES } from "@/records/issue";
 import { useAgents } from "@/shell/company";
 import { Budgets } from "../costs/budgets";
 
-const OPEN = ISSUE_STATUSES.filter((status) => isOpen({ status })).join();
-
 export function AgentOverview({ agent }: { agent: Agent }) {
   const reports = useAgents().filter(({ reportsTo }) => reportsTo === agent.id);
-  const issues = useInfiniteQuery(issuesQuery(agent.companyId, { assigneeAgentId: agent.id, status: OPEN, limit: 10 }));
+  const issues = useInfiniteQuery(
+    issuesQuery(agent.companyId, { assigneeAgentId: agent.id, status: OPEN_STATUSES, limit: 10 }),
+  );
   const allIssues = (
     <Link from="/$company" to="/$company/issues" search={{ assignee: agent.id }} className={buttonClass("quiet")}>
       All its issues

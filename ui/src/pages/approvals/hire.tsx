@@ -1,3 +1,5 @@
+import { useQuery } from "@tanstack/react-query";
+import { adaptersQuery } from "@/api/queries";
 import { Fact, Facts } from "@/components/layout";
 import { formatCents, formatDuration, formatValue } from "@/lib/format";
 import { asList, asNumber, asObject, asText, isBlank, type JsonObject, omit } from "@/lib/json";
@@ -25,6 +27,8 @@ export function HireFacts({ hire, defaultManagerId }: { hire: JsonObject; defaul
   const timer = asObject(asObject(hire.runtimeConfig).heartbeat);
   const budget = asNumber(hire.budgetMonthlyCents);
   const role = asText(hire.role) ?? "general";
+  const adapterType = asText(hire.adapterType) ?? "process";
+  const adapter = useQuery(adaptersQuery()).data?.find(({ type }) => type === adapterType);
   const words = [config.command, ...asList(config.args), ...asList(config.extraArgs)].filter((word) => word != null);
   return (
     <Facts>
@@ -38,7 +42,7 @@ export function HireFacts({ hire, defaultManagerId }: { hire: JsonObject; defaul
         <AgentByName name={asText(hire.reportsTo) ?? defaultManagerId} fallback="The board" />
       </Fact>
       <Fact name="Budget">{budget ? `${formatCents(budget)} a month` : "Only the company's"}</Fact>
-      <Fact name="Runs on">{asText(hire.adapterType) ?? "process"}</Fact>
+      <Fact name="Runs on">{adapter?.label ?? adapterType}</Fact>
       {words.length > 0 && (
         <Fact name={config.command ? "Command" : "Arguments"}>
           <pre className="code-block">{words.map(quoted).join(" ")}</pre>

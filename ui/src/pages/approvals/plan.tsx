@@ -23,14 +23,16 @@ export function Plan({ approval }: { approval: Approval }) {
   return (
     <>
       {hires.length > 0 && <h3 className="font-semibold">Hires {plural(hires.length, "agent")}</h3>}
-      {hires.map((hire, at) => (
-        <div key={at} className="rounded-lg border p-3">
-          <HireFacts
-            hire={{ ...hire, reportsTo: names.agent(hire.reportsTo) }}
-            defaultManagerId={approval.requestedByAgentId}
-          />
-        </div>
-      ))}
+      <div className="grid gap-2 empty:hidden lg:grid-cols-2">
+        {hires.map((hire, at) => (
+          <div key={at} className="rounded-lg border p-3 text-xs only:col-span-full">
+            <HireFacts
+              hire={{ ...hire, reportsTo: names.agent(hire.reportsTo) }}
+              defaultManagerId={approval.requestedByAgentId}
+            />
+          </div>
+        ))}
+      </div>
       {issues.length > 0 && (
         <>
           <h3 className="font-semibold">Creates {plural(issues.length, "issue")}</h3>

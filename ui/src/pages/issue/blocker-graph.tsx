@@ -1,9 +1,10 @@
 import clsx from "clsx";
 import type { BlockerGraph as Graph } from "@/api/types";
+import { centreSideways } from "@/lib/centre";
 import { IssueLink, IssueStatusIcon } from "@/records/issue";
 
-const NODE = { width: 168, height: 48 };
-const GAP = { x: 44, y: 10 };
+const NODE = { width: 150, height: 48 };
+const GAP = { x: 30, y: 10 };
 
 /** The issues that this one waits for, and those that wait for it. Work flows from left to right. */
 export function BlockerGraph({ graph, currentId }: { graph: Graph; currentId: string }) {
@@ -14,7 +15,12 @@ export function BlockerGraph({ graph, currentId }: { graph: Graph; currentId: st
     height: Math.max(...corners.map(({ top }) => top)) + NODE.height,
   };
   return (
-    <div role="group" aria-label="Order of work, from left to right" className="max-h-96 overflow-auto bg-sunken p-3">
+    <div
+      role="group"
+      aria-label="Order of work, from left to right"
+      data-scrolls
+      className="max-h-96 overflow-auto bg-sunken p-3"
+    >
       <div className="relative" style={size}>
         <svg aria-hidden {...size} className="absolute fill-none stroke-muted">
           {graph.edges.map(({ blockerId, issueId }) => {
@@ -23,7 +29,13 @@ export function BlockerGraph({ graph, currentId }: { graph: Graph; currentId: st
           })}
         </svg>
         {graph.nodes.map(({ id, identifier, title, status }) => (
-          <div key={id} className="absolute" style={{ ...NODE, ...places.get(id) }}>
+          <div
+            key={id}
+            ref={id === currentId ? centreSideways : undefined}
+            title={title}
+            className="absolute"
+            style={{ ...NODE, ...places.get(id) }}
+          >
             <IssueLink
               issue={identifier}
               className={clsx(

@@ -1,3 +1,4 @@
+import { Link } from "@tanstack/react-router";
 import { api, withIds } from "@/api/client";
 import type { IssueDetail } from "@/api/types";
 import { ActionButton } from "@/components/action-button";
@@ -35,6 +36,13 @@ function NextStep({ issue }: { issue: IssueDetail }) {
       >
         Try again
       </ActionButton>
+    );
+  }
+  if (issue.waitingFor?.kind === "budget") {
+    return (
+      <Link from="/$company" to="/$company/costs" className={buttonClass()}>
+        See budgets
+      </Link>
     );
   }
   if (issue.leaseExpiresAt) {

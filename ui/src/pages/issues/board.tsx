@@ -56,6 +56,7 @@ export function IssueBoard({ filter }: { filter: IssueFilter }) {
             key={status}
             status={status}
             count={`${rows.length}${query.hasNextPage ? "+" : ""}`}
+            isFolded={rows.length === 0 && issues.length > 0 && query.isSuccess && !query.hasNextPage}
             onDrop={(id) => move(id, status)}
           >
             <Loaded query={query}>
@@ -87,11 +88,13 @@ function useIssuesIn(statuses: IssueStatus[], filter: IssueFilter) {
 interface ColumnProps {
   status: IssueStatus;
   count: string;
+  /** An empty column shrinks to a strip, on which cards can still be dropped. */
+  isFolded: boolean;
   onDrop: (issueId: string) => void;
   children: ReactNode;
 }
 
-function Column({ status, count, onDrop, children }: ColumnProps) {
+function Column({ status, count, isFolded, onDrop, children }: ColumnProps) {
   const [isTarget, setIsTarget] = useState(false);
 
   function accept(event: DragEvent) {
@@ -107,14 +110,23 @@ function Column({ status, count, onDrop, children }: ColumnProps) {
       onDragOver={accept}
       onDrop={accept}
       onDragLeave={() => setIsTarget(false)}
-      className={clsx("flex min-w-56 flex-1 flex-col rounded-lg", isTarget ? "bg-accent/10" : "bg-sunken")}
+      className={clsx(
+        "flex flex-col rounded-lg",
+        isFolded ? "w-10 shrink-0" : "max-w-96 min-w-56 flex-1",
+        isTarget ? "bg-accent/10" : "bg-sunken",
+      )}
     >
-      <h2 className="flex h-10 shrink-0 items-center gap-2 px-3 font-medium">
+      <h2
+        className={clsx(
+          "flex shrink-0 items-center gap-2 font-medium",
+          isFolded ? "w-10 py-3 text-muted [writing-mode:vertical-lr]" : "h-10 px-3",
+        )}
+      >
         <IssueStatusIcon status={status} />
         {humanize(status)}
         <span className="font-normal text-muted">{count}</span>
       </h2>
-      {children}
+      {!isFolded && children}
     </section>
   );
 }

@@ -5,12 +5,13 @@ import { goalsQuery, type IssueFilter, labelsQuery, milestonesQuery, projectsQue
 import { Button } from "@/components/button";
 import { namedChoices } from "@/components/fields";
 import { Filter } from "@/components/filter";
+import { Tabs } from "@/components/layout";
 import { useDebounced } from "@/lib/use-debounced";
 import { useOnDemand } from "@/lib/use-on-demand";
 import { useSearchParams } from "@/lib/use-search-params";
 import { useShortcuts } from "@/lib/use-shortcuts";
 import { agentOptions } from "@/records/agent";
-import { labelOptions, PRIORITY_OPTIONS, STATUS_OPTIONS } from "@/records/issue";
+import { labelOptions, OPEN_STATUSES, PRIORITY_OPTIONS, STATUS_OPTIONS } from "@/records/issue";
 import { useAgents, useCompany } from "@/shell/company";
 
 const route = getRouteApi("/$company/issues");
@@ -19,6 +20,11 @@ const SORT_FIELDS: Record<string, IssueFilter["sortField"]> = { updated: "update
 const SORT_OPTIONS = [
   { value: "updated", label: "Last changed" },
   { value: "created", label: "Newest" },
+];
+
+const SCOPES = [
+  { value: "", label: "All" },
+  { value: OPEN_STATUSES, label: "Open" },
 ];
 
 /** The URL's filters, as the API takes them. */
@@ -47,28 +53,34 @@ export function IssueFilters() {
   const labels = useOnDemand(labelsQuery(company), !!search.label);
   const assignees = agentOptions(useAgents(), { value: "null", label: "No agent" });
   const bind = useSearchParams(search);
+  const status = bind("status");
   return (
     <>
       <SearchBox {...bind("q")} />
-      <Filter multiple label="Status" options={STATUS_OPTIONS} {...bind("status")} />
-      <Filter multiple label="Priority" options={PRIORITY_OPTIONS} {...bind("priority")} />
-      <Filter label="Assignee" options={assignees} {...bind("assignee")} />
-      <Filter label="Project" options={namedChoices(projects.rows)} onOpen={projects.load} {...bind("project")} />
-      {search.milestone && <Filter label="Milestone" options={namedChoices(milestones.rows)} {...bind("milestone")} />}
-      {search.goal && (
-        <Filter
-          label="Goal"
-          options={goals.rows.map(({ id, title }) => ({ value: id, label: title }))}
-          {...bind("goal")}
-        />
-      )}
-      <Filter label="Label" options={labelOptions(labels.rows)} onOpen={labels.load} {...bind("label")} />
-      <Filter label="Sort" options={SORT_OPTIONS} {...bind("sort")} />
-      {Object.values(search).some(Boolean) && (
-        <Button look="quiet" icon={X} onClick={() => void navigate({ to: ".", search: { view } })}>
-          Clear
-        </Button>
-      )}
+      <div className="flex max-w-full gap-1.5 overflow-x-auto *:shrink-0 sm:contents">
+        <Tabs label="Show" tabs={SCOPES} value={status.value ?? ""} onChange={status.onChange} />
+        {status.value !== OPEN_STATUSES && <Filter multiple label="Status" options={STATUS_OPTIONS} {...status} />}
+        <Filter multiple label="Priority" options={PRIORITY_OPTIONS} {...bind("priority")} />
+        <Filter label="Assignee" options={assignees} {...bind("assignee")} />
+        <Filter label="Project" options={namedChoices(projects.rows)} onOpen={projects.load} {...bind("project")} />
+        {search.milestone && (
+          <Filter label="Milestone" options={namedChoices(milestones.rows)} {...bind("milestone")} />
+        )}
+        {search.goal && (
+          <Filter
+            label="Goal"
+            options={goals.rows.map(({ id, title }) => ({ value: id, label: title }))}
+            {...bind("goal")}
+          />
+        )}
+        <Filter label="Label" options={labelOptions(labels.rows)} onOpen={labels.load} {...bind("label")} />
+        <Filter label="Sort" options={SORT_OPTIONS} {...bind("sort")} />
+        {Object.values(search).some(Boolean) && (
+          <Button look="quiet" icon={X} onClick={() => void navigate({ to: ".", search: { view } })}>
+            Clear
+          </Button>
+        )}
+      </div>
     </>
   );
 }
@@ -90,7 +102,7 @@ function SearchBox({ value = "", onChange }: { value?: string; onChange: (text: 
         onChange(target.value);
       }}
       onBlur={() => setTyped(undefined)}
-      className="control sm:w-52 md:min-h-7 md:py-0"
+      className="control sm:w-48 md:min-h-7 md:py-0"
     />
   );
 }

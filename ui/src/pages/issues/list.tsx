@@ -6,7 +6,7 @@ import { Button } from "@/components/button";
 import { PagedList } from "@/components/paged-list";
 import { Empty } from "@/components/states";
 import { Ago } from "@/components/time";
-import { AssigneeIcon, IssueLink, IssueStatusIcon, LabelChip, PriorityIcon } from "@/records/issue";
+import { AssigneeIcon, isOpen, IssueLink, IssueStatusIcon, LabelChip, PriorityIcon } from "@/records/issue";
 import { useCompany } from "@/shell/company";
 import { showOverlay } from "@/shell/overlays";
 import { StateMark } from "./marks";
@@ -48,7 +48,9 @@ export function IssueList({ filter }: { filter: IssueFilter }) {
               <PriorityIcon priority={issue.priority} />
               <span className="hidden min-w-14 shrink-0 text-muted sm:block">{issue.identifier}</span>
               <IssueStatusIcon status={issue.status} />
-              <span className="flex-1 truncate font-medium">{issue.title}</span>
+              <span className={clsx("flex-1 truncate", isOpen(issue) ? "font-medium" : "text-muted")}>
+                {issue.title}
+              </span>
               <span className="hidden gap-1 lg:flex">
                 {issue.labels.slice(0, 3).map((label) => (
                   <LabelChip key={label.id} label={label} />

@@ -51,18 +51,20 @@ function SecretRow({ secret }: { secret: Secret }) {
           <code>{`\${secret:${key}}`}</code>, version {latestVersion}. {description}
         </p>
       </div>
-      {isDisabled && <Badge tone="warn">Disabled</Badge>}
-      <DialogButton look="quiet" dialog={(close) => <SecretDialog secret={secret} onClose={close} />}>
-        New value
-      </DialogButton>
-      <ActionButton look="quiet" action={toggle}>
-        {isDisabled ? "Enable" : "Disable"}
-      </ActionButton>
-      <DeleteButton
-        name={name}
-        consequence="A run that needs this secret will fail."
-        action={() => api.DELETE("/api/secrets/{secretId}", withIds({ secretId: id }))}
-      />
+      <div className="ml-auto flex items-center gap-1">
+        {isDisabled && <Badge tone="warn">Disabled</Badge>}
+        <DialogButton look="quiet" dialog={(close) => <SecretDialog secret={secret} onClose={close} />}>
+          New value
+        </DialogButton>
+        <ActionButton look="quiet" action={toggle}>
+          {isDisabled ? "Enable" : "Disable"}
+        </ActionButton>
+        <DeleteButton
+          name={name}
+          consequence="A run that needs this secret will fail."
+          action={() => api.DELETE("/api/secrets/{secretId}", withIds({ secretId: id }))}
+        />
+      </div>
     </div>
   );
 }

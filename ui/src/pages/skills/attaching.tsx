@@ -3,11 +3,10 @@ import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { api, withIds } from "@/api/client";
 import type { Agent, Skill } from "@/api/types";
-import { ActionButton } from "@/components/action-button";
-import { Badge } from "@/components/badge";
 import { Hint } from "@/components/fields";
 import { Rows, Section } from "@/components/layout";
 import { Loaded, None } from "@/components/states";
+import { Switch } from "@/components/switch";
 import { AgentLink } from "@/records/agent";
 import { useAgents, useCompany } from "@/shell/company";
 import { skillsQuery } from "./skills";
@@ -16,7 +15,7 @@ import { skillsQuery } from "./skills";
 export function AgentSkills({ agent }: { agent: Agent }) {
   const query = useQuery(skillsQuery(useCompany().id));
   const row = (skill: Skill) => (
-    <Attachment key={skill.name} agent={agent} skill={skill} name={skill.name}>
+    <Attachment key={skill.name} agent={agent} skill={skill}>
       <Link
         from="/$company"
         to="/$company/skills/$skill"
@@ -25,11 +24,11 @@ export function AgentSkills({ agent }: { agent: Agent }) {
       >
         {skill.name}
       </Link>
-      <p className="truncate text-xs text-muted">{skill.description}</p>
+      <p className="line-clamp-2 text-xs wrap-anywhere text-muted">{skill.description}</p>
     </Attachment>
   );
   return (
-    <Section title="Skills">
+    <Section title="Attached skills">
       <Rows>
         <Loaded query={query}>{(skills) => skills.map(row)}</Loaded>
       </Rows>
@@ -42,11 +41,11 @@ export function AgentSkills({ agent }: { agent: Agent }) {
 export function SkillAgents({ skill }: { skill: Skill }) {
   const agents = useAgents();
   return (
-    <Section title="Agents">
+    <Section title="Attached to">
       <Rows>
         {agents.length === 0 && <None>No agents yet.</None>}
         {agents.map((agent) => (
-          <Attachment key={agent.id} agent={agent} skill={skill} name={agent.name}>
+          <Attachment key={agent.id} agent={agent} skill={skill}>
             <AgentLink id={agent.id} />
           </Attachment>
         ))}
@@ -55,30 +54,17 @@ export function SkillAgents({ skill }: { skill: Skill }) {
   );
 }
 
-function Attachment({
-  agent,
-  skill,
-  name,
-  children,
-}: {
-  agent: Agent;
-  skill: Skill;
-  name: string;
-  children: ReactNode;
-}) {
-  const isAttached = agent.skills.includes(skill.name);
+function Attachment({ agent, skill, children }: { agent: Agent; skill: Skill; children: ReactNode }) {
   const [route, ids] = ["/api/agents/{agentId}/skills/{key}", withIds({ agentId: agent.id, key: skill.name })] as const;
   return (
-    <div role="group" aria-label={name} className="row">
+    <div className="row">
       <div className="min-w-0 flex-1">{children}</div>
-      {isAttached && <Badge tone="good">Attached</Badge>}
-      <ActionButton
-        look={isAttached ? "quiet" : "plain"}
+      <Switch
+        label={`Attach ${skill.name} to ${agent.name}`}
         disabled={agent.status === "terminated"}
-        action={() => (isAttached ? api.DELETE(route, ids) : api.PUT(route, ids))}
-      >
-        {isAttached ? "Detach" : "Attach"}
-      </ActionButton>
+        isOn={agent.skills.includes(skill.name)}
+        action={(attach) => (attach ? api.PUT(route, ids) : api.DELETE(route, ids))}
+      />
     </div>
   );
 }

@@ -32,9 +32,9 @@ export default function SkillsPage() {
           <Link key={name} from="/$company" to="/$company/skills/$skill" params={{ skill: name }} className="row">
             <div className="min-w-0 flex-1">
               <p className="truncate font-medium">{name}</p>
-              <p className="truncate text-xs text-muted">{description}</p>
+              <p className="line-clamp-2 text-xs wrap-anywhere text-muted">{description}</p>
             </div>
-            <span className="text-xs whitespace-nowrap text-muted">
+            <span className="text-xs whitespace-nowrap text-muted max-sm:hidden">
               {plural(agents.filter((agent) => agent.skills.includes(name)).length, "agent")}
             </span>
             <Badge>{SOURCES[source.kind]}</Badge>
