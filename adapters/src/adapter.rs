@@ -3,20 +3,19 @@
 use std::{collections::BTreeMap, path::PathBuf, time::Duration};
 
 use async_trait::async_trait;
-use serde::Serialize;
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
-use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::{Failure, FailureKind, Outcome, Output, Supervisor, Toolbox};
+use crate::{Failure, FailureKind, Outcome, Output, Status, Supervisor, Toolbox};
 
 #[async_trait]
 pub trait Adapter: Send + Sync {
     /// Does one run; returns only when nothing of it is left alive.
     async fn invoke(&self, run: &Invocation, output: &Output) -> Outcome;
 
-    /// Whether an agent with this config could run here. Starts no run and spends nothing.
+    /// Whether an agent with this config could run here. Starts no run and spends nothing, but may start the CLI to
+    /// ask it, which takes up to seconds. `config` includes `env`, whose secrets need not be resolved.
     async fn status(&self, config: &Value) -> Status;
 
     /// Asks a run to stop; `invoke` then returns.
@@ -71,28 +70,5 @@ impl Invocation {
             Ok(()) => Failure::stopped(),
             Err(_) => Failure::new(FailureKind::Timeout, format!("The run passed its time limit of {timeout:?}.")),
         }
-    }
-}
-
-/// Whether an agent could run on this machine.
-#[derive(Clone, Debug, Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-#[schema(as = RuntimeStatus)]
-pub struct Status {
-    pub usable: bool,
-    pub version: Option<String>,
-    /// What was found, or what to fix.
-    pub detail: String,
-}
-
-impl Status {
-    pub(crate) fn usable(detail: String) -> Self {
-        Self { usable: true, version: None, detail }
-    }
-}
-
-impl From<Failure> for Status {
-    fn from(failure: Failure) -> Self {
-        Self { usable: false, version: None, detail: failure.message }
     }
 }

@@ -10,14 +10,16 @@ mod outcome;
 mod output;
 mod runtimes;
 mod settings;
+mod status;
 mod supervisor;
 mod toolbox;
 
-pub use adapter::{Adapter, Invocation, Status};
+pub use adapter::{Adapter, Invocation};
 pub use message::{Message, Stream, Usage};
 pub use outcome::{Failure, FailureKind, Outcome};
 pub use output::Output;
 pub use runtimes::{Runtime, http_client, runtime, runtimes};
 pub use settings::ConfigError;
+pub use status::{Problem, Status};
 pub use supervisor::{Supervisor, supervise_if_asked};
 pub use toolbox::{McpServer, Skill, Toolbox};

@@ -1,5 +1,7 @@
 //! How a run ended.
 
+use std::time::Duration;
+
 use serde_json::Value;
 
 /// The default is a success. An adapter masks the text in the outcome that it returns.
@@ -16,6 +18,8 @@ pub struct Outcome {
 pub struct Failure {
     pub kind: FailureKind,
     pub message: String,
+    /// How long after the run's end a rate limit lifts or a spent quota resets, if the provider said.
+    pub retry_after: Option<Duration>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,21 +27,32 @@ pub enum FailureKind {
     /// The run's `stop` token fired.
     Stopped,
     Timeout,
-    /// No such command, folder or URL: another try cannot help until the config changes.
+    /// The agent printed nothing for longer than its inactivity limit.
+    Inactive,
+    /// No such command, folder, URL or model: another try cannot help until the config changes.
     Misconfigured,
+    /// The provider account's key or login is missing, wrong or expired.
     Authentication,
+    /// Too many calls at once; it passes in seconds or minutes.
     RateLimit,
+    /// The provider account has used up its allowance for a period, and gets it back by itself.
+    QuotaSpent,
+    /// The provider account works again only when someone pays.
     OutOfCredit,
     BudgetReached,
     TurnLimit,
+    /// The conversation no longer fits the model. Only a fresh one can help.
+    ConversationTooLarge,
+    /// The provider refuses something in the conversation's history, as it will on every resume.
+    ConversationPoisoned,
     /// Any other fault of the model provider or the webhook.
     Provider,
     Failed,
 }
 
 impl Failure {
-    pub(crate) fn new(kind: FailureKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+    pub fn new(kind: FailureKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), retry_after: None }
     }
 
     pub(crate) fn stopped() -> Self {

@@ -12,21 +12,21 @@ use serde_json::Value;
 use tokio::{process::Command, time::timeout};
 
 use super::{Program, environment};
-use crate::{Failure, Status};
+use crate::{Failure, Problem, Status};
 
 const VERSION_TIMEOUT: Duration = Duration::from_secs(15);
 
 impl Program {
     /// Looks for the command and its folder.
-    pub fn locate(&self, config: &Value) -> Result<Status, Failure> {
+    pub fn locate(&self, config: &Value) -> Result<Status, Status> {
         Ok(found(&self.find(&environment_for(config))?))
     }
 
     /// Also asks the command for its `--version`.
-    pub async fn locate_with_version(&self, config: &Value) -> Result<Status, Failure> {
+    pub async fn locate_with_version(&self, config: &Value) -> Result<Status, Status> {
         let env = environment_for(config);
         let path = self.find(&env)?;
-        let broken = |why: String| Failure::misconfigured(format!("`{} --version` {why}.", self.command));
+        let broken = |why: String| Status::unusable(Problem::Broken, format!("`{} --version` {why}.", self.command));
         let mut command = Command::new(&path);
         command.arg("--version").env_clear().envs(env).stdin(Stdio::null()).kill_on_drop(true);
         let reply = timeout(VERSION_TIMEOUT, command.output())
@@ -41,7 +41,7 @@ impl Program {
         Ok(Status { version: version.map(String::from), ..found(&path) })
     }
 
-    fn find(&self, env: &BTreeMap<String, String>) -> Result<PathBuf, Failure> {
+    fn find(&self, env: &BTreeMap<String, String>) -> Result<PathBuf, Status> {
         // A relative folder starts at the agent's home, which only a run knows.
         let cwd = self.cwd.as_deref().filter(|cwd| cwd.is_absolute());
         cwd.map(require_folder).transpose()?;
@@ -53,7 +53,7 @@ impl Program {
         };
         let mut candidates = folders.iter().map(|folder| folder.join(command));
         candidates.find(|path| path.is_absolute() && is_executable(path)).ok_or_else(|| {
-            Failure::misconfigured(format!("`{command}` was not found. Install it, or set command to its full path."))
+            Status::unusable(Problem::Missing, format!("`{command}` was not found. Install it, or set command to its full path."))
         })
     }
 }

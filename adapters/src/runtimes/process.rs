@@ -50,7 +50,8 @@ impl Adapter for Process {
     }
 
     async fn status(&self, config: &Value) -> Status {
-        SETTINGS.read(config).and_then(|program: Program| program.locate(config)).unwrap_or_else(Status::from)
+        let located = SETTINGS.read(config).map_err(Status::from).and_then(|program: Program| program.locate(config));
+        located.unwrap_or_else(|unusable| unusable)
     }
 }
 

@@ -23,7 +23,7 @@ pub async fn drive(app: Arc<App>, started: Started, stop: CancellationToken) {
         let is_passing = matches!(error.kind, ErrorKind::Internal | ErrorKind::Unavailable);
         let kind = if is_passing { FailureKind::Failed } else { FailureKind::Misconfigured };
         Report {
-            outcome: Failure { kind, message: format!("The run could not start: {error}") }.into(),
+            outcome: Failure::new(kind, format!("The run could not start: {error}")).into(),
             ..Report::default()
         }
     });

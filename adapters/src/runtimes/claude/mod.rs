@@ -39,7 +39,7 @@ impl Adapter for Claude {
 
     async fn status(&self, config: &Value) -> Status {
         let probe = async { SETTINGS.read::<Program>(config)?.locate_with_version(config).await };
-        probe.await.unwrap_or_else(Status::from)
+        probe.await.unwrap_or_else(|unusable| unusable)
     }
 }
 

@@ -92,7 +92,7 @@ pub async fn recover(tx: &mut Tx, id: RunId) -> Result<()> {
     if tx.load::<Model>(id).await?.phase != Some(RunPhase::Executing) {
         return Ok(());
     }
-    let failure = Failure { kind: FailureKind::Stopped, message: "The server died during the run.".into() };
+    let failure = Failure::new(FailureKind::Stopped, "The server died during the run.");
     settle(tx, id, Report { outcome: failure.into(), ..Report::default() }).await
 }
 
@@ -102,9 +102,9 @@ pub async fn finish_by_callback(tx: &mut Tx, id: RunId, callback: Callback) -> R
     if tx.actor.run_id() != Some(id) || tx.load::<agent::Model>(run.agent_id).await?.adapter_type != "http" {
         return Err(Error::forbidden("Only a webhook can finish a run, its own, with its run token."));
     }
-    let failure = (callback.status == CallbackStatus::Failed).then(|| Failure {
-        kind: FailureKind::Failed,
-        message: callback.error.map_or_else(|| "The webhook reported a failure.".into(), Into::into),
+    let failure = (callback.status == CallbackStatus::Failed).then(|| {
+        let message = callback.error.map_or_else(|| "The webhook reported a failure.".into(), String::from);
+        Failure::new(FailureKind::Failed, message)
     });
     tx.as_system(async |tx| {
         conclude(tx, &run, failure).await?;
@@ -236,7 +236,7 @@ async fn follow_success(tx: &mut Tx, run: &Model, issue: &issue::Model) -> Resul
     wakes::wake(tx, run.agent_id, Some(issue.id), wakes::cause(tx, reason)).await.map(drop)
 }
 
-async fn fail(tx: &mut Tx, run: &Model, Failure { kind, message }: Failure) -> Result<()> {
+async fn fail(tx: &mut Tx, run: &Model, Failure { kind, message, .. }: Failure) -> Result<()> {
     let mut unfinished = unfinished_work(tx, run).await?;
     // Whoever asked for a run that has no issue sees it fail, and a timer comes round again.
     let is_owed = kind == FailureKind::Stopped || run.causes.iter().any(|cause| cause.approval_id.is_some());
@@ -280,12 +280,16 @@ fn describe(kind: FailureKind) -> (RunStatus, &'static str) {
     match kind {
         FailureKind::Stopped => (RunStatus::Interrupted, "server_died"),
         FailureKind::Timeout => (RunStatus::TimedOut, "timeout"),
+        FailureKind::Inactive => (RunStatus::TimedOut, "inactive"),
         FailureKind::Misconfigured => (RunStatus::Failed, "misconfigured"),
         FailureKind::Authentication => (RunStatus::Failed, "authentication"),
         FailureKind::RateLimit => (RunStatus::Failed, "rate_limit"),
+        FailureKind::QuotaSpent => (RunStatus::Failed, "quota_spent"),
         FailureKind::OutOfCredit => (RunStatus::Failed, "out_of_credit"),
         FailureKind::BudgetReached => (RunStatus::Failed, "budget_exceeded"),
         FailureKind::TurnLimit => (RunStatus::Failed, "turn_limit"),
+        FailureKind::ConversationTooLarge => (RunStatus::Failed, "conversation_too_large"),
+        FailureKind::ConversationPoisoned => (RunStatus::Failed, "conversation_poisoned"),
         FailureKind::Provider => (RunStatus::Failed, "provider_error"),
         FailureKind::Failed => (RunStatus::Failed, "adapter_failed"),
     }
