@@ -4062,12 +4062,24 @@ components:
             wakeOnDemand: true
             wakeOnOnDemand: null
       type: object
+    RuntimeProblem:
+      enum:
+      - misconfigured
+      - missing
+      - broken
+      - too_old
+      - signed_out
+      type: string
     RuntimeStatus:
-      description: Whether an agent could run on this machine.
       properties:
         detail:
           description: What was found, or what to fix.
           type: string
+        problem:
+          oneOf:
+          - $ref: '#/components/schemas/RuntimeProblem'
+            description: Set exactly when the runtime is not usable.
+          - type: 'null'
         usable:
           type: boolean
         version:
@@ -4076,6 +4088,7 @@ components:
           - 'null'
       required:
       - detail
+      - problem
       - usable
       - version
       type: object

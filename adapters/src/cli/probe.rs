@@ -53,7 +53,10 @@ impl Program {
         };
         let mut candidates = folders.iter().map(|folder| folder.join(command));
         candidates.find(|path| path.is_absolute() && is_executable(path)).ok_or_else(|| {
-            Status::unusable(Problem::Missing, format!("`{command}` was not found. Install it, or set command to its full path."))
+            Status::unusable(
+                Problem::Missing,
+                format!("`{command}` was not found. Install it, or set command to its full path."),
+            )
         })
     }
 }

@@ -22,10 +22,7 @@ pub async fn drive(app: Arc<App>, started: Started, stop: CancellationToken) {
     let report = report.unwrap_or_else(|_| Err(Error::internal("the adapter panicked"))).unwrap_or_else(|error| {
         let is_passing = matches!(error.kind, ErrorKind::Internal | ErrorKind::Unavailable);
         let kind = if is_passing { FailureKind::Failed } else { FailureKind::Misconfigured };
-        Report {
-            outcome: Failure::new(kind, format!("The run could not start: {error}")).into(),
-            ..Report::default()
-        }
+        Report { outcome: Failure::new(kind, format!("The run could not start: {error}")).into(), ..Report::default() }
     });
     tracing::info!(
         failure = report.outcome.failure.as_ref().map(|failure| tracing::field::debug(failure.kind)),
