@@ -3,6 +3,8 @@
 //! An [`Adapter`] does one run: it takes an [`Invocation`], streams [`Message`]s to an [`Output`] and returns one
 //! [`Outcome`]. [`runtimes`] lists the adapters. `docs/adapters.md` is the manual.
 
+pub mod outbound;
+
 mod adapter;
 mod cli;
 mod message;
@@ -16,9 +18,10 @@ mod toolbox;
 
 pub use adapter::{Adapter, Invocation};
 pub use message::{Message, Stream, Usage};
+pub use outbound::http_client;
 pub use outcome::{Failure, FailureKind, Outcome};
 pub use output::Output;
-pub use runtimes::{Runtime, http_client, runtime, runtimes};
+pub use runtimes::{Runtime, runtime, runtimes};
 pub use settings::ConfigError;
 pub use status::{Problem, Status};
 pub use supervisor::{Supervisor, supervise_if_asked};

@@ -26,6 +26,23 @@ macro_rules! names {
 
 names! {
     ActorType { User, Agent, System }
+    DestinationKind { Webhook, Slack, Discord, Ntfy, Email }
+    DestinationStatus {
+        Active,
+        /// Its messages wait until it is resumed.
+        Paused,
+        /// Several attempts in a row have failed. It is still tried.
+        Failing,
+        /// It answered 410, and is not tried until it is resumed or gets a new URL.
+        Gone,
+    }
+    DeliveryStatus {
+        Delivered,
+        Retrying,
+        Skipped,
+        /// A test, which is tried only once.
+        Failed,
+    }
     CredentialKind { Session, SignInLink, BoardToken, AgentKey }
     /// Each role may do all that those before it may. Admins and owners are the board.
     Role { Viewer, Member, Admin, Owner }
@@ -79,6 +96,7 @@ names! {
     SecretStatus { Active, Disabled }
     EntityType {
         Invitation,
+        AttentionItem, Destination,
         Company, Goal, Project, Milestone, Agent, Issue, Label, HeartbeatRun, CostEvent, BudgetPolicy, Approval, Secret,
         Skill, User, Credential,
     }
@@ -159,6 +177,17 @@ names! {
         ApprovalResubmitted = "approval.resubmitted",
         ApprovalCancelled = "approval.cancelled",
         ApprovalCommentAdded = "approval.comment_added",
+        AttentionRaised = "attention.raised",
+        DestinationCreated = "destination.created",
+        DestinationUpdated = "destination.updated",
+        DestinationDeleted = "destination.deleted",
+        DestinationPaused = "destination.paused",
+        DestinationResumed = "destination.resumed",
+        DestinationTested = "destination.tested",
+        DestinationSkipped = "destination.skipped",
+        DestinationSecretRotated = "destination.secret_rotated",
+        DestinationFailed = "destination.failed",
+        DestinationRecovered = "destination.recovered",
         CostReported = "cost.reported",
         BudgetSoftThresholdCrossed = "budget.soft_threshold_crossed",
         BudgetHardThresholdCrossed = "budget.hard_threshold_crossed",

@@ -6,7 +6,6 @@ mod process;
 
 use serde_json::Value;
 
-pub use self::http::http_client;
 use crate::{Adapter, ConfigError, settings::Settings};
 
 static RUNTIMES: &[Runtime] = &[process::RUNTIME, http::RUNTIME, claude::RUNTIME];

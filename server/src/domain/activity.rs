@@ -54,7 +54,7 @@ pub async fn latest_seq(db: &Db, company: CompanyId) -> Result<i64> {
 pub fn is_hidden_from(reader: Actor, row: &Model) -> bool {
     reader.agent_id().is_some_and(|agent| match row.entity_type {
         EntityType::Agent => row.entity_id != agent.0,
-        EntityType::Secret => true,
+        EntityType::Secret | EntityType::Destination | EntityType::AttentionItem => true,
         _ => false,
     })
 }

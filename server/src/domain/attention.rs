@@ -23,6 +23,7 @@ pub enum AttentionKind {
     IssueOnHold,
     AgentError,
     AgentPaused,
+    DestinationFailing,
     IssueStalled,
     IssueUnstarted,
     IssueInReview,
@@ -49,6 +50,7 @@ pub struct Concerned {
     pub issue_identifier: Option<String>,
     pub agent_id: Option<AgentId>,
     pub approval_id: Option<ApprovalId>,
+    pub destination_id: Option<DestinationId>,
     pub incident_id: Option<IncidentId>,
     pub run_id: Option<RunId>,
 }
@@ -79,6 +81,7 @@ impl AttentionItem {
             AttentionKind::IssueOnHold => "Mend the cause and comment to go on, or reassign or cancel the issue.",
             AttentionKind::AgentError => "Read the run, mend the cause, and retry it or resume the agent.",
             AttentionKind::AgentPaused => "Resume the agent, or reassign its work.",
+            AttentionKind::DestinationFailing => "Mend the receiver or the URL, or pause or delete the destination.",
             AttentionKind::IssueStalled => "Comment to wake the assignee, or reassign or close the issue.",
             AttentionKind::IssueUnstarted => "Assign it and move it to todo, or cancel it.",
             AttentionKind::IssueInReview => "Review it: mark it done, or send it back with a comment.",
@@ -90,6 +93,7 @@ impl AttentionItem {
 
 pub async fn list(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {
     let mut items = budget_items(db, company).await?;
+    items.extend(destination_items(db, company).await?);
     items.extend(approval_items(db, company).await?);
     items.extend(issue_items(db, company).await?);
     items.extend(unstarted_items(db, company).await?);
@@ -129,6 +133,17 @@ async fn budget_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>>
         ));
     }
     Ok(items)
+}
+
+async fn destination_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {
+    let item = |failing: destination::Model| {
+        let title = format!("Notifications do not reach {}", failing.name);
+        let about = Concerned { destination_id: Some(failing.id), ..Concerned::default() };
+        let (cause, since) =
+            (failing.last_error.unwrap_or_default(), failing.failing_since.unwrap_or(failing.updated_at));
+        AttentionItem::new(AttentionKind::DestinationFailing, failing.id, title, cause, since, about)
+    };
+    Ok(db.all(super::notifications::failing(company)).await?.into_iter().map(item).collect())
 }
 
 async fn approval_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {

@@ -18,6 +18,7 @@ pub mod inbox;
 pub mod input;
 pub mod issues;
 pub mod milestones;
+pub mod notifications;
 pub mod paging;
 pub mod people;
 pub mod projects;

@@ -2,6 +2,7 @@
 
 mod dispatcher;
 mod driver;
+mod notifier;
 mod sweeper;
 mod toolbox;
 mod transcript;
@@ -64,6 +65,7 @@ impl Heartbeat {
     pub async fn stopped(mut self) {
         log_failure("stop the scheduler", self.scheduler.shutdown().await);
         log_failure("stop the dispatcher", self.dispatcher.await);
+        self.sweeper.notifier.stopped().await;
     }
 }
 

@@ -7,7 +7,7 @@ use holdco_entities::{CompanyId, activity_head, run};
 use sea_orm::{EntityTrait, QuerySelect};
 use tokio::sync::Mutex;
 
-use super::log_failure;
+use super::{log_failure, notifier::Notifier};
 use crate::{
     app::App,
     domain::{
@@ -22,11 +22,12 @@ use crate::{
 pub struct Sweeper {
     app: Arc<App>,
     sweeping: Mutex<()>,
+    pub notifier: Notifier,
 }
 
 impl Sweeper {
     pub fn new(app: Arc<App>) -> Self {
-        Self { app, sweeping: Mutex::new(()) }
+        Self { notifier: Notifier::new(app.clone()), app, sweeping: Mutex::new(()) }
     }
 
     pub async fn sweep_unless_busy(&self) {
@@ -55,7 +56,7 @@ impl Sweeper {
         for company in db.column(starting::pending().distinct(), run::Column::CompanyId).await? {
             self.app.store.signal(Signal::Dispatch(company));
         }
-        Ok(())
+        self.notifier.sweep().await
     }
 
     pub async fn tidy(&self) -> Result<()> {

@@ -5,6 +5,7 @@ use holdco_entities::{
     activity_head, agent, approval, company, cost_event, credential, goal, invitation, issue, label, milestone, policy,
     project, run, secret, skill, user,
 };
+use holdco_entities::{attention_mark, destination};
 use sea_orm::{Condition, EntityTrait, QuerySelect};
 use serde::Serialize;
 use serde_json::{Value, json, value::to_raw_value};
@@ -71,6 +72,9 @@ subjects! {
     project => |project| About::new(EntityType::Project, project.id, &project.name), touches updated_at,
         seals "env" in project.sealed_env.as_ref();
     milestone => |milestone| About::new(EntityType::Milestone, milestone.id, &milestone.name), touches updated_at;
+    destination => |destination| About::new(EntityType::Destination, destination.id, &destination.name),
+        touches updated_at, seals "connection" in Some(&destination.sealed_connection);
+    attention_mark => |mark| About::new(EntityType::AttentionItem, mark.id, &mark.title);
     label => |label| About::new(EntityType::Label, label.id, &label.name);
     secret => |secret| About::new(EntityType::Secret, secret.id, &secret.name), touches updated_at;
     skill => |skill| About::new(EntityType::Skill, skill.id, &skill.name), touches updated_at;

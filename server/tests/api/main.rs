@@ -9,6 +9,7 @@ mod demo;
 mod handover;
 mod inbox;
 mod people;
+mod notifications;
 mod skill_imports;
 mod skills;
 mod wakes;

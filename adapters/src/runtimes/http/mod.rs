@@ -1,7 +1,5 @@
 //! A webhook: one signed request, finished by its reply or by a later callback.
 
-mod client;
-mod destination;
 mod reply;
 
 use std::time::{Duration, SystemTime};
@@ -16,11 +14,10 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use sha2::Sha256;
 
-pub use self::client::http_client;
 use self::reply::Reply;
 use super::Runtime;
 use crate::{
-    Adapter, Failure, Invocation, Message, Outcome, Output, Status,
+    Adapter, Failure, Invocation, Message, Outcome, Output, Status, outbound,
     settings::{self, Kind, Setting, Settings},
 };
 
@@ -38,7 +35,7 @@ const SETTINGS: Settings = Settings(&[
         name: "url",
         title: "URL",
         description: "Where the request goes. Redirects are not followed.",
-        kind: Kind::Url { check: |url| destination::parse(url).map(drop) },
+        kind: Kind::Url { check: |url| outbound::parse(url).map(drop) },
     },
     Setting {
         name: "method",
@@ -100,7 +97,7 @@ async fn call(run: &Invocation, output: &Output) -> Result<Outcome, Failure> {
     let reply = tokio::select! {
         biased;
         failure = &mut interruption => return Err(failure),
-        reply = Reply::fetch(request) => reply.map_err(client::failure)?,
+        reply = Reply::fetch(request) => reply.map_err(outbound::failure)?,
     };
     reply.report(output).await?;
     if !reply.is_still_running() {
@@ -117,7 +114,7 @@ impl Config {
     }
 
     fn request(&self, run: &Invocation) -> Result<RequestBuilder, Failure> {
-        let url = destination::parse(&self.url).map_err(Failure::misconfigured)?;
+        let url = outbound::parse(&self.url).map_err(Failure::misconfigured)?;
         let method = self.method.parse::<Method>().map_err(|error| Failure::misconfigured(error.to_string()))?;
         let body = self.body(run).to_string();
         let timestamp = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
@@ -125,7 +122,7 @@ impl Config {
         headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
         headers.insert("x-paperclip-timestamp", timestamp.into());
         headers.insert("x-paperclip-signature", signature(&run.signing_secret, timestamp, &body));
-        Ok(client::for_url(&url)?.request(method, url).headers(headers).body(body))
+        Ok(outbound::client_for(&url)?.request(method, url).headers(headers).body(body))
     }
 
     fn body(&self, run: &Invocation) -> Value {

@@ -19,6 +19,7 @@ mod inbox;
 mod instance;
 mod issues;
 mod people;
+mod notifications;
 mod projects;
 mod runs;
 mod secrets;
@@ -48,6 +49,7 @@ pub fn all() -> Vec<Route> {
         approvals::routes,
         secrets::routes,
         skills::routes,
+        notifications::routes,
         activity::routes,
         events::routes,
     ]

@@ -11,6 +11,8 @@
 //! }
 //! ```
 
+pub mod receivers;
+
 mod agent_clis;
 mod binary;
 mod checks;

@@ -1,6 +1,8 @@
-//! HTTP clients.
+//! Connections to addresses that the board chose, for agents' webhooks and for notifications.
 
-use std::{error::Error, iter, sync::LazyLock, time::Duration};
+mod destination;
+
+use std::{error::Error, iter, net::SocketAddr, sync::LazyLock, time::Duration};
 
 use reqwest::{
     Client, ClientBuilder,
@@ -9,7 +11,8 @@ use reqwest::{
 };
 use url::Url;
 
-use super::destination::{self, Forbidden};
+use self::destination::Forbidden;
+pub use self::destination::{is_loopback, parse};
 use crate::{Failure, FailureKind};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
@@ -22,11 +25,12 @@ pub fn http_client() -> ClientBuilder {
     Client::builder().user_agent(concat!("holdco/", env!("CARGO_PKG_VERSION")))
 }
 
-pub(super) fn for_url(url: &Url) -> Result<&'static Client, Failure> {
+/// A client that follows no redirect and connects to no forbidden address.
+pub fn client_for(url: &Url) -> Result<&'static Client, Failure> {
     // Built once, because that reads the system's certificates.
     static DIRECT: LazyLock<reqwest::Result<Client>> = LazyLock::new(|| webhook_client().no_proxy().build());
     static PROXIED: LazyLock<reqwest::Result<Client>> = LazyLock::new(|| webhook_client().build());
-    let client = if destination::is_loopback(url) { &DIRECT } else { &PROXIED };
+    let client = if is_loopback(url) { &DIRECT } else { &PROXIED };
     client.as_ref().map_err(|error| Failure::failed(format!("No HTTP client could be made: {}.", describe(error))))
 }
 
@@ -39,20 +43,22 @@ fn webhook_client() -> ClientBuilder {
         .pool_max_idle_per_host(0)
 }
 
-/// Checks the very addresses that are then connected to, so a name cannot change its answer in between.
+/// Connect to these very addresses, so that a name cannot change its answer after the check.
+pub async fn resolve(host: &str, port: u16) -> Result<Vec<SocketAddr>, Box<dyn Error + Send + Sync>> {
+    let addresses: Vec<_> = tokio::net::lookup_host((host, port)).await?.collect();
+    destination::check_resolved(&addresses)?;
+    Ok(addresses)
+}
+
 struct CheckedResolver;
 
 impl Resolve for CheckedResolver {
     fn resolve(&self, name: Name) -> Resolving {
-        Box::pin(async move {
-            let addresses: Vec<_> = tokio::net::lookup_host((name.as_str(), 0)).await?.collect();
-            destination::check_resolved(&addresses)?;
-            Ok(Box::new(addresses.into_iter()) as Addrs)
-        })
+        Box::pin(async move { Ok(Box::new(resolve(name.as_str(), 0).await?.into_iter()) as Addrs) })
     }
 }
 
-pub(super) fn failure(error: reqwest::Error) -> Failure {
+pub fn failure(error: reqwest::Error) -> Failure {
     // A webhook's URL often holds a key.
     let error = error.without_url();
     if causes(&error).any(|cause| cause.is::<Forbidden>()) {

@@ -22,7 +22,7 @@ const METADATA_NAMES: [&str; 2] = ["metadata.google.internal", "metadata.goog"];
 #[error("must not lead to a link-local or cloud metadata address")]
 pub(super) struct Forbidden;
 
-pub(super) fn parse(text: &str) -> Result<Url, String> {
+pub fn parse(text: &str) -> Result<Url, String> {
     let url = Url::parse(text).map_err(|error| format!("must be a URL ({error})"))?;
     if !matches!(url.scheme(), "http" | "https") {
         return Err("must start with http:// or https://".into());
@@ -39,7 +39,7 @@ pub(super) fn check_resolved(addresses: &[SocketAddr]) -> Result<(), Forbidden> 
     if addresses.iter().any(|address| is_forbidden(address.ip())) { Err(Forbidden) } else { Ok(()) }
 }
 
-pub(super) fn is_loopback(url: &Url) -> bool {
+pub fn is_loopback(url: &Url) -> bool {
     url.domain().is_some_and(|name| name == "localhost" || name.ends_with(".localhost"))
         || address(url).is_some_and(|address| address.to_canonical().is_loopback())
 }
