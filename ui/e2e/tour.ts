@@ -75,7 +75,7 @@ export function everyPage({ agent, approval, issue, run }: Awaited<ReturnType<ty
     `/runs/${run}`,
     "/costs",
     "/activity",
-    ...["company", "labels", "secrets", "tokens", "account"].map((tab) => `/settings?tab=${tab}`),
+    ...["company", "labels", "secrets", "notifications", "tokens", "account"].map((tab) => `/settings?tab=${tab}`),
   ];
   return [...ofCompany.map((path) => `/ACM${path}`), "/sign-in", "/welcome", "/reference"];
 }

@@ -25,6 +25,10 @@ export function TokenDialog({ noun, create, onClose }: Props) {
       </FormDialog>
     );
   }
+  return <ShownOnce noun={noun} token={token} onClose={onClose} />;
+}
+
+export function ShownOnce({ noun, token, onClose }: Omit<Props, "create"> & { token: string }) {
   return (
     <Dialog title={`Your new ${noun}`} onClose={onClose} holdsInput>
       <p className="mb-3 text-soft">Copy it now. It will not be shown again.</p>

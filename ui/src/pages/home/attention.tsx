@@ -1,6 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
+import { Link } from "@tanstack/react-router";
 import clsx from "clsx";
 import {
+  BellOff,
   CircleAlert,
   CircleCheck,
   CircleDashed,
@@ -40,6 +42,7 @@ const LOOKS: Record<AttentionItem["kind"], [LucideIcon, Tone]> = {
   issue_on_hold: [OctagonPause, "bad"],
   agent_error: [CircleAlert, "bad"],
   agent_paused: [CirclePause, "warn"],
+  destination_failing: [BellOff, "bad"],
   issue_stalled: [Hourglass, "warn"],
   issue_unstarted: [CircleDashed, "warn"],
   issue_in_review: [Eye, "good"],
@@ -117,6 +120,19 @@ function NextActions({ item }: { item: AttentionItem }) {
           Raise budget
         </DialogButton>
       </>
+    );
+  }
+  if (item.destinationId) {
+    return (
+      <Link
+        from="/$company"
+        to="/$company/settings"
+        search={{ tab: "notifications" }}
+        data-row
+        className={buttonClass()}
+      >
+        Open
+      </Link>
     );
   }
   if (approvalId) {

@@ -2,6 +2,7 @@ import { getRouteApi } from "@tanstack/react-router";
 import { Tabs } from "@/components/layout";
 import { useSearchParams } from "@/lib/use-search-params";
 import { Page } from "@/shell/page";
+import { Notifications } from "../notifications/section";
 import { Account } from "./account";
 import { CompanySettings } from "./company";
 import { Labels } from "./labels";
@@ -14,6 +15,7 @@ const TABS = [
   { value: "company", label: "Company", Content: CompanySettings },
   { value: "labels", label: "Labels", Content: Labels },
   { value: "secrets", label: "Secrets", Content: Secrets },
+  { value: "notifications", label: "Notifications", Content: Notifications },
   { value: "tokens", label: "Tokens", Content: BoardTokens },
   { value: "account", label: "Account", Content: Account },
 ] as const;
