@@ -89,6 +89,17 @@ components:
       - approval.resubmitted
       - approval.cancelled
       - approval.comment_added
+      - attention.raised
+      - destination.created
+      - destination.updated
+      - destination.deleted
+      - destination.paused
+      - destination.resumed
+      - destination.tested
+      - destination.skipped
+      - destination.secret_rotated
+      - destination.failed
+      - destination.recovered
       - cost.reported
       - budget.soft_threshold_crossed
       - budget.hard_threshold_crossed
@@ -751,6 +762,7 @@ components:
       - issue_on_hold
       - agent_error
       - agent_paused
+      - destination_failing
       - issue_stalled
       - issue_unstarted
       - issue_in_review
@@ -1171,6 +1183,10 @@ components:
           oneOf:
           - $ref: '#/components/schemas/ApprovalId'
           - type: 'null'
+        destinationId:
+          oneOf:
+          - $ref: '#/components/schemas/DestinationId'
+          - type: 'null'
         incidentId:
           oneOf:
           - $ref: '#/components/schemas/IncidentId'
@@ -1190,6 +1206,7 @@ components:
       required:
       - agentId
       - approvalId
+      - destinationId
       - incidentId
       - issueId
       - issueIdentifier
@@ -1503,6 +1520,214 @@ components:
             description: Told to the requester.
           - type: 'null'
       type: object
+    Delivery:
+      description: One message to one destination, with all its attempts.
+      properties:
+        attempts:
+          format: int64
+          type: integer
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        destinationId:
+          $ref: '#/components/schemas/DestinationId'
+        error:
+          description: Why the last attempt failed.
+          type:
+          - string
+          - 'null'
+        event:
+          $ref: '#/components/schemas/Action'
+        id:
+          $ref: '#/components/schemas/DeliveryId'
+        lastAttemptAt:
+          $ref: '#/components/schemas/Timestamp'
+        messageId:
+          $ref: '#/components/schemas/ActivityId'
+          description: The `webhook-id` header, and the start of a mail's `Message-ID`.
+        seq:
+          description: The activity row that it tells of. A test has none.
+          format: int64
+          type:
+          - integer
+          - 'null'
+        status:
+          $ref: '#/components/schemas/DeliveryStatus'
+        title:
+          type: string
+      required:
+      - attempts
+      - companyId
+      - createdAt
+      - destinationId
+      - error
+      - event
+      - id
+      - lastAttemptAt
+      - messageId
+      - seq
+      - status
+      - title
+      type: object
+    DeliveryId:
+      format: uuid
+      type: string
+    DeliveryStatus:
+      enum:
+      - delivered
+      - retrying
+      - skipped
+      - failed
+      type: string
+    Destination:
+      description: A receiver of notifications. Its URL, user name and password are never shown.
+      properties:
+        attention:
+          description: Whether it gets every new attention item.
+          type: boolean
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        events:
+          items:
+            $ref: '#/components/schemas/Action'
+          type: array
+        failingSince:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        failures:
+          description: How many attempts in a row have failed.
+          format: int64
+          type: integer
+        id:
+          $ref: '#/components/schemas/DestinationId'
+        kind:
+          $ref: '#/components/schemas/DestinationKind'
+        lastDeliveredAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        lastError:
+          type:
+          - string
+          - 'null'
+        mailFrom:
+          type:
+          - string
+          - 'null'
+        mailTo:
+          items:
+            type: string
+          type: array
+        name:
+          type: string
+        nextAttemptAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        status:
+          $ref: '#/components/schemas/DestinationStatus'
+        updatedAt:
+          $ref: '#/components/schemas/Timestamp'
+      required:
+      - attention
+      - companyId
+      - createdAt
+      - events
+      - failingSince
+      - failures
+      - id
+      - kind
+      - lastDeliveredAt
+      - lastError
+      - mailFrom
+      - mailTo
+      - name
+      - nextAttemptAt
+      - status
+      - updatedAt
+      type: object
+    DestinationFields:
+      properties:
+        attention:
+          description: Whether it gets every new attention item. The default is true.
+          type:
+          - boolean
+          - 'null'
+        events:
+          description: The other activity that it gets.
+          items:
+            $ref: '#/components/schemas/Action'
+          type:
+          - array
+          - 'null'
+        kind:
+          oneOf:
+          - $ref: '#/components/schemas/DestinationKind'
+            description: The default is `webhook`. It cannot be changed later.
+          - type: 'null'
+        mailFrom:
+          oneOf:
+          - $ref: '#/components/schemas/Title'
+          - type: 'null'
+        mailTo:
+          items:
+            $ref: '#/components/schemas/Title'
+          type:
+          - array
+          - 'null'
+        name:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+          - type: 'null'
+        password:
+          oneOf:
+          - $ref: '#/components/schemas/SecretValue'
+            description: Over HTTP, a password with no user name is sent as a bearer token.
+          - type: 'null'
+        url:
+          oneOf:
+          - $ref: '#/components/schemas/SecretValue'
+            description: For email, `smtp://host:587` or `smtps://host:465`. A new URL drops the old user name and password.
+          - type: 'null'
+        username:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+          - type: 'null'
+      type: object
+    DestinationId:
+      format: uuid
+      type: string
+    DestinationKind:
+      enum:
+      - webhook
+      - slack
+      - discord
+      - ntfy
+      - email
+      type: string
+    DestinationStatus:
+      enum:
+      - active
+      - paused
+      - failing
+      - gone
+      type: string
+    DestinationWithSecret:
+      allOf:
+      - $ref: '#/components/schemas/Destination'
+      - properties:
+          signingSecret:
+            description: What a `webhook` is signed with. It is shown only this once.
+            type:
+            - string
+            - 'null'
+        required:
+        - signingSecret
+        type: object
     Digest:
       properties:
         costMicros:
@@ -1658,6 +1883,8 @@ components:
     EntityType:
       enum:
       - invitation
+      - attention_item
+      - destination
       - company
       - goal
       - project
@@ -4431,6 +4658,14 @@ components:
       - message
       - reason
       - status
+      type: object
+    Skipping:
+      properties:
+        all:
+          description: Gives up every message that waits.
+          type:
+          - boolean
+          - 'null'
       type: object
     SortField:
       enum:
@@ -7308,6 +7543,92 @@ paths:
       tags:
       - Companies
       x-access: member
+  /api/companies/{companyId}/destinations:
+    get:
+      operationId: listDestinations
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Destination'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List where a company's notifications go; URLs and passwords are never shown
+      tags:
+      - Notifications
+      x-access: board
+    post:
+      description: '`name` and `url` are required, and for email also `mailFrom` and `mailTo`. It gets what happens from now on.'
+      operationId: createDestination
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DestinationFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DestinationWithSecret'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DestinationWithSecret'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Add a destination for notifications
+      tags:
+      - Notifications
+      x-access: board
   /api/companies/{companyId}/digest:
     get:
       operationId: getDigest
@@ -8892,6 +9213,267 @@ paths:
       tags:
       - Companies
       x-access: instance
+  /api/destinations/{destinationId}:
+    delete:
+      operationId: deleteDestination
+      parameters:
+      - in: path
+        name: destinationId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Delete a destination, with its history and the messages that wait
+      tags:
+      - Notifications
+      x-access: board
+    get:
+      operationId: getDestination
+      parameters:
+      - in: path
+        name: destinationId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Destination'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Read a destination
+      tags:
+      - Notifications
+      x-access: board
+    patch:
+      operationId: updateDestination
+      parameters:
+      - in: path
+        name: destinationId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DestinationFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Destination'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Change a destination; the messages that wait are kept
+      tags:
+      - Notifications
+      x-access: board
+  /api/destinations/{destinationId}/deliveries:
+    get:
+      operationId: listDeliveries
+      parameters:
+      - in: path
+        name: destinationId
+        required: true
+        schema:
+          type: string
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Delivery'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List a destination's latest 200 messages, newest first
+      tags:
+      - Notifications
+      x-access: board
+  /api/destinations/{destinationId}/pause:
+    post:
+      operationId: pauseDestination
+      parameters:
+      - in: path
+        name: destinationId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Destination'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Hold a destination's messages back
+      tags:
+      - Notifications
+      x-access: board
+  /api/destinations/{destinationId}/resume:
+    post:
+      operationId: resumeDestination
+      parameters:
+      - in: path
+        name: destinationId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Destination'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Send the messages that wait, without waiting for the next retry
+      tags:
+      - Notifications
+      x-access: board
+  /api/destinations/{destinationId}/rotate-secret:
+    post:
+      operationId: rotateDestinationSecret
+      parameters:
+      - in: path
+        name: destinationId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DestinationWithSecret'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Give a webhook a new signing secret; the old one also signs for 24 hours
+      tags:
+      - Notifications
+      x-access: board
+  /api/destinations/{destinationId}/skip:
+    post:
+      operationId: skipDeliveries
+      parameters:
+      - in: path
+        name: destinationId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Skipping'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Destination'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Give up the message that is being retried, or all that wait
+      tags:
+      - Notifications
+      x-access: board
+  /api/destinations/{destinationId}/test:
+    post:
+      operationId: testDestination
+      parameters:
+      - in: path
+        name: destinationId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Delivery'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Send a test message now, and tell how it went
+      tags:
+      - Notifications
+      x-access: board
   /api/goals/{goalId}:
     delete:
       operationId: deleteGoal
@@ -10368,6 +10950,28 @@ paths:
       tags:
       - Projects
       x-access: member
+  /api/notification-events:
+    get:
+      operationId: listNotificationEvents
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Action'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List the events that a destination can choose
+      tags:
+      - Notifications
+      x-access: board
   /api/openapi.json:
     get:
       operationId: getOpenapi

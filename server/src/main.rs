@@ -106,8 +106,8 @@ fn start_logging(level: Level) {
     } else {
         format.json().flatten_event(true).with_span_list(false).boxed()
     };
-    tracing_subscriber::registry()
-        .with(format)
-        .with(Targets::new().with_target("holdco", level).with_default(Level::WARN))
-        .init();
+    let targets = Targets::new().with_target("holdco", level).with_default(Level::WARN);
+    // It logs the host name of a refused certificate, which can be a destination's secret.
+    let targets = targets.with_target("rustls_platform_verifier", tracing::level_filters::LevelFilter::OFF);
+    tracing_subscriber::registry().with(format).with(targets).init();
 }

@@ -344,5 +344,16 @@ async fn a_bad_destination_is_refused_by_field(acme: Company) {
     acme.try_post(format!("{acme}/destinations"), hook).await.expect(409);
     acme.try_patch(&ops, json!({ "kind": "slack" })).await.expect(400);
     acme.patch(&ops, acme.get(&ops).await).await;
+}
+
+#[apply(on_both_databases)]
+async fn only_admins_and_owners_see_or_set_destinations(acme: Company) {
+    let receiver = Receiver::up();
+    let (admin, member) = (acme.person("Ada", "admin").await, acme.person("Max", "member").await);
+    let fields = json!({ "name": "Ops", "url": receiver.url });
+    member.try_post(format!("{acme}/destinations"), fields.clone()).await.expect(403);
+    let ops = acme.create_as(&admin, "destinations", fields).await;
+    member.try_get(&ops).await.expect(403);
+    member.try_patch(&ops, json!({ "url": receiver.url })).await.expect(403);
     acme.key(&acme.agent("Ann").await).await.try_get(&ops).await.expect(403);
 }
