@@ -14,20 +14,28 @@ async function expectToReach(list: Locator, text: string) {
   expect(await list.getByRole("listitem").count()).toBeLessThan(MOST_ROWS_IN_DOCUMENT);
 }
 
-/** The times between frames, in milliseconds, while the list scrolls up by 100 px in each. */
-function frameTimes(list: Locator) {
-  return list.evaluate(async (box) => {
+const FRAMES = 600;
+
+/** In milliseconds, while the list scrolls up by 100 px a frame: the time between frames, and the work in one. */
+async function frameTimes(list: Locator) {
+  const browser = await list.page().context().newCDPSession(list.page());
+  await browser.send("Performance.enable", { timeDomain: "threadTicks" });
+  const times = await list.evaluate(async (box, frames) => {
     const nextFrame = () => new Promise(requestAnimationFrame);
     const gaps = [];
-    for (let last = await nextFrame(); gaps.length < 600;) {
+    for (let last = await nextFrame(); gaps.length < frames;) {
       box.scrollBy({ top: -100 });
       const now = await nextFrame();
       gaps.push(Math.round(now - last));
       last = now;
     }
     gaps.sort((a, b) => a - b);
-    return { median: gaps[300], p95: gaps[570], worst: gaps[599] };
-  });
+    return { median: gaps[frames / 2], p95: gaps[frames * 0.95], worst: gaps.at(-1) };
+  }, FRAMES);
+  const { metrics } = await browser.send("Performance.getMetrics");
+  await browser.detach();
+  const seconds = metrics.find(({ name }) => name === "TaskDuration")!.value;
+  return { ...times, mainThread: Number(((seconds * 1000) / FRAMES).toFixed(1)) };
 }
 
 test("a long issue list scrolls to its end with few rows in the document", async ({ page, acme }) => {
@@ -38,7 +46,10 @@ test("a long issue list scrolls to its end with few rows in the document", async
   await page.goto("/ACM/issues");
   const list = page.getByRole("region", { name: "Issues" });
   await expectToReach(list, "The last one");
-  if (process.env.FIGURES) console.table({ issues: await frameTimes(list) });
+  if (!process.env.FIGURES) return;
+  const atRest = await frameTimes(list);
+  const changes = setInterval(() => void acme.addIssue("One more"), 1000);
+  console.table({ atRest, withAChangeEachSecond: await frameTimes(list).finally(() => clearInterval(changes)) });
 });
 
 test("a transcript of 10,000 lines scrolls to its end with few rows in the document", async ({ page, acme }) => {

@@ -1,4 +1,4 @@
-import { type Query, QueryCache, QueryClient } from "@tanstack/react-query";
+import { type InfiniteData, type Query, QueryCache, QueryClient } from "@tanstack/react-query";
 import { ApiError, hasStatus } from "./client";
 import type { EntityType } from "./types";
 
@@ -11,7 +11,7 @@ declare module "@tanstack/react-query" {
   }
 }
 
-/** Changes that arrive within this time share one reload. */
+/** Changes that arrive within this time share one reload. A list waits that long for each page it must read. */
 const GATHER_MS = 200;
 
 export const queryClient = new QueryClient({
@@ -41,7 +41,8 @@ export function refresh(matches: (query: Query) => boolean = () => true) {
   for (const query of queryClient.getQueryCache().findAll({ predicate: matches })) {
     if (dueForReload.has(query)) continue;
     dueForReload.add(query);
-    setTimeout(() => void reloadWhenIdle(query), GATHER_MS);
+    const pages = (query.state.data as Partial<InfiniteData<unknown>> | undefined)?.pages?.length ?? 1;
+    setTimeout(() => void reloadWhenIdle(query), GATHER_MS * pages);
   }
 }
 

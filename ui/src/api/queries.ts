@@ -21,6 +21,8 @@ export function readPages<T>(queryKey: QueryKey, call: ListCall<T>, staleOn?: En
     initialPageParam: undefined as string | undefined,
     getNextPageParam: (page: ListPage<T>) => page.next,
     select: rowsOf<T>,
+    // Comparing thousands of rows with the old ones takes longer than rendering the few in view.
+    structuralSharing: false,
     placeholderData: keepPreviousData,
     meta: { staleOn },
   });

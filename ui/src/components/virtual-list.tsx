@@ -1,6 +1,6 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import clsx from "clsx";
-import { type ReactNode, useCallback, useEffect, useEffectEvent, useRef } from "react";
+import { memo, type ReactNode, useCallback, useEffect, useEffectEvent, useRef } from "react";
 
 interface Props<T> {
   label: string;
@@ -17,6 +17,13 @@ interface Props<T> {
 
 const NEAR_END_ROWS = 50;
 const AT_END_PX = 40;
+
+function Row<T>({ render, row, index }: { render: Props<T>["children"]; row: T; index: number }) {
+  return render(row, index);
+}
+
+/** Scrolling then renders only the rows that come into view. */
+const StableRow = memo(Row) as typeof Row;
 
 /** A list of any length, of which only the rows in view are in the document. */
 export function VirtualList<T>({ label, rows, keyOf, rowHeight, followsEnd, ...props }: Props<T>) {
@@ -70,7 +77,7 @@ export function VirtualList<T>({ label, rows, keyOf, rowHeight, followsEnd, ...p
             className="absolute inset-x-0 top-0"
             style={{ transform: `translateY(${start}px)` }}
           >
-            {props.children(rows[index] as T, index)}
+            <StableRow render={props.children} row={rows[index] as T} index={index} />
           </li>
         ))}
       </ul>

@@ -23,7 +23,7 @@ export function formatCents(cents: number) {
 
 /** Between an amount in cents and the text of a field in dollars. */
 export const toCents = (dollarText: string) => Math.round(Number(dollarText) * 100);
-export const toDollarText = (cents: number) => (cents ? String(cents / 100) : "");
+export const toDollarText = (cents: number) => (cents ? (cents / 100).toFixed(cents % 100 ? 2 : 0) : "");
 
 export function formatCount(count: number) {
   return COMPACT.format(count);
