@@ -62,6 +62,7 @@ test("dragging a card changes its status, and a refused move goes back", async (
 });
 
 test("a completed mention wakes the agent", async ({ page, acme }) => {
+  await acme.addAgent("Locksmith", "wait");
   await acme.addAgent("Smith", "wait");
   await acme.addIssue("Forge an anvil", { status: "todo" });
   await page.goto("/ACM/issues/ACM-1");

@@ -63,7 +63,7 @@ export function VirtualList<T>({ label, rows, keyOf, rowHeight, followsEnd, ...p
       role="region"
       aria-label={label}
       tabIndex={0}
-      onScroll={(event) => notePosition(event.currentTarget)}
+      onScroll={(event) => followsEnd && notePosition(event.currentTarget)}
       className={clsx("min-h-0 flex-1 overflow-y-auto [overflow-anchor:none]", props.className)}
     >
       <ul className="relative" style={{ height }}>

@@ -29,8 +29,10 @@ export function MarkdownEditor({ label, value, onChange, ...area }: Props) {
   const agents = useAgents();
 
   const typed = caret === undefined ? undefined : MENTION_BEFORE_CARET.exec(value.slice(0, caret))?.[1];
+  const placeIn = ({ name }: Agent) => (typed ? name.toLowerCase().indexOf(typed.slice(1).toLowerCase()) : -1);
   const suggestions = agents
-    .filter(({ name }) => typed && name.toLowerCase().includes(typed.slice(1).toLowerCase()))
+    .filter((agent) => placeIn(agent) >= 0)
+    .sort((a, b) => placeIn(a) - placeIn(b))
     .slice(0, MOST_SUGGESTIONS);
   const active = suggestions[highlighted];
 

@@ -59,7 +59,10 @@ export function FullRecord({ row }: { row: Activity }) {
           </Fact>
         ))}
         <JsonFacts
-          object={{ ...omit(row.details ?? {}, ["changes", "subject", "record"]), ...asObject(row.details?.record) }}
+          object={{
+            ...omit(row.details ?? {}, ["changes", "subject", "record"]),
+            ...omit(asObject(row.details?.record), ["id", "companyId", "createdAt", "updatedAt"]),
+          }}
         />
         <Fact name="Entry">
           {row.seq}, {humanize(row.action).toLowerCase()}, {new Date(row.createdAt).toLocaleString()}

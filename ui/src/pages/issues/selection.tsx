@@ -79,7 +79,7 @@ export function BulkBar({ selection }: { selection: Selection }) {
       <LabelPicker chosen={sharedLabels} known={issues[0]?.labels} onToggle={toggleLabel} shortcut="l" />
       {issues.length < selection.listed && (
         <Button look="quiet" onClick={selection.all}>
-          Select {selection.listed}
+          Select all {selection.listed}
         </Button>
       )}
       <Button icon={X} label="Clear the selection" onClick={selection.clear} />
