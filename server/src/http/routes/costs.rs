@@ -60,9 +60,12 @@ async fn report_cost(
     InCompany(company): InCompany,
     Body(new): Body<NewCost>,
 ) -> Result<Created<CostEvent>> {
-    // Money that is gone is booked even if its agent has been paused since, so the caller is not confirmed.
     let book =
         async |tx: &mut _| idempotency::once(tx, key, async |tx| costs::report(tx, new).await.map(costs::show)).await;
+    if caller.actor.is_person() {
+        return caller.write(company, book).await.map(Created);
+    }
+    // Money that is gone is booked even if its agent has been paused since, so an agent is not confirmed.
     caller.app.store.write(caller.actor, company, book).await.map(Created)
 }
 
