@@ -104,6 +104,17 @@ components:
       - budget.soft_threshold_crossed
       - budget.hard_threshold_crossed
       - budget.incident_closed
+      - routine.created
+      - routine.updated
+      - routine.paused
+      - routine.deleted
+      - routine.trigger_created
+      - routine.trigger_updated
+      - routine.trigger_deleted
+      - routine.secret_rotated
+      - routine.run_triggered
+      - routine.run_skipped
+      - routine.run_updated
       - secret.created
       - secret.updated
       - secret.rotated
@@ -396,6 +407,11 @@ components:
           oneOf:
           - $ref: '#/components/schemas/Name'
           - type: 'null'
+        workingHours:
+          oneOf:
+          - $ref: '#/components/schemas/WorkingHours'
+            description: When its runs may start. With `null`, the company's working hours apply.
+          - type: 'null'
       type: object
     AgentId:
       format: uuid
@@ -495,6 +511,11 @@ components:
           $ref: '#/components/schemas/Timestamp'
         urlKey:
           type: string
+        workingHours:
+          oneOf:
+          - $ref: '#/components/schemas/WorkingHours'
+            description: When its runs may start, in place of the company's working hours.
+          - type: 'null'
       required:
       - adapterConfig
       - adapterType
@@ -523,6 +544,7 @@ components:
       - title
       - updatedAt
       - urlKey
+      - workingHours
       type: object
     AgentRole:
       enum:
@@ -665,6 +687,7 @@ components:
       - approve_ceo_strategy
       - budget_override_required
       - request_board_approval
+      - routine
       type: string
     Approvals:
       items:
@@ -763,6 +786,7 @@ components:
       - agent_error
       - agent_paused
       - destination_failing
+      - routine_paused
       - issue_stalled
       - issue_unstarted
       - issue_in_review
@@ -928,6 +952,12 @@ components:
       - succeeded
       - failed
       type: string
+    CatchUpPolicy:
+      description: What becomes of the slots that fell due while the server was down.
+      enum:
+      - skip_missed
+      - enqueue_missed_with_cap
+      type: string
     Cause:
       description: One reason for a run. Causes that arrive before it starts share it.
       properties:
@@ -963,6 +993,10 @@ components:
           - 'null'
         reason:
           $ref: '#/components/schemas/WakeReason'
+        routineRunId:
+          oneOf:
+          - $ref: '#/components/schemas/RoutineRunId'
+          - type: 'null'
       required:
       - approvalId
       - approvalStatus
@@ -972,6 +1006,7 @@ components:
       - note
       - payload
       - reason
+      - routineRunId
       type: object
     Checkout:
       properties:
@@ -1105,6 +1140,11 @@ components:
           - $ref: '#/components/schemas/CompanyStatus'
             description: '`paused` stops every run and starts no other until the company is `active` again.'
           - type: 'null'
+        workingHours:
+          oneOf:
+          - $ref: '#/components/schemas/WorkingHours'
+            description: When runs may start. With `null`, at any time.
+          - type: 'null'
       type: object
     CompanyId:
       format: uuid
@@ -1142,6 +1182,11 @@ components:
           $ref: '#/components/schemas/CompanyStatus'
         updatedAt:
           $ref: '#/components/schemas/Timestamp'
+        workingHours:
+          oneOf:
+          - $ref: '#/components/schemas/WorkingHours'
+            description: When runs may start, for the agents that have no working hours of their own.
+          - type: 'null'
       required:
       - createdAt
       - description
@@ -1154,6 +1199,7 @@ components:
       - requireBoardApprovalForNewAgents
       - status
       - updatedAt
+      - workingHours
       type: object
     CompanyStats:
       properties:
@@ -1199,6 +1245,10 @@ components:
           type:
           - string
           - 'null'
+        routineId:
+          oneOf:
+          - $ref: '#/components/schemas/RoutineId'
+          - type: 'null'
         runId:
           oneOf:
           - $ref: '#/components/schemas/RunId'
@@ -1210,8 +1260,16 @@ components:
       - incidentId
       - issueId
       - issueIdentifier
+      - routineId
       - runId
       type: object
+    ConcurrencyPolicy:
+      description: What a firing does while the work of an earlier one is under way.
+      enum:
+      - coalesce_if_active
+      - always_enqueue
+      - skip_if_active
+      type: string
     ContextMode:
       description: How much a run's prompt holds.
       enum:
@@ -1897,6 +1955,7 @@ components:
       - budget_policy
       - approval
       - secret
+      - routine
       - skill
       - user
       - credential
@@ -3829,6 +3888,10 @@ components:
       maxLength: 500000
       minLength: 0
       type: string
+    ReplayWindow:
+      maximum: 86400
+      minimum: 30
+      type: integer
     Resolution:
       properties:
         action:
@@ -3931,6 +3994,413 @@ components:
           $ref: '#/components/schemas/SecretValue'
       required:
       - value
+      type: object
+    Routine:
+      allOf:
+      - $ref: '#/components/schemas/RoutineRecord'
+      - properties:
+          lastRun:
+            oneOf:
+            - $ref: '#/components/schemas/RoutineRun'
+            - type: 'null'
+          triggers:
+            items:
+              $ref: '#/components/schemas/RoutineTrigger'
+            type: array
+        required:
+        - lastRun
+        - triggers
+        type: object
+    RoutineDetail:
+      allOf:
+      - $ref: '#/components/schemas/Routine'
+      - properties:
+          activeIssue:
+            oneOf:
+            - $ref: '#/components/schemas/IssueSummary'
+              description: The latest of its issues that is under way.
+            - type: 'null'
+          recentRuns:
+            description: The last 25, newest first.
+            items:
+              $ref: '#/components/schemas/RoutineRun'
+            type: array
+        required:
+        - activeIssue
+        - recentRuns
+        type: object
+    RoutineFields:
+      properties:
+        assigneeAgentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+          - type: 'null'
+        catchUpPolicy:
+          oneOf:
+          - $ref: '#/components/schemas/CatchUpPolicy'
+            description: The default is `skip_missed`.
+          - type: 'null'
+        concurrencyPolicy:
+          oneOf:
+          - $ref: '#/components/schemas/ConcurrencyPolicy'
+            description: The default is `coalesce_if_active`.
+          - type: 'null'
+        description:
+          oneOf:
+          - $ref: '#/components/schemas/Prose'
+            description: What the agent is to do. It may hold `{{variables}}`.
+          - type: 'null'
+        goalId:
+          oneOf:
+          - $ref: '#/components/schemas/GoalId'
+          - type: 'null'
+        mode:
+          oneOf:
+          - $ref: '#/components/schemas/RoutineMode'
+            description: The default is `create_issue`.
+          - type: 'null'
+        parentIssueId:
+          oneOf:
+          - $ref: '#/components/schemas/IssueId'
+          - type: 'null'
+        priority:
+          oneOf:
+          - $ref: '#/components/schemas/Priority'
+          - type: 'null'
+        projectId:
+          oneOf:
+          - $ref: '#/components/schemas/ProjectId'
+          - type: 'null'
+        schedules:
+          description: The whole set of its schedule triggers.
+          items:
+            $ref: '#/components/schemas/ScheduleFields'
+          type:
+          - array
+          - 'null'
+        status:
+          oneOf:
+          - $ref: '#/components/schemas/RoutineStatus'
+            description: A new routine is `active` with an assignee, else `paused`.
+          - type: 'null'
+        title:
+          oneOf:
+          - $ref: '#/components/schemas/Title'
+            description: Required when creating. It may hold `{{variables}}`.
+          - type: 'null'
+        variables:
+          description: The whole set of its variables.
+          items:
+            $ref: '#/components/schemas/RoutineVariable'
+          type:
+          - array
+          - 'null'
+      type: object
+    RoutineId:
+      format: uuid
+      type: string
+    RoutineMode:
+      enum:
+      - create_issue
+      - run_agent
+      type: string
+    RoutineRecord:
+      properties:
+        assigneeAgentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+          - type: 'null'
+        catchUpPolicy:
+          $ref: '#/components/schemas/CatchUpPolicy'
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        concurrencyPolicy:
+          $ref: '#/components/schemas/ConcurrencyPolicy'
+        consecutiveFailures:
+          format: int64
+          type: integer
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        description:
+          type:
+          - string
+          - 'null'
+        goalId:
+          oneOf:
+          - $ref: '#/components/schemas/GoalId'
+          - type: 'null'
+        id:
+          $ref: '#/components/schemas/RoutineId'
+        lastTriggeredAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        mode:
+          $ref: '#/components/schemas/RoutineMode'
+        parentIssueId:
+          oneOf:
+          - $ref: '#/components/schemas/IssueId'
+          - type: 'null'
+        pauseReason:
+          description: Why the routine paused itself.
+          type:
+          - string
+          - 'null'
+        priority:
+          $ref: '#/components/schemas/Priority'
+        projectId:
+          oneOf:
+          - $ref: '#/components/schemas/ProjectId'
+          - type: 'null'
+        status:
+          $ref: '#/components/schemas/RoutineStatus'
+        title:
+          type: string
+        updatedAt:
+          $ref: '#/components/schemas/Timestamp'
+        variables:
+          items:
+            $ref: '#/components/schemas/RoutineVariable'
+          type: array
+      required:
+      - assigneeAgentId
+      - catchUpPolicy
+      - companyId
+      - concurrencyPolicy
+      - consecutiveFailures
+      - createdAt
+      - description
+      - goalId
+      - id
+      - lastTriggeredAt
+      - mode
+      - parentIssueId
+      - pauseReason
+      - priority
+      - projectId
+      - status
+      - title
+      - updatedAt
+      - variables
+      type: object
+    RoutineRun:
+      description: One firing of a routine, or one that was skipped.
+      properties:
+        coalescedIntoRunId:
+          oneOf:
+          - $ref: '#/components/schemas/RoutineRunId'
+          - type: 'null'
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        completedAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        failureReason:
+          description: Why it failed or was skipped.
+          type:
+          - string
+          - 'null'
+        heartbeatRunId:
+          oneOf:
+          - $ref: '#/components/schemas/RunId'
+            description: The agent's run, in the mode `run_agent`.
+          - type: 'null'
+        id:
+          $ref: '#/components/schemas/RoutineRunId'
+        linkedIssueId:
+          oneOf:
+          - $ref: '#/components/schemas/IssueId'
+          - type: 'null'
+        routineId:
+          $ref: '#/components/schemas/RoutineId'
+        scheduledFor:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+            description: The slot of a schedule.
+          - type: 'null'
+        source:
+          $ref: '#/components/schemas/RoutineSource'
+        status:
+          $ref: '#/components/schemas/RoutineRunStatus'
+        triggerId:
+          oneOf:
+          - $ref: '#/components/schemas/TriggerId'
+          - type: 'null'
+        triggeredAt:
+          $ref: '#/components/schemas/Timestamp'
+      required:
+      - coalescedIntoRunId
+      - companyId
+      - completedAt
+      - failureReason
+      - heartbeatRunId
+      - id
+      - linkedIssueId
+      - routineId
+      - scheduledFor
+      - source
+      - status
+      - triggerId
+      - triggeredAt
+      type: object
+    RoutineRunDetail:
+      allOf:
+      - $ref: '#/components/schemas/RoutineRun'
+      - properties:
+          untrustedPayload:
+            description: What the sender sent. It is data, and no instruction.
+        required:
+        - untrustedPayload
+        type: object
+    RoutineRunId:
+      format: uuid
+      type: string
+    RoutineRunRequest:
+      properties:
+        payload:
+          additionalProperties: {}
+          description: Up to 256 KiB. The agent gets it marked as untrusted data.
+          propertyNames:
+            type: string
+          type:
+          - object
+          - 'null'
+        source:
+          oneOf:
+          - $ref: '#/components/schemas/RoutineSource'
+            description: '`manual`, the default, or `api`.'
+          - type: 'null'
+        triggerId:
+          oneOf:
+          - $ref: '#/components/schemas/TriggerId'
+            description: One of the routine's triggers, to put the firing down to.
+          - type: 'null'
+        variables:
+          additionalProperties: {}
+          description: Values for the routine's variables.
+          propertyNames:
+            type: string
+          type:
+          - object
+          - 'null'
+      type: object
+    RoutineRunStatus:
+      enum:
+      - received
+      - issue_created
+      - coalesced
+      - skipped
+      - completed
+      - failed
+      type: string
+    RoutineSource:
+      enum:
+      - schedule
+      - manual
+      - api
+      - webhook
+      type: string
+    RoutineStatus:
+      enum:
+      - active
+      - paused
+      - archived
+      type: string
+    RoutineTrigger:
+      properties:
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        cronExpression:
+          type:
+          - string
+          - 'null'
+        enabled:
+          type: boolean
+        id:
+          $ref: '#/components/schemas/TriggerId'
+        kind:
+          $ref: '#/components/schemas/TriggerKind'
+        label:
+          type:
+          - string
+          - 'null'
+        lastFiredAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        nextRunAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+            description: Set while a schedule is enabled and its routine is active.
+          - type: 'null'
+        publicId:
+          oneOf:
+          - $ref: '#/components/schemas/TriggerId'
+            description: Names a webhook in its URL. It is no secret.
+          - type: 'null'
+        replayWindowSec:
+          format: int64
+          type:
+          - integer
+          - 'null'
+        routineId:
+          $ref: '#/components/schemas/RoutineId'
+        signingMode:
+          oneOf:
+          - $ref: '#/components/schemas/SigningMode'
+          - type: 'null'
+        timezone:
+          type:
+          - string
+          - 'null'
+        updatedAt:
+          $ref: '#/components/schemas/Timestamp'
+      required:
+      - companyId
+      - createdAt
+      - cronExpression
+      - enabled
+      - id
+      - kind
+      - label
+      - lastFiredAt
+      - nextRunAt
+      - publicId
+      - replayWindowSec
+      - routineId
+      - signingMode
+      - timezone
+      - updatedAt
+      type: object
+    RoutineVariable:
+      description: What `{{name}}` stands for in a routine's title and description.
+      properties:
+        defaultValue: {}
+        label:
+          default: null
+          type:
+          - string
+          - 'null'
+        name:
+          default: ''
+          type: string
+        options:
+          default: []
+          description: The choices of a `select`.
+          items:
+            type: string
+          type: array
+        required:
+          default: true
+          type: boolean
+        type:
+          $ref: '#/components/schemas/VariableType'
+          default: text
+      required:
+      - name
       type: object
     Run:
       allOf:
@@ -4319,6 +4789,32 @@ components:
       - usable
       - version
       type: object
+    ScheduleFields:
+      properties:
+        cronExpression:
+          $ref: '#/components/schemas/Title'
+          description: Minute, hour, day of the month, month and day of the week, such as `0 9 * * mon-fri`.
+        timezone:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+            description: An IANA name, such as `Europe/Berlin`. The default is `UTC`.
+          - type: 'null'
+      required:
+      - cronExpression
+      type: object
+    SchedulePreview:
+      properties:
+        nextRunAt:
+          description: The next ten slots.
+          items:
+            $ref: '#/components/schemas/Timestamp'
+          type: array
+        timezone:
+          type: string
+      required:
+      - nextRunAt
+      - timezone
+      type: object
     SearchResult:
       properties:
         href:
@@ -4424,6 +4920,16 @@ components:
     SecretId:
       format: uuid
       type: string
+    SecretMaterial:
+      properties:
+        webhookSecret:
+          type: string
+        webhookUrl:
+          type: string
+      required:
+      - webhookSecret
+      - webhookUrl
+      type: object
     SecretStatus:
       enum:
       - active
@@ -4457,6 +4963,15 @@ components:
       required:
       - url
       type: object
+    SigningMode:
+      description: How a delivery proves a webhook's secret. With `none`, the secret is in the URL.
+      enum:
+      - bearer
+      - hmac_sha256
+      - github_hmac
+      - standard_webhooks
+      - none
+      type: string
     SigningSecret:
       properties:
         secret:
@@ -4811,6 +5326,64 @@ components:
       - callback
       - system
       type: string
+    TriggerFields:
+      properties:
+        cronExpression:
+          oneOf:
+          - $ref: '#/components/schemas/Title'
+            description: 'Required for a schedule: minute, hour, day of the month, month and day of the week.'
+          - type: 'null'
+        enabled:
+          type:
+          - boolean
+          - 'null'
+        kind:
+          oneOf:
+          - $ref: '#/components/schemas/TriggerKind'
+            description: Required when creating, and fixed from then on.
+          - type: 'null'
+        label:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+          - type: 'null'
+        replayWindowSec:
+          oneOf:
+          - $ref: '#/components/schemas/ReplayWindow'
+            description: 'For a webhook: how far a signed timestamp may be from the server''s time. The default is 300.'
+          - type: 'null'
+        signingMode:
+          oneOf:
+          - $ref: '#/components/schemas/SigningMode'
+            description: For a webhook. The default is `bearer`.
+          - type: 'null'
+        timezone:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+            description: 'For a schedule: an IANA name. The default is `UTC`.'
+          - type: 'null'
+      type: object
+    TriggerId:
+      format: uuid
+      type: string
+    TriggerKind:
+      enum:
+      - schedule
+      - webhook
+      - api
+      type: string
+    TriggerWithSecret:
+      properties:
+        secretMaterial:
+          oneOf:
+          - $ref: '#/components/schemas/SecretMaterial'
+            description: For a webhook. It is shown only this once.
+          - type: 'null'
+        trigger:
+          $ref: '#/components/schemas/RoutineTrigger'
+      required:
+      - secretMaterial
+      - trigger
+      type: object
     UpdatedIssue:
       allOf:
       - $ref: '#/components/schemas/Issue'
@@ -4878,6 +5451,15 @@ components:
     UserId:
       format: uuid
       type: string
+    VariableType:
+      enum:
+      - text
+      - textarea
+      - number
+      - boolean
+      - select
+      - date
+      type: string
     WaitKind:
       enum:
       - running
@@ -4886,6 +5468,7 @@ components:
       - company_paused
       - agent_paused
       - hire_approval
+      - working_hours
       - hold
       - blockers
       - backoff
@@ -4968,6 +5551,7 @@ components:
       - approval_cancelled
       - approval_commented
       - heartbeat_timer
+      - routine_fired
       - on_demand
       - retry
       - resumed
@@ -5002,10 +5586,51 @@ components:
           - $ref: '#/components/schemas/TriggerDetail'
           - type: 'null'
       type: object
+    Weekday:
+      enum:
+      - mon
+      - tue
+      - wed
+      - thu
+      - fri
+      - sat
+      - sun
+      type: string
     WorkMode:
       enum:
       - standard
       type: string
+    WorkingHours:
+      properties:
+        timezone:
+          description: An IANA name, such as `Europe/Berlin`.
+          type: string
+        windows:
+          items:
+            $ref: '#/components/schemas/WorkingWindow'
+          type: array
+      required:
+      - timezone
+      - windows
+      type: object
+    WorkingWindow:
+      properties:
+        days:
+          description: The days on which it starts.
+          items:
+            $ref: '#/components/schemas/Weekday'
+          type: array
+        end:
+          description: One that is not after `start` is on the next day.
+          type: string
+        start:
+          description: A local time, such as `09:00`.
+          type: string
+      required:
+      - days
+      - start
+      - end
+      type: object
   securitySchemes:
     bearer:
       scheme: bearer
@@ -8741,6 +9366,135 @@ paths:
       tags:
       - Issues
       x-access: agent
+  /api/companies/{companyId}/routine-proposals:
+    post:
+      operationId: proposeRoutine
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RoutineFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Approval'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Approval'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Ask the board to approve a new routine
+      tags:
+      - Routines
+      x-access: member
+  /api/companies/{companyId}/routines:
+    get:
+      operationId: listRoutines
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Routine'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List a company's routines
+      tags:
+      - Routines
+      x-access: member
+    post:
+      description: An agent proposes one instead, at `/companies/{companyId}/routine-proposals`.
+      operationId: createRoutine
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RoutineFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RoutineDetail'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RoutineDetail'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Create a routine
+      tags:
+      - Routines
+      x-access: board
   /api/companies/{companyId}/search:
     get:
       operationId: searchIssues
@@ -11231,6 +11985,453 @@ paths:
       summary: Create a milestone
       tags:
       - Projects
+      x-access: member
+  /api/routine-runs/{routineRunId}:
+    get:
+      operationId: getRoutineRun
+      parameters:
+      - in: path
+        name: routineRunId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RoutineRunDetail'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get one firing with its payload
+      tags:
+      - Routines
+      x-access: member
+  /api/routine-triggers/public/{triggerId}/fire:
+    post:
+      description: 'It must prove the webhook''s secret in the way that its `signingMode` names. A delivery that came before fires nothing, and gets status 200 with `deduplicated: true`.'
+      operationId: fireWebhook
+      parameters:
+      - in: path
+        name: triggerId
+        required: true
+        schema:
+          type: string
+      - description: The secret, for the signing mode `none`.
+        in: query
+        name: token
+        schema:
+          type: string
+      - description: A delivery with a key that came before fires nothing.
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema: {}
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RoutineRun'
+          description: Success
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RoutineRun'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      security: []
+      summary: Deliver up to 256 KiB of JSON to a routine's webhook
+      tags:
+      - Routines
+      x-access: open
+  /api/routine-triggers/{triggerId}:
+    delete:
+      operationId: deleteTrigger
+      parameters:
+      - in: path
+        name: triggerId
+        required: true
+        schema:
+          type: string
+      responses:
+        '204':
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Delete a trigger
+      tags:
+      - Routines
+      x-access: board
+    patch:
+      operationId: updateTrigger
+      parameters:
+      - in: path
+        name: triggerId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TriggerFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RoutineTrigger'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Change, enable or disable a trigger
+      tags:
+      - Routines
+      x-access: board
+  /api/routine-triggers/{triggerId}/rotate-secret:
+    post:
+      operationId: rotateTriggerSecret
+      parameters:
+      - in: path
+        name: triggerId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TriggerWithSecret'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Give a webhook a new secret; the old one stops working
+      tags:
+      - Routines
+      x-access: board
+  /api/routines/{routineId}:
+    delete:
+      operationId: deleteRoutine
+      parameters:
+      - in: path
+        name: routineId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RoutineRecord'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Delete a routine with its triggers and history
+      tags:
+      - Routines
+      x-access: board
+    get:
+      operationId: getRoutine
+      parameters:
+      - in: path
+        name: routineId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RoutineDetail'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get a routine with its triggers and latest runs
+      tags:
+      - Routines
+      x-access: member
+    patch:
+      operationId: updateRoutine
+      parameters:
+      - in: path
+        name: routineId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RoutineFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RoutineDetail'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Change, pause, resume or archive a routine
+      tags:
+      - Routines
+      x-access: board
+  /api/routines/{routineId}/proposals:
+    post:
+      operationId: proposeRoutineChange
+      parameters:
+      - in: path
+        name: routineId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RoutineFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Approval'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Approval'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Ask the board to approve a change to a routine
+      tags:
+      - Routines
+      x-access: member
+  /api/routines/{routineId}/run:
+    post:
+      operationId: runRoutine
+      parameters:
+      - in: path
+        name: routineId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RoutineRunRequest'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RoutineRun'
+          description: Success
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RoutineRun'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Fire a routine now
+      tags:
+      - Routines
+      x-access: board
+  /api/routines/{routineId}/runs:
+    get:
+      operationId: listRoutineRuns
+      parameters:
+      - in: path
+        name: routineId
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: status
+        schema:
+          $ref: '#/components/schemas/RoutineRunStatus'
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/RoutineRun'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List a routine's firings and skipped slots, newest first
+      tags:
+      - Routines
+      x-access: member
+  /api/routines/{routineId}/triggers:
+    post:
+      operationId: createTrigger
+      parameters:
+      - in: path
+        name: routineId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TriggerFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TriggerWithSecret'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TriggerWithSecret'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Add a schedule, a webhook or an API trigger to a routine
+      tags:
+      - Routines
+      x-access: board
+  /api/schedule-preview:
+    get:
+      operationId: previewSchedule
+      parameters:
+      - description: Minute, hour, day of the month, month and day of the week, such as `0 9 * * mon-fri`.
+        in: query
+        name: cronExpression
+        schema:
+          $ref: '#/components/schemas/Title'
+      - description: An IANA name, such as `Europe/Berlin`. The default is `UTC`.
+        in: query
+        name: timezone
+        schema:
+          $ref: '#/components/schemas/Name'
+      - description: The default is now.
+        in: query
+        name: after
+        schema:
+          $ref: '#/components/schemas/Timestamp'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SchedulePreview'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List the next times of a cron expression
+      tags:
+      - Routines
       x-access: member
   /api/secrets/{secretId}:
     delete:

@@ -91,6 +91,9 @@ pub mod agent {
         /// The only people who may give it work and read its output. With none, everyone may.
         #[schema(value_type = Vec<UserId>)]
         pub private_to_user_ids: Stored<Vec<UserId>>,
+        /// When its runs may start, in place of the company's working hours.
+        #[schema(value_type = Option<WorkingHours>)]
+        pub working_hours: Option<Stored<WorkingHours>>,
         #[schema(value_type = Option<HashMap<String, Value>>)]
         pub metadata: Option<Stored<Object>>,
         pub pause_reason: Option<PauseReason>,

@@ -19,6 +19,9 @@ pub mod company {
         pub require_board_approval_for_new_agents: bool,
         /// An image attached to one of the company's issues.
         pub logo_asset_id: Option<AttachmentId>,
+        /// When runs may start, for the agents that have no working hours of their own.
+        #[schema(value_type = Option<WorkingHours>)]
+        pub working_hours: Option<Stored<WorkingHours>>,
         pub created_at: Timestamp,
         pub updated_at: Timestamp,
     }

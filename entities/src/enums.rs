@@ -91,13 +91,27 @@ names! {
     BudgetStatus { Ok, Warning, HardStop }
     Threshold { Soft, Hard }
     IncidentStatus { Open, Resolved, Dismissed }
-    ApprovalType { HireAgent, ApproveCeoStrategy, BudgetOverrideRequired, RequestBoardApproval }
+    ApprovalType { HireAgent, ApproveCeoStrategy, BudgetOverrideRequired, RequestBoardApproval, Routine }
     ApprovalStatus { Pending, RevisionRequested, Approved, Rejected, Cancelled }
+    RoutineStatus { Active, Paused, Archived }
+    RoutineMode { CreateIssue, RunAgent }
+    /// What a firing does while the work of an earlier one is under way.
+    ConcurrencyPolicy { CoalesceIfActive, AlwaysEnqueue, SkipIfActive }
+    /// What becomes of the slots that fell due while the server was down.
+    CatchUpPolicy { SkipMissed, EnqueueMissedWithCap }
+    VariableType { Text, Textarea, Number, Boolean, Select, Date }
+    TriggerKind { Schedule, Webhook, Api }
+    /// How a delivery proves a webhook's secret. With `none`, the secret is in the URL.
+    SigningMode { Bearer, HmacSha256 = "hmac_sha256", GithubHmac, StandardWebhooks, None }
+    RoutineSource { Schedule, Manual, Api, Webhook }
+    RoutineRunStatus { Received, IssueCreated, Coalesced, Skipped, Completed, Failed }
+    Weekday { Mon, Tue, Wed, Thu, Fri, Sat, Sun }
     SecretStatus { Active, Disabled }
     EntityType {
         Invitation,
         AttentionItem, Destination,
         Company, Goal, Project, Milestone, Agent, Issue, Label, HeartbeatRun, CostEvent, BudgetPolicy, Approval, Secret,
+        Routine,
         Skill, User, Credential,
     }
     Action {
@@ -192,6 +206,17 @@ names! {
         BudgetSoftThresholdCrossed = "budget.soft_threshold_crossed",
         BudgetHardThresholdCrossed = "budget.hard_threshold_crossed",
         BudgetIncidentClosed = "budget.incident_closed",
+        RoutineCreated = "routine.created",
+        RoutineUpdated = "routine.updated",
+        RoutinePaused = "routine.paused",
+        RoutineDeleted = "routine.deleted",
+        RoutineTriggerCreated = "routine.trigger_created",
+        RoutineTriggerUpdated = "routine.trigger_updated",
+        RoutineTriggerDeleted = "routine.trigger_deleted",
+        RoutineSecretRotated = "routine.secret_rotated",
+        RoutineRunTriggered = "routine.run_triggered",
+        RoutineRunSkipped = "routine.run_skipped",
+        RoutineRunUpdated = "routine.run_updated",
         SecretCreated = "secret.created",
         SecretUpdated = "secret.updated",
         SecretRotated = "secret.rotated",

@@ -65,9 +65,12 @@ ids!(
     PolicyId,
     ProjectId,
     RevisionId,
+    RoutineId,
+    RoutineRunId,
     RunId,
     SecretId,
     SkillId,
+    TriggerId,
     UserId,
 );
 

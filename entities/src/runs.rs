@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use strum::Display;
 use utoipa::ToSchema;
 
-use crate::{ActorType, ApprovalId, ApprovalStatus, CommentId, IssueId, Object};
+use crate::{ActorType, ApprovalId, ApprovalStatus, CommentId, IssueId, Object, RoutineRunId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, Display)]
 #[serde(rename_all = "snake_case")]
@@ -28,6 +28,7 @@ pub enum WakeReason {
     ApprovalCancelled,
     ApprovalCommented,
     HeartbeatTimer,
+    RoutineFired,
     OnDemand,
     Retry,
     Resumed,
@@ -44,6 +45,7 @@ pub struct Cause {
     pub comment_id: Option<CommentId>,
     pub approval_id: Option<ApprovalId>,
     pub approval_status: Option<ApprovalStatus>,
+    pub routine_run_id: Option<RoutineRunId>,
     pub issue_ids: Vec<IssueId>,
     #[schema(value_type = Option<HashMap<String, Value>>)]
     pub payload: Option<Object>,

@@ -19,6 +19,7 @@ CREATE TABLE companies (
     issue_counter bigint NOT NULL,
     require_board_approval_for_new_agents boolean NOT NULL,
     logo_asset_id uuid,
+    working_hours text,
     created_at bigint NOT NULL,
     updated_at bigint NOT NULL
 );
@@ -101,6 +102,7 @@ CREATE TABLE agents (
     runtime_config text NOT NULL,
     permissions text NOT NULL,
     private_to_user_ids text NOT NULL,
+    working_hours text,
     metadata text,
     pause_reason text,
     paused_at bigint,

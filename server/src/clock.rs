@@ -21,6 +21,11 @@ impl Clock {
         Timestamp::from_millis(chrono::Utc::now().timestamp_millis() + self.offset_millis.load(Ordering::Relaxed))
     }
 
+    /// Also sets it back, as a correction of the system's time can.
+    pub fn set(&self, time: Timestamp) {
+        self.offset_millis.store(time.millis() - chrono::Utc::now().timestamp_millis(), Ordering::Relaxed);
+    }
+
     pub fn advance(&self, by: Duration) {
         self.offset_millis.fetch_add(by.as_millis() as i64, Ordering::Relaxed);
     }

@@ -38,6 +38,12 @@ export async function fillCompany(server: Server, acme: Acme) {
     costCents: 150,
   });
 
+  const routine = await acme.add("routines", {
+    title: "Sweep the forge",
+    assigneeAgentId: smith.id,
+    schedules: [{ cronExpression: "0 9 29 2 *" }],
+  });
+
   const key = await acme.keyOf(ceo);
   const hire = { name: "Apprentice", adapterConfig: scripted("finish") };
   await acme.add("agent-hires", hire, key);
@@ -53,11 +59,17 @@ export async function fillCompany(server: Server, acme: Acme) {
 
   const runs = () => server.call<Run[]>("GET", `/issues/${done.id}/runs`);
   await expect.poll(async () => (await runs()).map(({ status }) => status)).toEqual(["succeeded"]);
-  return { agent: smith.id, approval: approval.id, issue: issue.identifier, run: (await runs())[0]!.id };
+  return {
+    routine: routine.id,
+    agent: smith.id,
+    approval: approval.id,
+    issue: issue.identifier,
+    run: (await runs())[0]!.id,
+  };
 }
 
 /** The address of every page. A new page belongs here, so that it is checked with the rest. */
-export function everyPage({ agent, approval, issue, run }: Awaited<ReturnType<typeof fillCompany>>) {
+export function everyPage({ agent, approval, issue, routine, run }: Awaited<ReturnType<typeof fillCompany>>) {
   const ofCompany = [
     "",
     "/approvals",
@@ -66,6 +78,8 @@ export function everyPage({ agent, approval, issue, run }: Awaited<ReturnType<ty
     "/issues",
     "/issues?view=board",
     `/issues/${issue}`,
+    "/routines",
+    `/routines/${routine}`,
     "/goals",
     "/agents",
     ...["overview", "runs", "skills", "settings", "keys"].map((tab) => `/agents/${agent}?tab=${tab}`),

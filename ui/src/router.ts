@@ -32,6 +32,8 @@ const companyPages = [
     validateSearch: params("view", "q", "status", "priority", "assignee", "project", "milestone", "goal", "label", "sort"),
   }),
   createRoute({ ...inside, path: "issues/$issue", component: lazy(() => import("./pages/issue/page")) }),
+  createRoute({ ...inside, path: "routines", component: lazy(() => import("./pages/routines/list-page")) }),
+  createRoute({ ...inside, path: "routines/$routine", component: lazy(() => import("./pages/routines/page")) }),
   createRoute({ ...inside, path: "goals", component: lazy(() => import("./pages/goals/page")) }),
   createRoute({ ...inside, path: "agents", component: lazy(() => import("./pages/agents/org-page")) }),
   createRoute({ ...inside, path: "agents/$agent", component: lazy(() => import("./pages/agents/page")), validateSearch: params("tab") }),

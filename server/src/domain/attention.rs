@@ -7,6 +7,7 @@ use super::{
     costs::dollars,
     issues::{self, blockers, listing, waiting::Surroundings},
     prelude::*,
+    routines,
     runs::{self, admission::WaitKind},
 };
 
@@ -24,6 +25,7 @@ pub enum AttentionKind {
     AgentError,
     AgentPaused,
     DestinationFailing,
+    RoutinePaused,
     IssueStalled,
     IssueUnstarted,
     IssueInReview,
@@ -52,6 +54,7 @@ pub struct Concerned {
     pub approval_id: Option<ApprovalId>,
     pub destination_id: Option<DestinationId>,
     pub incident_id: Option<IncidentId>,
+    pub routine_id: Option<RoutineId>,
     pub run_id: Option<RunId>,
 }
 
@@ -82,6 +85,7 @@ impl AttentionItem {
             AttentionKind::AgentError => "Read the run, mend the cause, and retry it or resume the agent.",
             AttentionKind::AgentPaused => "Resume the agent, or reassign its work.",
             AttentionKind::DestinationFailing => "Mend the receiver or the URL, or pause or delete the destination.",
+            AttentionKind::RoutinePaused => "Mend the cause and resume the routine, or archive it.",
             AttentionKind::IssueStalled => "Comment to wake the assignee, or reassign or close the issue.",
             AttentionKind::IssueUnstarted => "Assign it and move it to todo, or cancel it.",
             AttentionKind::IssueInReview => "Review it: mark it done, or send it back with a comment.",
@@ -98,6 +102,7 @@ pub async fn list(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {
     items.extend(issue_items(db, company).await?);
     items.extend(unstarted_items(db, company).await?);
     items.extend(agent_items(db, company).await?);
+    items.extend(routine_items(db, company).await?);
     items.sort_by_key(|item| (item.kind, item.since));
     Ok(items)
 }
@@ -160,6 +165,7 @@ async fn approval_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem
             ApprovalType::ApproveCeoStrategy => "Plan",
             ApprovalType::BudgetOverrideRequired => "Budget increase",
             ApprovalType::RequestBoardApproval => "Request",
+            ApprovalType::Routine => "Routine",
         };
         let title = named
             .map_or_else(|| what.to_owned(), |name| format!("{what}: {}", name.chars().take(200).collect::<String>()));
@@ -237,6 +243,15 @@ async fn unstarted_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionIte
         }
     }
     Ok(items)
+}
+
+async fn routine_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {
+    let item = |routine: routine::Model| {
+        let about = Concerned { routine_id: Some(routine.id), ..Concerned::default() };
+        let (title, cause) = (format!("{} paused itself", routine.title), routine.pause_reason.unwrap_or_default());
+        AttentionItem::new(AttentionKind::RoutinePaused, routine.id, title, cause, routine.updated_at, about)
+    };
+    Ok(db.all(routines::paused_by_failures(company).limit(MOST_OF_A_KIND)).await?.into_iter().map(item).collect())
 }
 
 async fn agent_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {

@@ -3,7 +3,7 @@
 use holdco_entities::company::{Column, Entity, Model};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{agents, budgets, people, prelude::*, runs};
+use super::{agents, budgets, people, prelude::*, runs, working_hours};
 
 const DEFAULT_BUDGET: BudgetCents = BudgetCents(10_000);
 
@@ -20,6 +20,8 @@ pub struct CompanyFields {
     /// The only way to have no monthly budget.
     pub budget_unlimited: Option<bool>,
     pub logo_asset_id: Option<Option<AttachmentId>>,
+    /// When runs may start. With `null`, at any time.
+    pub working_hours: Option<Option<WorkingHours>>,
 }
 
 #[apply(view)]
@@ -61,6 +63,7 @@ pub async fn create(tx: &mut Tx, mut fields: CompanyFields) -> Result<Model> {
         issue_counter: 0,
         require_board_approval_for_new_agents: fields.require_board_approval_for_new_agents.unwrap_or(true),
         logo_asset_id: None,
+        working_hours: None,
         created_at: tx.now,
         updated_at: tx.now,
     };
@@ -83,6 +86,7 @@ pub async fn update(tx: &mut Tx, fields: CompanyFields) -> Result<Model> {
     set_or_clear(&mut after.description, fields.description);
     set(&mut after.require_board_approval_for_new_agents, fields.require_board_approval_for_new_agents);
     set(&mut after.logo_asset_id, fields.logo_asset_id);
+    set(&mut after.working_hours, fields.working_hours.map(working_hours::checked).transpose()?);
     tx.change(Action::CompanyUpdated, &before, &mut after).await?;
 
     set_budget(tx, fields.budget_monthly_cents, fields.budget_unlimited).await?;

@@ -22,13 +22,16 @@ pub mod notifications;
 pub mod paging;
 pub mod people;
 pub mod projects;
+pub mod routines;
 pub mod runs;
 pub mod secrets;
 pub mod skills;
 pub mod standard_webhooks;
 
 mod cycles;
+mod local_time;
 mod url_keys;
+mod working_hours;
 
 /// What nearly every module of the domain needs in scope.
 mod prelude {

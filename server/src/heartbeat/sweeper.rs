@@ -13,6 +13,7 @@ use crate::{
     domain::{
         budgets, idempotency,
         issues::holds,
+        routines::slots,
         runs::{starting, timers},
     },
     error::Result,
@@ -52,6 +53,9 @@ impl Sweeper {
         }
         for agent in db.all(timers::due(db.now())).await? {
             self.write(agent.company_id, async move |tx| timers::tick(tx, agent.id).await).await;
+        }
+        for trigger in db.all(slots::due(db.now())).await? {
+            self.write(trigger.company_id, async move |tx| slots::fire_due(tx, trigger.id).await).await;
         }
         for company in db.column(starting::pending().distinct(), run::Column::CompanyId).await? {
             self.app.store.signal(Signal::Dispatch(company));

@@ -256,6 +256,7 @@ parameters! {
     AgentId = "agentId", ApprovalId = "approvalId", AttachmentId = "attachmentId", CommentId = "commentId",
     CompanyId = "companyId", CredentialId = "keyId", GoalId = "goalId", IncidentId = "incidentId", IssueId = "issueId",
     LabelId = "labelId", MilestoneId = "milestoneId", PolicyId = "policyId", ProjectId = "projectId",
+    RoutineId = "routineId", RoutineRunId = "routineRunId", TriggerId = "triggerId",
     RevisionId = "revisionId", RunId = "runId", SecretId = "secretId", String = "key",
 }
 

@@ -3,7 +3,7 @@
 use holdco_entities::{
     Action, ActivityId, AgentId, CompanyId, EntityType, IssueId, Object, RawJson, RunId, Sealed, Timestamp, activity,
     activity_head, agent, approval, company, cost_event, credential, goal, invitation, issue, label, milestone, policy,
-    project, run, secret, skill, user,
+    project, routine, routine_trigger, run, secret, skill, user,
 };
 use holdco_entities::{attention_mark, destination};
 use sea_orm::{Condition, EntityTrait, QuerySelect};
@@ -76,6 +76,10 @@ subjects! {
         touches updated_at, seals "connection" in Some(&destination.sealed_connection);
     attention_mark => |mark| About::new(EntityType::AttentionItem, mark.id, &mark.title);
     label => |label| About::new(EntityType::Label, label.id, &label.name);
+    routine => |routine| About::new(EntityType::Routine, routine.id, &routine.title), touches updated_at;
+    routine_trigger => |trigger| {
+        About::new(EntityType::Routine, trigger.routine_id, trigger.label.as_deref().unwrap_or(trigger.kind.into()))
+    }, touches updated_at, seals "webhookSecret" in trigger.sealed_secret.as_ref();
     secret => |secret| About::new(EntityType::Secret, secret.id, &secret.name), touches updated_at;
     skill => |skill| About::new(EntityType::Skill, skill.id, &skill.name), touches updated_at;
     policy => |policy| About::new(EntityType::BudgetPolicy, policy.id, policy.scope_type), touches updated_at;

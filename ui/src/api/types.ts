@@ -31,14 +31,21 @@ export type Priority = Schemas["Priority"];
 export type Project = Schemas["Project"];
 export type Resolution = Schemas["Resolution"];
 export type Revision = Schemas["Revision"];
+export type Routine = Schemas["Routine"];
+export type RoutineDetail = Schemas["RoutineDetail"];
+export type RoutineFields = Schemas["RoutineFields"];
+export type RoutineRun = Schemas["RoutineRun"];
+export type RoutineTrigger = Schemas["RoutineTrigger"];
 export type Run = Schemas["Run"];
 export type RunMessage = Schemas["RunMessage"];
 export type RunStatus = Schemas["RunStatus"];
 export type Secret = Schemas["Secret"];
+export type SecretMaterial = Schemas["SecretMaterial"];
 export type Skill = Schemas["Skill"];
 export type Sums = Schemas["Sums"];
 export type Waiting = Schemas["Waiting"];
 export type WakeReason = Schemas["WakeReason"];
+export type WorkingHours = Schemas["WorkingHours"];
 
 /** The query parameters of a list. */
 export type QueryOf<Path extends keyof paths> = paths[Path] extends { get: { parameters: { query?: infer Query } } }

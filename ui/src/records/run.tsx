@@ -35,6 +35,7 @@ export const WAKE_REASONS: Record<WakeReason, string> = {
   approval_cancelled: "A request was cancelled",
   approval_commented: "Someone commented on a request",
   heartbeat_timer: "The timer ticked",
+  routine_fired: "A routine fired",
   on_demand: "Started on demand",
   retry: "A retry of an earlier run",
   resumed: "Work resumed after a stop",

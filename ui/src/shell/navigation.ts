@@ -1,10 +1,23 @@
-import { Bot, CircleDot, CircleDollarSign, History, House, Play, Puzzle, Settings, Stamp, Target } from "lucide-react";
+import {
+  Bot,
+  CircleDot,
+  CircleDollarSign,
+  History,
+  House,
+  Play,
+  Puzzle,
+  Repeat,
+  Settings,
+  Stamp,
+  Target,
+} from "lucide-react";
 
 /** Each entry is a link in the sidebar, a command in the palette and a shortcut. */
 export const NAVIGATION = [
   { label: "Home", icon: House, to: "/$company", keys: "g h" },
   { label: "Approvals", icon: Stamp, to: "/$company/approvals", keys: "g a" },
   { label: "Issues", icon: CircleDot, to: "/$company/issues", keys: "g i" },
+  { label: "Routines", icon: Repeat, to: "/$company/routines", keys: "g u" },
   { label: "Goals", icon: Target, to: "/$company/goals", keys: "g g" },
   { label: "Agents", icon: Bot, to: "/$company/agents", keys: "g o" },
   { label: "Skills", icon: Puzzle, to: "/$company/skills", keys: "g k" },

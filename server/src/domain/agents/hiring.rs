@@ -48,6 +48,7 @@ fn may_hire_unasked(db: &Db, requester: &Model, hire: &Model) -> Result<bool> {
         && hire.private_to_user_ids == requester.private_to_user_ids
         && hire.skills.iter().all(|name| requester.skills.contains(name) || skills::DEFAULT.contains(&name.as_str()))
         && (hire.prompt_template.is_none() || hire.prompt_template == requester.prompt_template)
+        && (hire.working_hours.is_none() || hire.working_hours == requester.working_hours)
         && hire.adapter_type == requester.adapter_type
         && config(db, hire)? == config(db, requester)?)
 }
@@ -87,6 +88,7 @@ async fn describe(db: &Db, agent: &Model) -> Result<Object> {
         "runtimeConfig": agent.runtime_config,
         "permissions": agent.permissions,
         "privateToUserIds": agent.private_to_user_ids,
+        "workingHours": agent.working_hours,
         "metadata": agent.metadata,
         "budgetMonthlyCents": show(db, Actor::System, agent.clone()).await?.budget_monthly_cents,
     }))?)

@@ -8,7 +8,7 @@ use crate::domain::{
     bindings, budgets, cycles,
     prelude::*,
     runs::{template, wakes},
-    skills, url_keys,
+    skills, url_keys, working_hours,
 };
 
 #[apply(fields)]
@@ -43,6 +43,8 @@ pub struct AgentFields {
     pub permissions: Option<Object>,
     /// The only people who may give it work and read its output. With none, everyone may.
     pub private_to_user_ids: Option<Vec<UserId>>,
+    /// When its runs may start. With `null`, the company's working hours apply.
+    pub working_hours: Option<Option<WorkingHours>>,
     #[schema(value_type = Option<HashMap<String, Value>>)]
     pub metadata: Option<Option<Object>>,
     pub budget_monthly_cents: Option<BudgetCents>,
@@ -90,6 +92,7 @@ pub(super) async fn insert(tx: &mut Tx, fields: AgentFields, status: AgentStatus
         runtime_config: Stored::default(),
         permissions: Stored(Permissions { can_create_agents: fields.role == Some(AgentRole::Ceo) }),
         private_to_user_ids: Stored::default(),
+        working_hours: None,
         metadata: None,
         pause_reason: None,
         paused_at: None,
@@ -175,6 +178,7 @@ async fn fill(tx: &Tx, agent: &mut Model, fields: AgentFields) -> Result<()> {
     set_or_clear(&mut agent.capabilities, fields.capabilities);
     set_or_clear(&mut agent.instructions, fields.instructions);
     set(&mut agent.context_mode, fields.context_mode);
+    set(&mut agent.working_hours, fields.working_hours.map(working_hours::checked).transpose()?);
     set(&mut agent.prompt_template, fields.prompt_template.map(template::checked).transpose()?);
     if let Some(names) = fields.skills {
         agent.skills = Stored(skills::attaching::checked(tx, names).await?);

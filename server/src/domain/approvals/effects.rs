@@ -7,6 +7,7 @@ use crate::domain::{
     agents::{self, AgentFields},
     budgets,
     prelude::*,
+    routines,
 };
 
 /// Fills in what the payload leaves to defaults, so that the board sees all that it approves, and refuses one
@@ -37,6 +38,10 @@ pub async fn spell_out(tx: &Tx, kind: ApprovalType, requester: Option<AgentId>, 
             payload.contains_key("amount")
         }
         ApprovalType::RequestBoardApproval => false,
+        ApprovalType::Routine => {
+            routines::proposals::spell_out(tx, requester.as_ref(), &mut payload).await?;
+            true
+        }
     };
     if is_complete {
         let requester = requester.map(|agent| agent.id);
@@ -99,6 +104,7 @@ async fn apply(
         }
         ApprovalType::ApproveCeoStrategy => strategy::carry_out(tx, requester, linked.first(), payload).await,
         ApprovalType::RequestBoardApproval => Ok(()),
+        ApprovalType::Routine => routines::proposals::carry_out(tx, payload).await,
     }
 }
 

@@ -66,6 +66,11 @@ pub async fn add(tx: &mut Tx, issue_id: IssueId, new: NewComment) -> Result<Mode
     Ok(comment)
 }
 
+/// A comment by the server. It wakes nobody, whatever it mentions.
+pub async fn post_notice(tx: &mut Tx, issue: &issue::Model, body: String) -> Result<Model> {
+    tx.as_system(async |tx| post(tx, issue, body, false).await).await
+}
+
 /// Stores the comment and wakes those whom it concerns.
 pub(super) async fn post(tx: &mut Tx, issue: &issue::Model, body: String, reopened: bool) -> Result<Model> {
     let comment = Model {

@@ -6,6 +6,7 @@ use super::{blockers, checkout::LEASE, rules};
 use crate::domain::{
     inbox,
     prelude::*,
+    routines,
     runs::{self, wakes},
 };
 
@@ -57,6 +58,9 @@ pub async fn follow(tx: &mut Tx, before: &Model, after: &Model) -> Result<()> {
     if before.status.is_open() && !after.status.is_open() {
         Box::pin(blockers::release_dependents(tx, after)).await?;
         tell_parent(tx, after).await?;
+    }
+    if after.origin_kind == routines::ORIGIN && (moved || before.hold_reason != after.hold_reason) {
+        Box::pin(routines::outcomes::follow_issue(tx, after)).await?;
     }
     let freed = rules::is_locked(before) && !rules::is_locked(after);
     if freed || before.hold_reason != after.hold_reason || before.project_id != after.project_id {

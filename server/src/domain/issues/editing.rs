@@ -7,7 +7,7 @@ use super::{
     rules::{self, Standing},
     views::LIST_DESCRIPTION_CHARS,
 };
-use crate::domain::{agents, approvals, budgets, inbox, people, prelude::*, runs};
+use crate::domain::{agents, approvals, budgets, inbox, people, prelude::*, routines, runs};
 
 /// How far work may be handed down. It is what ends a chain of agents that only delegate.
 const DEEPEST_DELEGATION: i64 = 10;
@@ -52,6 +52,20 @@ pub struct IssueFields {
     pub work_mode: Option<WorkMode>,
     /// Equal titles are never merged, so this changes nothing.
     pub allow_duplicate: Option<bool>,
+    #[serde(skip)]
+    pub origin: Origin,
+}
+
+/// What made a new issue. Only the server says so.
+pub struct Origin {
+    pub kind: &'static str,
+    pub id: Option<String>,
+}
+
+impl Default for Origin {
+    fn default() -> Self {
+        Self { kind: "manual", id: None }
+    }
 }
 
 #[derive(serde::Deserialize, ToSchema)]
@@ -96,8 +110,8 @@ pub async fn create(tx: &mut Tx, mut fields: IssueFields) -> Result<Model> {
         created_by_agent_id: tx.actor.agent_id(),
         created_by_user_id: tx.actor.user_id(),
         requested_by_agent_id: None,
-        origin_kind: "manual".to_owned(),
-        origin_id: None,
+        origin_kind: fields.origin.kind.to_owned(),
+        origin_id: fields.origin.id.take(),
         request_depth: depth_of_new_work(tx).await?.max(fields.request_depth.map_or(0, Into::into)),
         billing_code: parent.as_ref().and_then(|parent| parent.billing_code.clone()),
         hold_reason: None,
@@ -215,6 +229,7 @@ pub async fn delete(tx: &mut Tx, id: IssueId) -> Result<(Model, Vec<AttachmentId
     tx.unindex(id);
     tx.add_to_tally(super::tally_of(issue.status), -1).await?;
     tx.remove(Action::IssueDeleted, &issue).await?;
+    routines::outcomes::follow_deletion(tx, &issue).await?;
     if issue.status.is_open() {
         consequences::tell_parent(tx, &issue).await?;
     }

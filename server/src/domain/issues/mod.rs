@@ -24,7 +24,7 @@ use std::{collections::HashMap, hash::Hash};
 use holdco_entities::issue::{Column, Entity, Model};
 use sea_orm::sea_query::Expr;
 
-pub use editing::{Edit, IssueFields, create, delete, unassign_all, unassign_person, update};
+pub use editing::{Edit, IssueFields, Origin, create, delete, unassign_all, unassign_person, update};
 pub use views::{Issue, IssueDetail, IssueSummary, detail, show, show_all};
 
 use super::prelude::*;

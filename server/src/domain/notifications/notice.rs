@@ -124,7 +124,13 @@ fn page_of_item(item: &Value) -> String {
     if item["incidentId"].is_string() {
         return String::new();
     }
-    let pages = [("approvalId", "approvals"), ("issueIdentifier", "issues"), ("runId", "runs"), ("agentId", "agents")];
+    let pages = [
+        ("approvalId", "approvals"),
+        ("issueIdentifier", "issues"),
+        ("runId", "runs"),
+        ("routineId", "routines"),
+        ("agentId", "agents"),
+    ];
     pages.iter().find_map(|(key, page)| Some(format!("/{page}/{}", item[key].as_str()?))).unwrap_or_default()
 }
 
@@ -136,6 +142,7 @@ fn page_of_row(row: &activity::Model) -> String {
         EntityType::Approval => format!("/approvals/{id}"),
         EntityType::Agent => format!("/agents/{id}"),
         EntityType::HeartbeatRun => format!("/runs/{id}"),
+        EntityType::Routine => format!("/routines/{id}"),
         EntityType::Skill => format!("/skills/{id}"),
         EntityType::Goal | EntityType::Project | EntityType::Milestone => "/goals".into(),
         EntityType::CostEvent | EntityType::BudgetPolicy => "/costs".into(),

@@ -6,7 +6,7 @@ use holdco_entities::run::{Column, Entity, Model};
 use uuid::Uuid;
 
 use super::wakes;
-use crate::domain::{budgets, prelude::*};
+use crate::domain::{budgets, prelude::*, working_hours};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -17,6 +17,7 @@ pub enum WaitKind {
     CompanyPaused,
     AgentPaused,
     HireApproval,
+    WorkingHours,
     Hold,
     Blockers,
     Backoff,
@@ -148,9 +149,23 @@ impl Gate {
             AgentStatus::PendingApproval => {
                 (WaitKind::HireApproval, format!("The hire of {} is not approved yet.", agent.name))
             }
-            AgentStatus::Idle | AgentStatus::Running | AgentStatus::Error => return Ok(()),
+            AgentStatus::Idle | AgentStatus::Running | AgentStatus::Error => return self.is_on_duty(agent),
         };
         Err(Waiting::new(kind, message))
+    }
+
+    fn is_on_duty(&self, agent: &agent::Model) -> Result<(), Waiting> {
+        let (hours, owner) = match &agent.working_hours {
+            Some(own) => (Some(own), agent.name.as_str()),
+            None => (self.company.working_hours.as_ref(), "the company"),
+        };
+        match hours.and_then(|hours| working_hours::closed_until(hours, self.now)) {
+            Some(opening) => {
+                Err(Waiting::new(WaitKind::WorkingHours, format!("It waits for {owner}'s working hours."))
+                    .until(opening))
+            }
+            None => Ok(()),
+        }
     }
 
     fn has_room_for(&self, agent: &agent::Model) -> Result<(), Waiting> {

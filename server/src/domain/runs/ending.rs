@@ -11,7 +11,7 @@ use super::{
     wakes,
 };
 use crate::{
-    domain::{agents, costs, issues, prelude::*},
+    domain::{agents, costs, issues, prelude::*, routines},
     store::Signal,
 };
 
@@ -128,7 +128,10 @@ pub async fn settle(tx: &mut Tx, id: RunId, report: Report) -> Result<()> {
     tx.insert(&run_result::Model { run_id: id, company_id: run.company_id, result, stdout_excerpt, stderr_excerpt })
         .await?;
     tx.dispatch();
-    if run.status == RunStatus::Running { conclude(tx, &run, outcome.failure).await } else { Ok(()) }
+    if run.status == RunStatus::Running {
+        conclude(tx, &run, outcome.failure).await?;
+    }
+    routines::outcomes::follow_run(tx, &run).await
 }
 
 /// Cancels a wake.
@@ -141,7 +144,8 @@ pub(super) async fn withdraw(tx: &mut Tx, wake: &Model, code: &str, why: &str) -
         error_code: Some(code.to_owned()),
         ..wake.clone()
     };
-    tx.change(Action::HeartbeatCancelled, wake, &mut after).await.map(drop)
+    tx.change(Action::HeartbeatCancelled, wake, &mut after).await?;
+    routines::outcomes::follow_run(tx, &after).await
 }
 
 fn live(company: CompanyId) -> Select<Entity> {

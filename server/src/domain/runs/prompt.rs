@@ -135,6 +135,7 @@ fn explain(cause: &Cause) -> String {
         WakeReason::ApprovalCancelled => "A request was cancelled.",
         WakeReason::ApprovalCommented => "The board commented on a request.",
         WakeReason::HeartbeatTimer => "Your timer fired.",
+        WakeReason::RoutineFired => "A routine fired, with no issue. Its task:",
         WakeReason::OnDemand => "A run was asked for.",
         WakeReason::Retry => "This is another try.",
         WakeReason::Resumed => "You can work again.",

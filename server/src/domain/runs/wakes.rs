@@ -38,6 +38,7 @@ pub fn cause(tx: &Tx, reason: WakeReason) -> Cause {
         comment_id: None,
         approval_id: None,
         approval_status: None,
+        routine_run_id: None,
         issue_ids: Vec::new(),
         payload: None,
     }

@@ -21,6 +21,7 @@ mod issues;
 mod notifications;
 mod people;
 mod projects;
+mod routines;
 mod runs;
 mod secrets;
 mod skills;
@@ -44,6 +45,7 @@ pub fn all() -> Vec<Route> {
         documents::routes,
         attachments::routes,
         runs::routes,
+        routines::routes,
         costs::routes,
         budgets::routes,
         approvals::routes,

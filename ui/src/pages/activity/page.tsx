@@ -32,6 +32,7 @@ const KINDS: Partial<Record<EntityType, string>> = {
   project: "Projects",
   milestone: "Milestones",
   label: "Labels",
+  routine: "Routines",
   secret: "Secrets",
   company: "The company",
 };

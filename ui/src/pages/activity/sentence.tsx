@@ -5,6 +5,7 @@ import { asNumber, asObject, asText } from "@/lib/json";
 import { AgentLink, Author } from "@/records/agent";
 import { APPROVAL_KINDS, ApprovalLink } from "@/records/approval";
 import { IssueLink } from "@/records/issue";
+import { RoutineLink } from "@/records/routine";
 import { RunLink } from "@/records/run";
 import { useAgent } from "@/shell/company";
 
@@ -42,6 +43,13 @@ const VERBS: Partial<Record<Activity["action"], string>> = {
   "destination.secret_rotated": "replaced the secret of",
   "destination.failed": "cannot reach",
   "destination.recovered": "again reaches",
+  "routine.trigger_created": "added",
+  "routine.trigger_updated": "changed",
+  "routine.trigger_deleted": "deleted",
+  "routine.secret_rotated": "rotated the secret of",
+  "routine.run_triggered": "fired",
+  "routine.run_skipped": "skipped a firing of",
+  "routine.run_updated": "noted the outcome of",
   "cost.reported": "booked",
   "budget.soft_threshold_crossed": "warned about",
   "budget.hard_threshold_crossed": "stopped work at",
@@ -101,6 +109,12 @@ function Subject({ row: { entityType, entityId, agentId, action, details } }: { 
         <ApprovalLink id={entityId} className={SUBJECT}>
           {APPROVAL_KINDS[name as ApprovalType]?.phrase ?? "a request"}
         </ApprovalLink>
+      );
+    case "routine":
+      return (
+        <RoutineLink id={entityId} className={SUBJECT}>
+          {/^routine\.(trigger|secret)_/.test(action) ? `a routine's trigger (${name})` : `the routine ${name}`}
+        </RoutineLink>
       );
     case "budget_policy":
       return (

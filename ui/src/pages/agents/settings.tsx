@@ -3,6 +3,7 @@ import type { Agent, AgentFields } from "@/api/types";
 import { CheckField, FieldRow, labelledChoices, SelectField, TextAreaField, TextField } from "@/components/fields";
 import { SettingsForm } from "@/components/settings-form";
 import { useDraft } from "@/lib/use-draft";
+import { WorkingHoursSettings } from "../settings/working-hours";
 import { type Profile, ProfileFields } from "./profile-fields";
 import { type Runtime, RuntimeFields } from "./runtime-fields";
 
@@ -25,6 +26,11 @@ export function AgentSettings({ agent }: { agent: Agent }) {
         <RuntimeFields value={runtime.values} onChange={runtime.set} />
       </SettingsForm>
       <WakeSettings agent={agent} />
+      <WorkingHoursSettings
+        hours={agent.workingHours}
+        otherwise="the company's hours apply"
+        save={(body) => update(agent, body)}
+      />
       <PromptSettings agent={agent} />
     </>
   );

@@ -10,6 +10,7 @@ import { WINDOWS } from "@/records/budget";
 import { JsonFacts } from "@/records/values";
 import { AgentByName, HireFacts } from "./hire";
 import { Plan } from "./plan";
+import { RoutineFacts } from "./routine";
 
 const PROSE = ["summary", "description", "plan", "reason", "body"];
 const OVERRIDE_FIELDS = [
@@ -52,6 +53,7 @@ export function ApprovalDetails({ approval }: { approval: Approval }) {
           {others(omit(rest, OVERRIDE_FIELDS))}
         </>
       )}
+      {type === "routine" && <RoutineFacts proposal={rest} />}
       {type === "request_board_approval" && others(rest)}
     </div>
   );

@@ -30,6 +30,7 @@ import { Loaded } from "@/components/states";
 import { Ago } from "@/components/time";
 import { agentOptions } from "@/records/agent";
 import { IssueLink } from "@/records/issue";
+import { RoutineLink, updateRoutine } from "@/records/routine";
 import { RunLink } from "@/records/run";
 import { useAgents, useCompany } from "@/shell/company";
 import { RaiseBudget, resolveIncident } from "./raise-budget";
@@ -43,6 +44,7 @@ const LOOKS: Record<AttentionItem["kind"], [LucideIcon, Tone]> = {
   agent_error: [CircleAlert, "bad"],
   agent_paused: [CirclePause, "warn"],
   destination_failing: [BellOff, "bad"],
+  routine_paused: [CirclePause, "bad"],
   issue_stalled: [Hourglass, "warn"],
   issue_unstarted: [CircleDashed, "warn"],
   issue_in_review: [Eye, "good"],
@@ -167,6 +169,17 @@ function NextActions({ item }: { item: AttentionItem }) {
         {kind === "issue_on_hold" && <ActionButton action={set("todo")}>Try again</ActionButton>}
         {kind === "issue_stalled" && agentId && <ActionButton action={wake}>Wake the assignee</ActionButton>}
         {kind === "issue_unstarted" && <StartIssue issue={issue} assignee={agentId} />}
+      </>
+    );
+  }
+  if (item.routineId) {
+    const { routineId } = item;
+    return (
+      <>
+        <RoutineLink id={routineId} data-row className={buttonClass("quiet")}>
+          Open
+        </RoutineLink>
+        <ActionButton action={() => updateRoutine(routineId, { status: "active" })}>Resume</ActionButton>
       </>
     );
   }

@@ -9,6 +9,7 @@ import { SettingsForm } from "@/components/settings-form";
 import { useDraft } from "@/lib/use-draft";
 import { useCompany } from "@/shell/company";
 import { Budgets } from "../costs/budgets";
+import { WorkingHoursSettings } from "./working-hours";
 
 const ARCHIVING = "Archiving stops every run and keeps every record. You can resume the company later.";
 
@@ -37,6 +38,11 @@ export function CompanySettings() {
         />
       </SettingsForm>
       <Budgets only={{ scopeType: "company", scopeId: id }} />
+      <WorkingHoursSettings
+        hours={company.workingHours}
+        otherwise="runs start at any time"
+        save={(body) => api.PATCH("/api/companies/{companyId}", { ...inCompany(id), body })}
+      />
       <Section title="Close the company">
         <Rows>
           {company.status !== "archived" && (
