@@ -53,7 +53,7 @@ function Reports({ branches }: { branches: Branch<Agent>[] }) {
   // Side by side, a large team would run off the screen. Those who manage nobody share a box instead.
   const leaves = branches.filter(({ children }) => children.length === 0);
   const boxed = branches.length > WIDEST_ROW && leaves.length > 1 ? leaves : [];
-  const columns = Math.min(Math.ceil(Math.sqrt(boxed.length)), WIDEST_ROW);
+  const columns = Math.min(Math.max(Math.round(Math.sqrt(boxed.length)), 2), WIDEST_ROW);
   return (
     <ul className="reports">
       {branches

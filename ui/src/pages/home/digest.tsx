@@ -40,7 +40,7 @@ export function Digest() {
               <Stat name="Issues created">{createdCount}</Stat>
               <Stat name="Runs">
                 {runsSucceeded + runsFailed}{" "}
-                {runsFailed > 0 && <span className="text-sm font-normal text-bad">{runsFailed} failed</span>}
+                {runsFailed > 0 && <span className="text-sm font-normal text-bad">({runsFailed} failed)</span>}
               </Stat>
             </Stats>
             {finishedCount > 0 && (

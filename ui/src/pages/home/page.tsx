@@ -148,7 +148,7 @@ function Latest() {
     >
       <LoadedRows query={rows} none="Nothing has happened yet.">
         {(row) => (
-          <div key={row.id} className="row items-baseline py-2 text-xs leading-5">
+          <div key={row.id} className="row items-baseline py-2 text-xs leading-5 *:first:line-clamp-3">
             <Sentence row={row} />
             <Ago time={row.createdAt} />
           </div>
