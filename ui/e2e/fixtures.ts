@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import { test as base, expect, type Page } from "@playwright/test";
+import { test as base, type Browser, expect, type Page } from "@playwright/test";
 import type { Agent, Company, Issue } from "../src/api/types";
 import { serveFrom, UI_DIST } from "./prebuilt";
 import { Server } from "./server";
@@ -41,6 +41,13 @@ export async function signIn(page: Page, server: Server) {
     headers: { Origin: server.url },
   });
   await expect(response).toBeOK();
+}
+
+/** A browser that shares no cookie with the test's own. */
+export async function newVisitor(browser: Browser, server: Server) {
+  const context = await browser.newContext();
+  if (UI_DIST) await serveFrom(UI_DIST, context, server);
+  return context.newPage();
 }
 
 /** Picks from the list that a picker has opened. */

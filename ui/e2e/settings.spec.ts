@@ -88,7 +88,7 @@ test("a budget is edited in place, and the activity shows old and new values", a
   await expect(rows.filter({ hasText: /\$100\.00\s*\$250\.00/ })).toHaveCount(1);
   await page.getByRole("button", { name: "About" }).click();
   await pick(page, "Issues");
-  await expect(rows).toHaveText([/Labels: none\s*Hardware/, /The board created ACM-1/]);
+  await expect(rows).toHaveText([/Labels: none\s*Hardware/, /Owner created ACM-1/]);
 
   await page.getByRole("link", { name: "Costs" }).click();
   await page.getByRole("button", { name: "Edit the budget of Acme" }).click();

@@ -72,6 +72,7 @@ export async function fillCompany(server: Server, acme: Acme) {
 export function everyPage({ agent, approval, issue, routine, run }: Awaited<ReturnType<typeof fillCompany>>) {
   const ofCompany = [
     "",
+    "/inbox",
     "/approvals",
     "/approvals?show=decided",
     `/approvals/${approval}`,
@@ -89,7 +90,9 @@ export function everyPage({ agent, approval, issue, routine, run }: Awaited<Retu
     `/runs/${run}`,
     "/costs",
     "/activity",
-    ...["company", "labels", "secrets", "notifications", "tokens", "account"].map((tab) => `/settings?tab=${tab}`),
+    ...["company", "people", "labels", "secrets", "notifications", "tokens", "account"].map(
+      (tab) => `/settings?tab=${tab}`,
+    ),
   ];
   return [...ofCompany.map((path) => `/ACM${path}`), "/sign-in", "/welcome", "/reference"];
 }

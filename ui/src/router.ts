@@ -18,6 +18,7 @@ const inside = { getParentRoute: () => company };
 const openPages = [
   createRoute({ ...open, path: "/", component: ToLastCompany }),
   createRoute({ ...open, path: "sign-in", component: lazy(() => import("./pages/entry/sign-in")), validateSearch: params("next") }),
+  createRoute({ ...open, path: "join", component: lazy(() => import("./pages/entry/join")) }),
   createRoute({ ...open, path: "welcome", component: lazy(() => import("./pages/entry/welcome")) }),
   createRoute({ ...open, path: "reference", component: lazy(() => import("./pages/reference/page")) }),
 ] as const;
@@ -25,6 +26,7 @@ const openPages = [
 // prettier-ignore
 const companyPages = [
   createRoute({ ...inside, path: "/", component: lazy(() => import("./pages/home/page")) }),
+  createRoute({ ...inside, path: "inbox", component: lazy(() => import("./pages/inbox/page")), validateSearch: params("show") }),
   createRoute({ ...inside, path: "approvals", component: lazy(() => import("./pages/approvals/list-page")), validateSearch: params("show") }),
   createRoute({ ...inside, path: "approvals/$approval", component: lazy(() => import("./pages/approvals/page")) }),
   createRoute({

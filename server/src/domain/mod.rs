@@ -10,6 +10,7 @@ pub mod companies;
 pub mod costs;
 pub mod dashboard;
 pub mod digest;
+pub mod directory;
 pub mod file_tree;
 pub mod goals;
 pub mod idempotency;

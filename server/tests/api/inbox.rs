@@ -23,7 +23,7 @@ async fn taking_part_in_an_issue_brings_its_news_but_not_ones_own(acme: Company)
     run.finish().await;
     pat.comment(&issue, "Thanks.").await;
     assert_has(&inbox(&acme, &pat).await, json!([line(&issue, "status_changed", 2)]));
-    assert_has(&pat.get("/auth/state").await["memberships"], json!([{ "unreadCount": 1 }]));
+    assert_has(&pat.get(format!("{acme}/directory")).await, json!({ "unreadCount": 1 }));
     assert_eq!(inbox(&acme, &bystander).await, json!([]));
 
     pat.act(&issue, "read").await;
@@ -31,7 +31,7 @@ async fn taking_part_in_an_issue_brings_its_news_but_not_ones_own(acme: Company)
     pat.delete(format!("{issue}/read")).await;
     assert_has(&inbox(&acme, &pat).await, json!([line(&issue, "status_changed", 1)]));
     acme.delete(&issue).await;
-    assert_has(&pat.get("/auth/state").await["memberships"], json!([{ "unreadCount": 0 }]));
+    assert_has(&pat.get(format!("{acme}/directory")).await, json!({ "unreadCount": 0 }));
 }
 
 #[apply(on_both_databases)]

@@ -17,7 +17,7 @@ const GATHER_MS = 200;
 export const queryClient = new QueryClient({
   queryCache: new QueryCache({
     onError(error) {
-      if (hasStatus(error, 401) && location.pathname !== "/sign-in") {
+      if (hasStatus(error, 401) && !["/sign-in", "/join"].includes(location.pathname)) {
         location.assign(`/sign-in?next=${encodeURIComponent(location.pathname + location.search)}`);
       }
     },

@@ -45,12 +45,8 @@ export const companiesQuery = () =>
 export const attentionQuery = (company: string) =>
   read(["attention", company], () => api.GET("/api/companies/{companyId}/attention", inCompany(company)));
 
-export const agentsQuery = (company: string) =>
-  readAll(
-    ["agents", company],
-    (cursor) => api.GET("/api/companies/{companyId}/agents", inCompany(company, { cursor, includeTerminated: true })),
-    ["agent", "heartbeat_run", "cost_event", "budget_policy"],
-  );
+export const directoryQuery = (company: string) =>
+  read(["directory", company], () => api.GET("/api/companies/{companyId}/directory", inCompany(company)));
 
 export const goalsQuery = (company: string) =>
   readAll(["goals", company], (cursor) => api.GET("/api/companies/{companyId}/goals", inCompany(company, { cursor })), [

@@ -1,5 +1,5 @@
 import { Copy } from "lucide-react";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { useDraft } from "@/lib/use-draft";
 import { Button } from "./button";
@@ -11,10 +11,12 @@ interface Props {
   noun: string;
   create: (name: string) => Promise<{ token: string }>;
   onClose: () => void;
+  /** More fields. */
+  children?: ReactNode;
 }
 
 /** Makes a credential, and shows its secret the one time that the server gives it. */
-export function TokenDialog({ noun, create, onClose }: Props) {
+export function TokenDialog({ noun, create, onClose, children }: Props) {
   const draft = useDraft({ name: "" });
   const [token, setToken] = useState<string>();
   if (!token) {
@@ -22,15 +24,16 @@ export function TokenDialog({ noun, create, onClose }: Props) {
     return (
       <FormDialog title={`New ${noun}`} submit={`Create ${noun}`} action={action} onSaved={() => {}} onClose={onClose}>
         <TextField label="Name" hint="Say where it will be used." required {...draft.text("name")} />
+        {children}
       </FormDialog>
     );
   }
-  return <ShownOnce noun={noun} token={token} onClose={onClose} />;
+  return <ShownOnce title={`Your new ${noun}`} token={token} onClose={onClose} />;
 }
 
-export function ShownOnce({ noun, token, onClose }: Omit<Props, "create"> & { token: string }) {
+export function ShownOnce({ title, token, onClose }: { title: string; token: string; onClose: () => void }) {
   return (
-    <Dialog title={`Your new ${noun}`} onClose={onClose} holdsInput>
+    <Dialog title={title} onClose={onClose} holdsInput>
       <p className="mb-3 text-soft">Copy it now. It will not be shown again.</p>
       <p className="code-block select-all">{token}</p>
       <div className="mt-4 flex justify-end gap-2">

@@ -1,8 +1,7 @@
 import { type KeyboardEvent, lazy, Suspense, useId, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import type { Agent } from "@/api/types";
 import { Avatar } from "@/records/agent";
-import { useAgents } from "@/shell/company";
+import { type Mentionable, mentionOf, useMentionables } from "./mentions";
 
 // The editor is part of every page's first load, and the parser need not be.
 const Markdown = lazy(async () => ({ default: (await import("./markdown")).Markdown }));
@@ -19,27 +18,26 @@ interface Props {
 const MENTION_BEFORE_CARET = /(?:^|\s)(@[^\s@]*)$/;
 const MOST_SUGGESTIONS = 6;
 
-/** A Markdown field with a preview, which completes `@` to a mention of an agent. */
+/** A Markdown field with a preview, which completes `@` to a mention. */
 export function MarkdownEditor({ label, value, onChange, ...area }: Props) {
   const field = useRef<HTMLTextAreaElement>(null);
   const listId = useId();
   const [previewing, setPreviewing] = useState(false);
   const [caret, setCaret] = useState<number>();
   const [highlighted, setHighlighted] = useState(0);
-  const agents = useAgents();
+  const mentionables = useMentionables();
 
   const typed = caret === undefined ? undefined : MENTION_BEFORE_CARET.exec(value.slice(0, caret))?.[1];
-  const placeIn = ({ name }: Agent) => (typed ? name.toLowerCase().indexOf(typed.slice(1).toLowerCase()) : -1);
-  const suggestions = agents
-    .filter((agent) => placeIn(agent) >= 0)
+  const placeIn = ({ name }: Mentionable) => (typed ? name.toLowerCase().indexOf(typed.slice(1).toLowerCase()) : -1);
+  const suggestions = mentionables
+    .filter((someone) => placeIn(someone) >= 0)
     .sort((a, b) => placeIn(a) - placeIn(b))
     .slice(0, MOST_SUGGESTIONS);
   const active = suggestions[highlighted];
 
-  function mention(agent: Agent) {
+  function mention(someone: Mentionable) {
     if (!typed || caret === undefined) return;
-    const name = agent.name.replace(/[[\]\\*_`<]/g, "\\$&");
-    const before = `${value.slice(0, caret - typed.length)}[@${name}](agent://${agent.id}) `;
+    const before = `${value.slice(0, caret - typed.length)}${mentionOf(someone)} `;
     flushSync(() => onChange(before + value.slice(caret)));
     field.current?.setSelectionRange(before.length, before.length);
     setCaret(undefined);
@@ -86,7 +84,7 @@ export function MarkdownEditor({ label, value, onChange, ...area }: Props) {
         />
       )}
       <div className="flex items-center justify-between px-3 pb-1 text-xs text-muted">
-        <span>Markdown. Type @ to mention an agent.</span>
+        <span>Markdown. Type @ to mention someone.</span>
         <button
           type="button"
           disabled={!value}
@@ -100,24 +98,24 @@ export function MarkdownEditor({ label, value, onChange, ...area }: Props) {
         <ul
           id={listId}
           role="listbox"
-          aria-label="Agents"
+          aria-label="Mentions"
           className="card absolute bottom-full left-2 z-10 mb-1 w-60 p-1 shadow-float"
         >
-          {suggestions.map((agent) => (
+          {suggestions.map((someone) => (
             <li
-              key={agent.id}
-              id={`${listId}-${agent.id}`}
+              key={someone.id}
+              id={`${listId}-${someone.id}`}
               role="option"
-              aria-selected={agent === active}
+              aria-selected={someone === active}
               // A click would first take the focus from the field.
               onPointerDown={(event) => {
                 event.preventDefault();
-                mention(agent);
+                mention(someone);
               }}
               className="option hover:bg-hover"
             >
-              <Avatar name={agent.name} />
-              <span className="truncate">{agent.name}</span>
+              <Avatar name={someone.name} square={someone.kind !== "agent"} />
+              <span className="truncate">{someone.name}</span>
             </li>
           ))}
         </ul>

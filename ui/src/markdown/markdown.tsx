@@ -2,6 +2,7 @@ import { Image } from "lucide-react";
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import { createElement, Fragment, memo, type ReactNode } from "react";
 import { AgentLink } from "@/records/agent";
+import { IssueLink } from "@/records/issue";
 import { isAttachment, targetOf } from "./links";
 
 /** Beyond these limits text shows unformatted, so that no comment can freeze the page. */
@@ -107,14 +108,24 @@ function Table({ table, depth }: { table: Tokens.Table; depth: number }) {
   );
 }
 
+const MENTION = "rounded bg-accent/10 px-1 font-medium";
+
 function SafeLink({ href, children }: { href: string; children: ReactNode }) {
   const target = targetOf(decodeEntities(href));
   switch (target.kind) {
     case "agent":
       return (
-        <AgentLink id={target.id} className="rounded bg-accent/10 px-1 font-medium">
+        <AgentLink id={target.id} className={MENTION}>
           {children}
         </AgentLink>
+      );
+    case "user":
+      return <span className={MENTION}>{children}</span>;
+    case "issue":
+      return (
+        <IssueLink issue={target.id} className={MENTION}>
+          {children}
+        </IssueLink>
       );
     case "web":
       return (

@@ -2,10 +2,10 @@ import { Link } from "@tanstack/react-router";
 import clsx from "clsx";
 import { CircleDashed, Cog, UserRound } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Agent, AgentRole, AgentStatus } from "@/api/types";
+import type { Agent, AgentRole, AgentStatus, Member } from "@/api/types";
 import { Badge, type Tone, TONE_TEXT } from "@/components/badge";
 import type { Option } from "@/components/picker";
-import { useAgent } from "@/shell/company";
+import { useAgent, useMember } from "@/shell/company";
 
 export const ROLES: Record<AgentRole, string> = {
   ceo: "CEO",
@@ -97,13 +97,15 @@ export function AgentName({ id }: { id: string }) {
   return <Named icon={<Avatar name={name} />}>{name}</Named>;
 }
 
-/** Who did something: an agent, else the board or the server itself. */
-export function Author({ agentId, isSystem }: { agentId?: string | null; isSystem?: boolean }) {
+/** Who did something: an agent, a person, or with neither the server itself. */
+export function Author({ agentId, userId }: { agentId?: string | null; userId?: string | null }) {
+  const name = useMember(userId)?.name;
   if (agentId) return <AgentLink id={agentId} />;
-  const Icon = isSystem ? Cog : UserRound;
+  if (name) return <Named icon={<Avatar name={name} square />}>{name}</Named>;
+  const Icon = userId ? UserRound : Cog;
   return (
     <Named icon={<Icon className="size-4.5 rounded-full bg-chosen p-0.5 text-soft" />}>
-      {isSystem ? "Holdco" : "The board"}
+      {userId ? "A former member" : "Holdco"}
     </Named>
   );
 }
@@ -120,4 +122,11 @@ function Named({ icon, children }: { icon: ReactNode; children: ReactNode }) {
 export function agentOptions(agents: Agent[], nobody?: Pick<Option, "value" | "label">): Option[] {
   const options = agents.map(({ id, name }) => ({ value: id, label: name, icon: <Avatar name={name} /> }));
   return nobody ? [{ ...nobody, icon: <CircleDashed className="text-muted" /> }, ...options] : options;
+}
+
+/** Those who can be given work. A person's avatar is square, and an agent's round. */
+export function personOptions(members: Member[]): Option[] {
+  return members
+    .filter(({ role }) => role !== "viewer")
+    .map(({ userId, name }) => ({ value: userId, label: name, icon: <Avatar name={name} square /> }));
 }

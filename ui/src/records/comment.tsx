@@ -11,7 +11,7 @@ export function CommentCard({ comment: { body, authorAgentId, authorUserId, crea
   return (
     <article className="card flex flex-col gap-1.5 px-3 py-2.5">
       <header className="flex items-center gap-2">
-        <Author agentId={authorAgentId} isSystem={!authorUserId} />
+        <Author agentId={authorAgentId} userId={authorUserId} />
         <Ago time={createdAt} />
       </header>
       <Markdown>{body}</Markdown>

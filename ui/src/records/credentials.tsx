@@ -1,4 +1,5 @@
 import { KeyRound, Plus } from "lucide-react";
+import type { ReactNode } from "react";
 import type { Credential } from "@/api/types";
 import { DeleteButton } from "@/components/action-button";
 import { Badge } from "@/components/badge";
@@ -16,22 +17,32 @@ interface Props {
   query: Loadable<Credential[]>;
   create: (name: string) => Promise<{ token: string }>;
   revoke: (id: string) => Promise<unknown>;
+  /** More fields for a new one. */
+  fields?: ReactNode;
 }
 
-/** An agent's keys, or the board's tokens. */
-export function Credentials({ title, noun, purpose, query, create, revoke }: Props) {
+/** An agent's keys, or a person's tokens. */
+export function Credentials({ title, noun, purpose, query, create, revoke, fields }: Props) {
   const add = (
-    <DialogButton icon={Plus} dialog={(close) => <TokenDialog noun={noun} create={create} onClose={close} />}>
+    <DialogButton
+      icon={Plus}
+      dialog={(close) => (
+        <TokenDialog noun={noun} create={create} onClose={close}>
+          {fields}
+        </TokenDialog>
+      )}
+    >
       New {noun}
     </DialogButton>
   );
   return (
     <Section title={title} actions={add}>
       <LoadedRows query={query} none={`No ${noun}s yet.`}>
-        {({ id, name, createdAt, revokedAt }) => (
+        {({ id, name, createdAt, expiresAt, revokedAt }) => (
           <div key={id} className="row">
             <KeyRound className="text-muted" />
             <span className="flex-1 truncate font-medium">{name}</span>
+            {expiresAt && !revokedAt && <Badge>Until {new Date(expiresAt).toLocaleDateString()}</Badge>}
             <Ago time={createdAt} />
             {revokedAt ? (
               <Badge>Revoked</Badge>

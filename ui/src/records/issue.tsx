@@ -1,11 +1,11 @@
 import { Link } from "@tanstack/react-router";
 import clsx from "clsx";
-import { CircleDashed, UserRound } from "lucide-react";
+import { CircleDashed } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Issue, IssueStatus, Label, Priority } from "@/api/types";
 import type { Option } from "@/components/picker";
 import { humanize } from "@/lib/format";
-import { useAgent } from "@/shell/company";
+import { useAgent, useMember } from "@/shell/company";
 import { Avatar } from "./agent";
 
 const cutOut = (d: string) => (
@@ -101,11 +101,12 @@ export const PRIORITY_OPTIONS: Option[] = (Object.keys(PRIORITY_BARS) as Priorit
 
 export function AssigneeIcon({ issue }: { issue: Partial<Pick<Issue, "assigneeAgentId" | "assigneeUserId">> }) {
   const agent = useAgent(issue.assigneeAgentId);
-  const label = agent?.name ?? (issue.assigneeUserId ? "The board" : "Unassigned");
-  const Icon = issue.assigneeUserId ? UserRound : CircleDashed;
+  const person = useMember(issue.assigneeUserId);
+  const name = agent?.name ?? person?.name;
+  const label = name ?? "Unassigned";
   return (
     <span role="img" aria-label={label} title={label} className="flex">
-      {agent ? <Avatar name={agent.name} /> : <Icon className="size-4.5 text-muted" />}
+      {name ? <Avatar name={name} square={!agent} /> : <CircleDashed className="size-4.5 text-muted" />}
     </span>
   );
 }

@@ -2,7 +2,7 @@ import { createElement, Fragment } from "react";
 import { Fact } from "@/components/layout";
 import { formatCents, formatMicros, formatValue, humanize } from "@/lib/format";
 import { isBlank, type JsonObject } from "@/lib/json";
-import { useAgent } from "@/shell/company";
+import { useAgent, useMember } from "@/shell/company";
 import { REFERENCES } from "./reference";
 
 /** What the server shows in place of a variable's value. Sent back under the same name, it keeps that value. */
@@ -15,14 +15,16 @@ const isWord = (value: unknown) => typeof value === "string" && /^[\w.-]+$/.test
 
 /** `assigneeAgentId` becomes "Assignee". */
 export function fieldName(field: string) {
-  return humanize(field.replace(/(?<=.)(AgentId|IssueIds|Id|Cents|Micros)$/, "").replace(/Ids$/, "s"));
+  return humanize(field.replace(/(?<=.)(AgentId|UserId|IssueIds|Id|Cents|Micros)$/, "").replace(/Ids$/, "s"));
 }
 
 /** A field of any record, made readable by what its name says about it. */
 export function FieldValue({ field, value }: { field: string; value: unknown }) {
   const agent = useAgent(typeof value === "string" ? value : undefined);
+  const person = useMember(typeof value === "string" ? value : undefined);
   if (isBlank(value)) return "none";
   if (agent) return agent.name;
+  if (person) return person.name;
   if (Array.isArray(value) && value.every(isWord)) {
     return value.map((item: unknown, at) => (
       <Fragment key={at}>

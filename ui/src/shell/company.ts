@@ -1,8 +1,10 @@
 import { createContext, use } from "react";
-import type { Agent, Company } from "@/api/types";
+import type { Agent, Company, Directory } from "@/api/types";
 
 interface Scope {
   company: Company;
+  /** Missing only while it loads, when no page is shown yet. */
+  directory: Directory | undefined;
   /** By id, with those who were terminated, whose names history still needs. */
   everyAgent: Map<string, Agent>;
 }
@@ -31,4 +33,24 @@ export function useAgentLookup() {
 
 export function useAgent(id: string | null | undefined) {
   return useAgentLookup()(id);
+}
+
+export function useMembers() {
+  return useScope().directory?.members ?? [];
+}
+
+export function useMember(id: string | null | undefined) {
+  return useMembers().find(({ userId }) => userId === id);
+}
+
+/** The person who is signed in, and what their role lets them do here. */
+export function useMe() {
+  const { directory } = useScope();
+  const me = useMember(directory?.userId);
+  return {
+    ...me,
+    isBoard: me?.role === "owner" || me?.role === "admin",
+    canWrite: me?.role !== "viewer",
+    unreadCount: directory?.unreadCount ?? 0,
+  };
 }

@@ -4,6 +4,7 @@ import {
   CircleDollarSign,
   History,
   House,
+  Inbox,
   Play,
   Puzzle,
   Repeat,
@@ -15,6 +16,7 @@ import {
 /** Each entry is a link in the sidebar, a command in the palette and a shortcut. */
 export const NAVIGATION = [
   { label: "Home", icon: House, to: "/$company", keys: "g h" },
+  { label: "Inbox", icon: Inbox, to: "/$company/inbox", keys: "g n" },
   { label: "Approvals", icon: Stamp, to: "/$company/approvals", keys: "g a" },
   { label: "Issues", icon: CircleDot, to: "/$company/issues", keys: "g i" },
   { label: "Routines", icon: Repeat, to: "/$company/routines", keys: "g u" },

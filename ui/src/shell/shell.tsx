@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Navigate, Outlet, useParams } from "@tanstack/react-router";
 import { useEffect, useMemo } from "react";
 import { useLiveEvents } from "@/api/live";
-import { agentsQuery, companiesQuery } from "@/api/queries";
+import { companiesQuery, directoryQuery } from "@/api/queries";
 import type { Company } from "@/api/types";
 import { Loaded, Loading, NotFound } from "@/components/states";
 import { useShortcuts } from "@/lib/use-shortcuts";
@@ -50,10 +50,11 @@ function LiveCompany({ company }: { company: Company }) {
 }
 
 function Frame({ company, isLive }: { company: Company; isLive: boolean }) {
-  const agents = useQuery(agentsQuery(company.id));
+  const query = useQuery(directoryQuery(company.id));
+  const directory = query.data;
   const scope = useMemo(
-    () => ({ company, everyAgent: new Map(agents.data?.map((agent) => [agent.id, agent])) }),
-    [company, agents.data],
+    () => ({ company, directory, everyAgent: new Map(directory?.agents.map((agent) => [agent.id, agent])) }),
+    [company, directory],
   );
   const commands = useCommands().flatMap(({ keys, run }) => (keys ? [[keys, run] as const] : []));
   useShortcuts({
@@ -71,7 +72,7 @@ function Frame({ company, isLive }: { company: Company; isLive: boolean }) {
         <main className="relative flex min-w-0 flex-1 flex-col overflow-hidden bg-page md:my-2 md:mr-2 md:rounded-lg md:border">
           {!isLive && <ConnectionBanner />}
           <StoppedBanner />
-          <Loaded query={agents}>{() => <Outlet />}</Loaded>
+          <Loaded query={query}>{() => <Outlet />}</Loaded>
         </main>
       </div>
       <OpenOverlay />

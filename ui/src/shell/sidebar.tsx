@@ -5,7 +5,7 @@ import { attentionQuery, companiesQuery } from "@/api/queries";
 import { Keys } from "@/components/badge";
 import { Picker } from "@/components/picker";
 import { AgentLink, AgentStatusDot, Avatar } from "@/records/agent";
-import { useAgents, useCompany } from "./company";
+import { useAgents, useCompany, useMe } from "./company";
 import { NAVIGATION } from "./navigation";
 import { showOverlay } from "./overlays";
 
@@ -20,6 +20,7 @@ export function Sidebar({ onNavigate }: { onNavigate?: () => void }) {
   const agents = useAgents().slice(0, MOST_AGENTS_SHOWN);
   const counts: Record<string, number> = {
     Home: attention.length,
+    Inbox: useMe().unreadCount,
     Approvals: attention.filter(({ approvalId }) => approvalId).length,
   };
   return (
@@ -61,6 +62,7 @@ export function Sidebar({ onNavigate }: { onNavigate?: () => void }) {
 function CompanySwitch({ onSwitch }: { onSwitch?: () => void }) {
   const company = useCompany();
   const companies = useQuery(companiesQuery()).data ?? [];
+  const { isInstanceOwner } = useMe();
   const navigate = useNavigate();
   const options = companies.map(({ issuePrefix, name, status }) => ({
     value: issuePrefix,
@@ -76,7 +78,7 @@ function CompanySwitch({ onSwitch }: { onSwitch?: () => void }) {
   return (
     <Picker
       label="Switch company"
-      options={[...options, { value: NEW_COMPANY, label: "New company", icon: <Plus /> }]}
+      options={isInstanceOwner ? [...options, { value: NEW_COMPANY, label: "New company", icon: <Plus /> }] : options}
       chosen={[company.issuePrefix]}
       onPick={open}
       className={`${ITEM} mb-2`}

@@ -25,6 +25,12 @@ pub struct InboxEntry {
     pub unread_count: i64,
 }
 
+#[apply(view)]
+pub struct Subscription {
+    pub state: SubscriptionState,
+    pub unread_count: i64,
+}
+
 #[derive(serde::Deserialize, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct InboxSettings {
@@ -83,9 +89,10 @@ pub async fn mark_unread(tx: &Tx, user: UserId, issue: IssueId) -> Result<()> {
     tx.save(&line, &Model { unread_count: Ord::max(line.unread_count, 1), ..line.clone() }).await
 }
 
-pub async fn state(db: &Db, issue: &issue::Model, user: UserId) -> Result<SubscriptionState> {
+pub async fn subscription(db: &Db, issue: &issue::Model, user: UserId) -> Result<Subscription> {
     let line = db.one(Entity::find_by_id((issue.company_id, issue.id, user))).await?;
-    Ok(line.map_or(SubscriptionState::Default, |line| line.state))
+    let Model { state, unread_count, .. } = line.unwrap_or_else(|| blank(issue, user));
+    Ok(Subscription { state, unread_count })
 }
 
 pub async fn set_state(tx: &mut Tx, user: UserId, issue: IssueId, state: SubscriptionState) -> Result<()> {

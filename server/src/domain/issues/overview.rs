@@ -10,6 +10,7 @@ use super::{
 use crate::domain::{
     approvals,
     costs::reports::{self, IssueSpend},
+    inbox::{self, Subscription},
     prelude::*,
 };
 
@@ -24,6 +25,8 @@ pub struct IssueOverview {
     pub milestone: Option<milestone::Model>,
     pub cost: IssueSpend,
     pub blocker_graph: BlockerGraph,
+    /// The caller's, if that is a person.
+    pub subscription: Option<Subscription>,
 }
 
 /// The issue's blockers and dependents at any distance, the nearest 200 links each way.
@@ -39,11 +42,16 @@ pub struct BlockerEdge {
     pub issue_id: IssueId,
 }
 
-pub async fn of(db: &Db, issue: &issue::Model) -> Result<IssueOverview> {
+pub async fn of(db: &Db, reader: Actor, issue: &issue::Model) -> Result<IssueOverview> {
     let company = issue.company_id;
     let children =
         super::of(company).filter(issue::Column::ParentId.eq(issue.id)).order_by_asc(issue::Column::IssueNumber);
+    let subscription = match reader.user_id() {
+        Some(user) => Some(inbox::subscription(db, issue, user).await?),
+        None => None,
+    };
     Ok(IssueOverview {
+        subscription,
         children: db
             .all(listing::with_short_descriptions(children.limit(MOST_ROWS)))
             .await?

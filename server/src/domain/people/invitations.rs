@@ -29,6 +29,7 @@ pub struct IssuedInvitation {
 #[apply(view)]
 pub struct InvitationPreview {
     pub company_name: String,
+    pub issue_prefix: String,
     pub invited_by: String,
     pub email: Option<String>,
     pub role: Role,
@@ -89,8 +90,10 @@ pub async fn by_token(db: &Db, token: &str) -> Result<Model> {
 
 pub async fn preview(db: &Db, token: &str) -> Result<InvitationPreview> {
     let Model { company_id, invited_by_user_id, email, role, .. } = by_token(db, token).await?;
+    let company: company::Model = db.get(company_id, company_id).await?;
     Ok(InvitationPreview {
-        company_name: db.get::<company::Model>(company_id, company_id).await?.name,
+        company_name: company.name,
+        issue_prefix: company.issue_prefix,
         invited_by: accounts::get(db, invited_by_user_id).await?.name,
         email,
         role,

@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::domain::inbox::{self, InboxEntry, InboxFilter, InboxSettings};
+use crate::domain::inbox::{self, InboxEntry, InboxFilter, InboxSettings, Subscription};
 
 routes! { "Inbox":
     /// List the issues that have news for the caller, the latest first
@@ -20,8 +20,8 @@ routes! { "Inbox":
     PUT "/issues/{issueId}/subscription" Person => set_subscription;
 }
 
-#[derive(serde::Deserialize, serde::Serialize, utoipa::ToSchema)]
-struct Subscription {
+#[apply(input)]
+struct SubscriptionChange {
     state: SubscriptionState,
 }
 
@@ -63,15 +63,15 @@ async fn mark_issue_unread(caller: Caller, Found(issue): Found<issue::Model>) ->
 }
 
 async fn get_subscription(caller: Caller, Found(issue): Found<issue::Model>) -> Result<Json<Subscription>> {
-    Ok(Json(Subscription { state: inbox::state(caller.db(), &issue, caller.user()?).await? }))
+    inbox::subscription(caller.db(), &issue, caller.user()?).await.map(Json)
 }
 
 async fn set_subscription(
     caller: Caller,
     Found(issue): Found<issue::Model>,
-    Body(Subscription { state }): Body<Subscription>,
+    Body(SubscriptionChange { state }): Body<SubscriptionChange>,
 ) -> Result<Json<Subscription>> {
     let (user, id) = (caller.user()?, issue.id);
     caller.write(issue.company_id, async move |tx| inbox::set_state(tx, user, id, state).await).await?;
-    Ok(Json(Subscription { state }))
+    get_subscription(caller, Found(issue)).await
 }

@@ -171,7 +171,7 @@ async fn get_heartbeat_context(
 }
 
 async fn get_issue_overview(caller: Caller, Found(issue): Found<issue::Model>) -> Result<Json<IssueOverview>> {
-    overview::of(caller.db(), &issue).await.map(Json)
+    overview::of(caller.db(), caller.actor, &issue).await.map(Json)
 }
 
 async fn check_out_issue(

@@ -1,10 +1,15 @@
 use super::prelude::*;
-use crate::domain::people::{
-    self, Member,
-    invitations::{self, IssuedInvitation, NewInvitation},
+use crate::domain::{
+    directory::{self, Directory},
+    people::{
+        self, Member,
+        invitations::{self, IssuedInvitation, NewInvitation},
+    },
 };
 
 routes! { "People":
+    /// Get a company's agents and people, and the size of the caller's inbox
+    GET "/companies/{companyId}/directory" Person => get_directory;
     /// List a company's people
     GET "/companies/{companyId}/members" Member => list_members;
     /// Change a person's role
@@ -26,6 +31,10 @@ routes! { "People":
 #[apply(input)]
 struct RoleChange {
     role: Role,
+}
+
+async fn get_directory(caller: Caller, InCompany(company): InCompany) -> Result<Json<Directory>> {
+    directory::of(caller.db(), company, caller.user()?).await.map(Json)
 }
 
 async fn list_members(caller: Caller, InCompany(company): InCompany) -> Result<Vec<Member>> {

@@ -7,7 +7,7 @@ use super::prelude::*;
 use crate::{
     app::App,
     domain::{
-        identity, inbox,
+        identity,
         people::{
             self, accounts,
             invitations::{self, InvitationPreview, Joiner},
@@ -45,8 +45,6 @@ struct AuthState {
 struct Membership {
     company_id: CompanyId,
     role: Role,
-    /// How many issues in their inbox have unread news, up to 100.
-    unread_count: usize,
 }
 
 #[apply(input)]
@@ -126,13 +124,8 @@ pub(super) async fn unlock(
 
 async fn state(app: &App, user: Option<UserId>) -> Result<AuthState> {
     let account = accounts::get(app.db(), user.unwrap_or(app.owner)).await?;
-    let mut memberships = Vec::new();
-    if let Some(user) = user {
-        for membership::Model { company_id, role, .. } in app.db().all(people::all_of(user)).await? {
-            let unread_count = inbox::count_unread(app.db(), company_id, user).await?;
-            memberships.push(Membership { company_id, role, unread_count });
-        }
-    }
+    let memberships = if user.is_some() { app.db().all(people::all_of(account.id)).await? } else { Vec::new() };
+    let memberships = memberships.iter().map(|own| Membership { company_id: own.company_id, role: own.role }).collect();
     Ok(AuthState { password_set: account.password_hash.is_some(), user: user.map(|_| account), memberships })
 }
 

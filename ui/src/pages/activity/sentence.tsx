@@ -26,6 +26,7 @@ const VERBS: Partial<Record<Activity["action"], string>> = {
   "issue.lock_freed": "freed the lock on",
   "issue.admin_force_release": "forced the release of",
   "issue.held": "put a hold on",
+  "issue.subscription_changed": "changed how they follow",
   "issue.comment_added": "commented on",
   "issue.blockers_updated": "changed the blockers of",
   "issue.labels_updated": "changed the labels of",
@@ -67,10 +68,10 @@ const SUBJECT = "font-medium text-ink hover:underline";
 /** An activity row in words: who did what to which record. */
 export function Sentence({ row }: { row: Activity }) {
   const verb = VERBS[row.action] ?? humanize(row.action.split(".")[1] ?? "").toLowerCase();
+  const actorOf = (type: Activity["actorType"]) => (row.actorType === type ? row.actorId : undefined);
   return (
     <p className="min-w-0 flex-1 pl-6 -indent-6 wrap-anywhere text-soft *:indent-0">
-      <Author agentId={row.actorType === "agent" ? row.actorId : undefined} isSystem={row.actorType === "system"} />{" "}
-      {verb} <Subject row={row} />
+      <Author agentId={actorOf("agent")} userId={actorOf("user")} /> {verb} <Subject row={row} />
     </p>
   );
 }
@@ -122,6 +123,10 @@ function Subject({ row: { entityType, entityId, agentId, action, details } }: { 
           <BudgetName details={details} />
         </Link>
       );
+    case "user":
+      return <span className="font-medium text-ink">{name}</span>;
+    case "invitation":
+      return `an invitation for a new ${name}`;
     case "cost_event":
       return `${formatMicros(asNumber(asObject(details?.record).costMicros ?? details?.costMicros) ?? 0)} for ${name}`;
     default:

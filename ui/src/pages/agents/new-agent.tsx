@@ -2,7 +2,7 @@ import { useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
 import { queryClient } from "@/api/cache";
 import { api, inCompany, reply } from "@/api/client";
-import { agentsQuery } from "@/api/queries";
+import { directoryQuery } from "@/api/queries";
 import { FormDialog } from "@/components/dialog";
 import { DollarField } from "@/components/fields";
 import { toCents } from "@/lib/format";
@@ -30,7 +30,7 @@ export default function NewAgent({ onClose }: { onClose: () => void }) {
     const body = { ...profile.values, ...runtime.values, budgetMonthlyCents: toCents(budget) };
     const { id } = await reply(api.POST("/api/companies/{companyId}/agents", { ...inCompany(company), body }));
     // The agent's page takes it from the company's list.
-    await queryClient.refetchQueries(agentsQuery(company));
+    await queryClient.refetchQueries(directoryQuery(company));
     await navigate({ to: "/$company/agents/$agent", params: { agent: id } });
   }
 

@@ -1,8 +1,20 @@
 import { api, withIds } from "@/api/client";
 import type { Agent, AgentFields } from "@/api/types";
-import { CheckField, FieldRow, labelledChoices, SelectField, TextAreaField, TextField } from "@/components/fields";
+import {
+  CheckField,
+  choicesOf,
+  FieldRow,
+  Hint,
+  labelledChoices,
+  SelectField,
+  TextAreaField,
+  TextField,
+} from "@/components/fields";
 import { SettingsForm } from "@/components/settings-form";
+import { toggled } from "@/lib/lists";
 import { useDraft } from "@/lib/use-draft";
+import { personOptions } from "@/records/agent";
+import { useMembers } from "@/shell/company";
 import { WorkingHoursSettings } from "../settings/working-hours";
 import { type Profile, ProfileFields } from "./profile-fields";
 import { type Runtime, RuntimeFields } from "./runtime-fields";
@@ -32,7 +44,28 @@ export function AgentSettings({ agent }: { agent: Agent }) {
         save={(body) => update(agent, body)}
       />
       <PromptSettings agent={agent} />
+      <PrivacySettings agent={agent} />
     </>
+  );
+}
+
+function PrivacySettings({ agent }: { agent: Agent }) {
+  const draft = useDraft<Pick<Agent, "privateToUserIds">>(agent);
+  const chosen = draft.values.privateToUserIds;
+  const members = personOptions(useMembers());
+  const former = agent.privateToUserIds.filter((id) => !members.some(({ value }) => value === id));
+  return (
+    <SettingsForm title="Private to" draft={draft} save={() => update(agent, draft.edits)}>
+      {[...members, ...choicesOf(former, () => "A former member")].map(({ value, label }) => (
+        <CheckField
+          key={value}
+          label={label}
+          checked={chosen.includes(value)}
+          onChange={() => draft.set({ privateToUserIds: toggled(chosen, value) })}
+        />
+      ))}
+      <Hint>Only they can give it work and read its output. With nobody chosen, everyone can.</Hint>
+    </SettingsForm>
   );
 }
 

@@ -13,7 +13,7 @@ export const approvalQuery = (id: string) =>
 export function Requester({ approval }: { approval: Approval }) {
   return (
     <p className="text-muted">
-      Asked by <Author agentId={approval.requestedByAgentId} isSystem={!approval.requestedByUserId} />{" "}
+      Asked by <Author agentId={approval.requestedByAgentId} userId={approval.requestedByUserId} />{" "}
       <Ago time={approval.createdAt} />
     </p>
   );

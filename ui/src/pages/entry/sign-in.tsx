@@ -1,12 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { useSearch } from "@tanstack/react-router";
-import { useState } from "react";
-import { api } from "@/api/client";
+import { api, reply } from "@/api/client";
 import { authQuery } from "@/api/queries";
 import { Hint, TextField } from "@/components/fields";
 import { Form } from "@/components/form";
 import { Notice } from "@/components/notice";
-import { Loaded, Loading } from "@/components/states";
+import { Loading } from "@/components/states";
+import { useDraft } from "@/lib/use-draft";
 import { EntryFrame } from "./frame";
 
 export default function SignInPage() {
@@ -16,49 +16,39 @@ export default function SignInPage() {
   // A query, because it runs once however often the page renders, and the link works only once.
   const link = useQuery({
     queryKey: ["sign-in-link", linkToken],
-    enabled: !!linkToken && auth.isSuccess,
+    enabled: !!linkToken,
     retry: false,
     staleTime: "static",
     async queryFn() {
-      await api.POST("/api/auth/sign-in", { body: { linkToken } });
-      location.replace(auth.data?.passwordSet ? "/" : "/welcome");
+      const { passwordSet } = await reply(api.POST("/api/auth/sign-in", { body: { linkToken } }));
+      location.replace(passwordSet ? "/" : "/welcome");
       return true;
     },
   });
-  const newLink = (
-    <>
-      Run <code>holdco sign-in-link</code> on the server for a link that signs you in.
-    </>
-  );
   if (link.isEnabled && !link.error) return <Loading />;
   return (
     <EntryFrame title="Sign in to Holdco">
       <div className="flex flex-col gap-4">
         {link.error && <Notice tone="bad">{link.error.message}</Notice>}
-        <Loaded query={auth}>
-          {({ passwordSet }) =>
-            passwordSet ? (
-              <>
-                <PasswordSignIn next={next} />
-                <Hint>Forgot it? {newLink}</Hint>
-              </>
-            ) : (
-              <p className="text-soft">
-                No password is set yet. Open the link that the server printed when it started. {newLink}
-              </p>
-            )
-          }
-        </Loaded>
+        {auth.data?.passwordSet === false && (
+          <p className="text-soft">
+            The owner has no password yet. Open the link that the server printed when it started.
+          </p>
+        )}
+        <PasswordSignIn next={next} />
+        <Hint>
+          Forgot it? <code>holdco person reset-password</code> on the server prints a link for a new one.
+        </Hint>
       </div>
     </EntryFrame>
   );
 }
 
 function PasswordSignIn({ next = "/" }: { next?: string }) {
-  const [password, setPassword] = useState("");
+  const draft = useDraft({ email: null as string | null, password: "" });
 
   async function signIn() {
-    await api.POST("/api/auth/sign-in", { body: { password } });
+    await api.POST("/api/auth/sign-in", { body: draft.values });
     // Anyone can write `next` into a link, so it may lead only to this site.
     const target = URL.canParse(next, location.href) ? new URL(next, location.href) : undefined;
     location.replace(target?.origin === location.origin ? target.href : "/");
@@ -67,13 +57,19 @@ function PasswordSignIn({ next = "/" }: { next?: string }) {
   return (
     <Form submit="Sign in" action={signIn}>
       <TextField
+        label="Email"
+        hint="The server's owner can leave it empty."
+        type="email"
+        autoComplete="username"
+        autoFocus
+        {...draft.optional("email")}
+      />
+      <TextField
         label="Password"
         type="password"
         autoComplete="current-password"
         required
-        autoFocus
-        value={password}
-        onChange={(event) => setPassword(event.target.value)}
+        {...draft.text("password")}
       />
     </Form>
   );

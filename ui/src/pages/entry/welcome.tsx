@@ -13,20 +13,32 @@ export default function WelcomePage() {
     <Loaded query={useQuery(companiesQuery())}>
       {(companies) => (
         <Loaded query={auth}>
-          {({ passwordSet }) => <Steps passwordSet={passwordSet} hasCompany={companies.length > 0} />}
+          {({ passwordSet, user }) => (
+            <Steps passwordSet={passwordSet} hasCompany={companies.length > 0} mayFound={!!user?.isInstanceOwner} />
+          )}
         </Loaded>
       )}
     </Loaded>
   );
 }
 
-function Steps({ passwordSet, hasCompany }: { passwordSet: boolean; hasCompany: boolean }) {
-  // After `holdco demo`, a company is there already and only the password is missing.
+interface Props {
+  passwordSet: boolean;
+  hasCompany: boolean;
+  mayFound: boolean;
+}
+
+function Steps({ passwordSet, hasCompany, mayFound }: Props) {
+  // After `holdco demo` or a reset, a company is there already and only the password is missing.
   const [onlyNeedsPassword] = useState(hasCompany && !passwordSet);
-  if (passwordSet) return onlyNeedsPassword ? <Navigate to="/" replace /> : <NewCompany canLeave={hasCompany} />;
-  return (
-    <EntryFrame title="Welcome to Holdco" lead="You are the board. Choose the password that you will sign in with.">
-      <PasswordForm />
-    </EntryFrame>
-  );
+  if (!passwordSet) {
+    return (
+      <EntryFrame title="Welcome to Holdco" lead="Choose the password that you will sign in with.">
+        <PasswordForm />
+      </EntryFrame>
+    );
+  }
+  if (hasCompany && (onlyNeedsPassword || !mayFound)) return <Navigate to="/" replace />;
+  if (mayFound) return <NewCompany canLeave={hasCompany} />;
+  return <EntryFrame title="You are in no company">Ask an admin of one for an invitation.</EntryFrame>;
 }

@@ -81,7 +81,7 @@ function Revisions({ issueId, revisions }: { issueId: string; revisions: Revisio
           onChange={(event) => setChosenId(event.target.value)}
           className="w-auto md:min-h-7 md:py-0"
         />
-        <Author agentId={shown.createdByAgentId} />
+        <Author agentId={shown.createdByAgentId} userId={shown.createdByUserId} />
         <span className="min-w-0 flex-1 truncate text-muted">{shown.changeSummary}</span>
         {previous && (
           <Button look="quiet" onClick={() => setShowsChanges(!showsChanges)}>

@@ -13,11 +13,13 @@ import { useDraft } from "@/lib/use-draft";
 import { MarkdownEditor } from "@/markdown/editor";
 import { Markdown } from "@/markdown/markdown";
 import { IssueLink } from "@/records/issue";
+import { useMe } from "@/shell/company";
 import { Page } from "@/shell/page";
 import { Additions } from "./additions";
 import { Attachments } from "./attachments";
 import { Composer } from "./composer";
 import { Documents } from "./documents";
+import { Following } from "./following";
 import { Properties } from "./properties";
 import { Approvals, Blockers, SubIssues } from "./relations";
 import { Thread } from "./thread";
@@ -25,6 +27,7 @@ import { WaitingFor } from "./waiting-for";
 
 export default function IssuePage() {
   const reference = useParams({ from: "/$company/issues/$issue" }).issue;
+  const { isBoard, canWrite } = useMe();
   const path = withIds({ issueId: reference });
   const query = useQuery(read(["issue", reference], () => api.GET("/api/issues/{issueId}", path)));
   const overview = useQuery(read(["issue-overview", reference], () => api.GET("/api/issues/{issueId}/overview", path)));
@@ -32,7 +35,12 @@ export default function IssuePage() {
     <Page
       under="Issues"
       title={query.data?.identifier ?? "Issue"}
-      actions={query.data && <DeleteIssue issue={query.data} />}
+      actions={
+        <>
+          {overview.data && <Following issue={reference} overview={overview.data} />}
+          {query.data && isBoard && <DeleteIssue issue={query.data} />}
+        </>
+      }
     >
       <Loaded query={query}>
         {(issue) => (
@@ -55,7 +63,7 @@ export default function IssuePage() {
               </Loaded>
               <Documents issue={issue} />
               <Thread issue={issue} />
-              <Composer issue={issue} />
+              {canWrite && <Composer issue={issue} />}
             </div>
           </div>
         )}

@@ -39,7 +39,7 @@ export function Properties({ issue, overview }: { issue: IssueDetail; overview: 
         <PriorityPicker value={issue.priority} shortcut="p" {...shared} />
       </Property>
       <Property name="Assignee">
-        <AssigneePicker value={issue.assigneeAgentId} isPerson={!!issue.assigneeUserId} shortcut="a" {...shared} />
+        <AssigneePicker value={issue.assigneeAgentId ?? issue.assigneeUserId} shortcut="a" {...shared} />
       </Property>
       <Property name="Labels">
         <LabelPicker

@@ -46,7 +46,7 @@ export function Thread({ issue }: { issue: IssueDetail }) {
   return (
     <Section title="Thread">
       <p className="row text-soft">
-        <Author agentId={issue.createdByAgentId} isSystem={!issue.createdByUserId} /> created the issue
+        <Author agentId={issue.createdByAgentId} userId={issue.createdByUserId} /> created the issue
         <Ago time={issue.createdAt} />
       </p>
       {comments.hasNextPage && (

@@ -10,9 +10,9 @@ import { useDebounced } from "@/lib/use-debounced";
 import { useOnDemand } from "@/lib/use-on-demand";
 import { useSearchParams } from "@/lib/use-search-params";
 import { useShortcuts } from "@/lib/use-shortcuts";
-import { agentOptions } from "@/records/agent";
+import { agentOptions, personOptions } from "@/records/agent";
 import { labelOptions, OPEN_STATUSES, PRIORITY_OPTIONS, STATUS_OPTIONS } from "@/records/issue";
-import { useAgents, useCompany } from "@/shell/company";
+import { useAgents, useCompany, useMember, useMembers } from "@/shell/company";
 
 const route = getRouteApi("/$company/issues");
 
@@ -30,11 +30,12 @@ const SCOPES = [
 /** The URL's filters, as the API takes them. */
 export function useIssueFilter(): IssueFilter {
   const { q, status, priority, assignee, project, milestone, goal, label, sort = "" } = route.useSearch();
+  const isPerson = !!useMember(assignee);
   return {
     q: useDebounced(q),
     status,
     priority,
-    assigneeAgentId: assignee,
+    [isPerson ? "assigneeUserId" : "assigneeAgentId"]: assignee,
     projectId: project,
     milestoneId: milestone,
     goalId: goal,
@@ -51,7 +52,10 @@ export function IssueFilters() {
   const milestones = useOnDemand(milestonesQuery(company), !!search.milestone);
   const goals = useOnDemand(goalsQuery(company), !!search.goal);
   const labels = useOnDemand(labelsQuery(company), !!search.label);
-  const assignees = agentOptions(useAgents(), { value: "null", label: "No agent" });
+  const assignees = [
+    ...agentOptions(useAgents(), { value: "null", label: "No agent" }),
+    ...personOptions(useMembers()),
+  ];
   const bind = useSearchParams(search);
   const status = bind("status");
   return (

@@ -57,7 +57,7 @@ export function NewIssue({ parent, onClose }: { parent?: IssueBrief; onClose: ()
         onChange={setDescription}
       />
       <div className="flex flex-wrap gap-1.5">
-        <AssigneePicker value={fields.assigneeAgentId} onChange={change} />
+        <AssigneePicker value={fields.assigneeAgentId ?? fields.assigneeUserId} onChange={change} />
         <StatusPicker value={status} onChange={change} />
         <PriorityPicker value={fields.priority} onChange={change} />
         <ProjectPicker value={fields.projectId} onChange={change} />

@@ -5,7 +5,7 @@ import type { IssueFields, IssueStatus, Label, Priority } from "@/api/types";
 import { namedChoices } from "@/components/fields";
 import { type Option, Picker } from "@/components/picker";
 import { useOnDemand } from "@/lib/use-on-demand";
-import { agentOptions, Avatar } from "@/records/agent";
+import { agentOptions, Avatar, personOptions } from "@/records/agent";
 import {
   type IssueBrief,
   IssueStatusIcon,
@@ -15,7 +15,7 @@ import {
   STATUS_OPTIONS,
 } from "@/records/issue";
 import { useIssueSearch } from "@/records/use-issue-search";
-import { useAgent, useAgents, useCompany } from "@/shell/company";
+import { useAgent, useAgents, useCompany, useMembers } from "@/shell/company";
 
 // The pickers of an issue's properties, shared by its page, the new-issue dialog and the bar for bulk changes.
 
@@ -70,22 +70,21 @@ export function PriorityPicker({ value, onChange, ...look }: Props<Priority>) {
   );
 }
 
-export function AssigneePicker({ value, isPerson, onChange, ...look }: Props<string> & { isPerson?: boolean }) {
+/** `value` is the id of an agent or of a person. */
+export function AssigneePicker({ value, onChange, ...look }: Props<string>) {
   const agent = useAgent(value);
-  const options = agentOptions(useAgents(), { value: "", label: "Nobody" });
-  const shown = agent
-    ? { label: agent.name, icon: <Avatar name={agent.name} /> }
-    : isPerson
-      ? { label: "The board" }
-      : undefined;
+  const people = personOptions(useMembers());
+  const options = [...agentOptions(useAgents(), { value: "", label: "Nobody" }), ...people];
+  const personWith = (id: string | null | undefined) => people.find((person) => person.value === id);
+  const shown = agent ? { label: agent.name, icon: <Avatar name={agent.name} /> } : personWith(value);
+
+  function assign(id: string) {
+    const isPerson = !!personWith(id);
+    onChange({ assigneeAgentId: (!isPerson && id) || null, assigneeUserId: isPerson ? id : null });
+  }
+
   return (
-    <Picker
-      label="Assign to"
-      options={options}
-      chosen={[value]}
-      onPick={(id) => onChange({ assigneeAgentId: id || null, assigneeUserId: null })}
-      {...look}
-    >
+    <Picker label="Assign to" options={options} chosen={[value]} onPick={assign} {...look}>
       <Shown option={shown} icon={<CircleDashed />} blank="Assignee" />
     </Picker>
   );

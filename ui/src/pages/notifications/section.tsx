@@ -39,7 +39,7 @@ export function Notifications() {
         Hear in Slack, Discord, ntfy, by email or at a webhook when something needs you. A message is retried until it
         arrives. URLs and passwords are stored encrypted, and are never shown again.
       </Hint>
-      {secret && <ShownOnce noun="signing secret" token={secret} onClose={() => setSecret(undefined)} />}
+      {secret && <ShownOnce title="Your new signing secret" token={secret} onClose={() => setSecret(undefined)} />}
     </Section>
   );
 }
