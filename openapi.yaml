@@ -1824,6 +1824,30 @@ components:
       - asc
       - desc
       type: string
+    Directory:
+      properties:
+        agents:
+          description: With the terminated, whose names history still needs.
+          items:
+            $ref: '#/components/schemas/Agent'
+          type: array
+        members:
+          items:
+            $ref: '#/components/schemas/Member'
+          type: array
+        unreadCount:
+          description: How many issues in the caller's inbox have unread news, up to 100.
+          minimum: 0
+          type: integer
+        userId:
+          $ref: '#/components/schemas/UserId'
+          description: The caller.
+      required:
+      - agents
+      - members
+      - unreadCount
+      - userId
+      type: object
     Document:
       properties:
         body:
@@ -2454,12 +2478,15 @@ components:
           - 'null'
         invitedBy:
           type: string
+        issuePrefix:
+          type: string
         role:
           $ref: '#/components/schemas/Role'
       required:
       - companyName
       - email
       - invitedBy
+      - issuePrefix
       - role
       type: object
     InvitationToken:
@@ -2756,6 +2783,11 @@ components:
           oneOf:
           - $ref: '#/components/schemas/MilestoneRecord'
           - type: 'null'
+        subscription:
+          oneOf:
+          - $ref: '#/components/schemas/Subscription'
+            description: The caller's, if that is a person.
+          - type: 'null'
       required:
       - approvals
       - attachments
@@ -2763,6 +2795,7 @@ components:
       - children
       - cost
       - milestone
+      - subscription
       type: object
     IssueRecord:
       properties:
@@ -3091,14 +3124,9 @@ components:
           $ref: '#/components/schemas/CompanyId'
         role:
           $ref: '#/components/schemas/Role'
-        unreadCount:
-          description: How many issues in their inbox have unread news, up to 100.
-          minimum: 0
-          type: integer
       required:
       - companyId
       - role
-      - unreadCount
       type: object
     Message:
       maxLength: 500000
@@ -5202,6 +5230,17 @@ components:
       properties:
         state:
           $ref: '#/components/schemas/SubscriptionState'
+        unreadCount:
+          format: int64
+          type: integer
+      required:
+      - state
+      - unreadCount
+      type: object
+    SubscriptionChange:
+      properties:
+        state:
+          $ref: '#/components/schemas/SubscriptionState'
       required:
       - state
       type: object
@@ -6398,6 +6437,38 @@ paths:
                 $ref: '#/components/schemas/Error'
           description: Failure
       summary: Terminate an agent for good
+      tags:
+      - Agents
+      x-access: board
+  /api/agents/{agentId}/test:
+    post:
+      description: It starts no run and spends nothing.
+      operationId: testAgent
+      parameters:
+      - in: path
+        name: agentId
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RuntimeStatus'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Check whether an agent could run here, with its own config and secrets
       tags:
       - Agents
       x-access: board
@@ -8285,6 +8356,32 @@ paths:
       tags:
       - Companies
       x-access: member
+  /api/companies/{companyId}/directory:
+    get:
+      operationId: getDirectory
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Directory'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get a company's agents and people, and the size of the caller's inbox
+      tags:
+      - People
+      x-access: person
   /api/companies/{companyId}/events:
     get:
       description: An `activity` event has an Activity as its data and that row's `seq` as its id, with no gap and no repeat. A `run.output` event, `{runId, agentId, issueId, seq}`, says that a transcript has grown; it has no id.
@@ -11577,7 +11674,7 @@ paths:
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/Subscription'
+              $ref: '#/components/schemas/SubscriptionChange'
         required: true
       responses:
         '200':

@@ -255,6 +255,8 @@ impl ApprovalStatus {
     Display,
     EnumString,
     FromRepr,
+    IntoStaticStr,
+    VariantArray,
 )]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]

@@ -7,6 +7,7 @@ use std::{
 
 use clap::{Parser, Subcommand};
 use holdco::{
+    client::cli,
     clock::Clock,
     demo,
     server::Server,
@@ -18,9 +19,11 @@ use tokio::signal::unix::{SignalKind, signal};
 use tracing::Level;
 use tracing_subscriber::{filter::Targets, fmt, prelude::*};
 
-/// A control plane for companies of AI agents. With no command, it serves.
+const ABOUT: &str = "A control plane for companies of AI agents. With no command, it serves.";
+
+/// The commands that are not a client's. `client::cli` has the rest.
 #[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true)]
+#[command(version, about = ABOUT, args_conflicts_with_subcommands = true)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
@@ -30,13 +33,13 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Runs the server
+    /// Run the server
     Serve(Serve),
-    /// Runs the server with a demo company, whose agents are scripted and need no model key
+    /// Run the server with a demo company, whose agents are scripted and need no model key
     Demo(Serve),
     #[command(name = demo::AGENT_COMMAND, hide = true)]
     DemoAgent,
-    /// Prints the API's description, which is `openapi.yaml`
+    /// Print the API's description, which is `openapi.yaml`
     Openapi,
 }
 
@@ -51,7 +54,14 @@ struct Serve {
 
 fn main() -> ExitCode {
     holdco_adapters::supervise_if_asked();
-    let arguments = Arguments::parse();
+    let arguments = match Arguments::try_parse() {
+        // An agent that types `holdco` wants the help, not a second server.
+        Ok(arguments) if arguments.command.is_some() || !cli::is_in_run() => arguments,
+        _ => match client() {
+            Some(code) => return code,
+            None => Arguments::parse(),
+        },
+    };
     let outcome = match arguments.command.unwrap_or(Command::Serve(arguments.serve)) {
         Command::Serve(arguments) => serve(arguments, false),
         Command::Demo(arguments) => serve(arguments, true),
@@ -64,6 +74,16 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         },
         |()| ExitCode::SUCCESS,
+    )
+}
+
+/// `None` if the command line is the server's after all.
+fn client() -> Option<ExitCode> {
+    if std::env::args_os().nth(1).is_some_and(|word| word.to_str().is_some_and(Command::has_subcommand)) {
+        return None;
+    }
+    cli::main(
+        Command::augment_subcommands(clap::Command::new("holdco")).version(env!("CARGO_PKG_VERSION")).about(ABOUT),
     )
 }
 

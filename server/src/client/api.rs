@@ -12,6 +12,8 @@ use super::failure::{Failure, Kind, Result};
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// Longer than the pause between the keep-alives of an event stream, and than the import of a git repository.
 const LONGEST_SILENCE: Duration = Duration::from_secs(180);
+/// Well short of the server's own, so that no request is sent on a connection that is being closed.
+const LONGEST_IDLE: Duration = Duration::from_secs(1);
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
 #[derive(Clone)]
@@ -30,6 +32,7 @@ impl Api {
         let mut http = holdco_adapters::http_client()
             .redirect(redirect::Policy::none())
             .connect_timeout(CONNECT_TIMEOUT)
+            .pool_idle_timeout(LONGEST_IDLE)
             .read_timeout(LONGEST_SILENCE);
         if root.scheme() == "http" {
             // Reading the system's certificates would take longer than the call.
@@ -50,6 +53,11 @@ impl Api {
     /// Without `/api`.
     pub fn server_url(&self) -> &str {
         self.root.as_str().strip_suffix("/api").unwrap_or_default()
+    }
+
+    /// Whether others on the network could read the token.
+    pub fn is_in_the_clear(&self) -> bool {
+        self.root.scheme() == "http" && !is_loopback(&self.root)
     }
 
     pub async fn get(&self, path: &str) -> Result<Value> {
@@ -115,6 +123,11 @@ impl Api {
     }
 
     pub async fn json(&self, response: Response) -> Result<Value> {
+        // Waiting for the end of a file or an event stream would be in vain.
+        let kind = response.headers().get(header::CONTENT_TYPE);
+        if !kind.is_some_and(|kind| kind.as_bytes().starts_with(b"application/json")) {
+            return Err(self.not_holdco());
+        }
         let bytes = response.bytes().await.map_err(|error| self.unreachable(error))?;
         serde_json::from_slice(&bytes).map_err(|_| self.not_holdco())
     }
@@ -130,6 +143,13 @@ impl Api {
     fn not_holdco(&self) -> Failure {
         Kind::Failed.because(format!("The reply of {} is not the JSON that was expected.", self.server_url()))
     }
+}
+
+/// One of the API's methods, in any case.
+pub fn method(name: &str) -> Result<Method> {
+    let known = [Method::GET, Method::POST, Method::PUT, Method::PATCH, Method::DELETE];
+    let method = known.into_iter().find(|method| method.as_str().eq_ignore_ascii_case(name));
+    method.ok_or_else(|| Kind::Invalid.because(format!("The method `{name}` must be GET, POST, PUT, PATCH or DELETE.")))
 }
 
 /// Makes any text one segment of a path.
@@ -180,7 +200,7 @@ fn is_loopback(url: &Url) -> bool {
     }
 }
 
-fn next_page(response: &Response) -> Option<String> {
+pub fn next_page(response: &Response) -> Option<String> {
     let link = response.headers().get(header::LINK)?.to_str().ok()?;
     Some(link.strip_prefix('<')?.split_once('>')?.0.to_owned())
 }

@@ -13,6 +13,7 @@ use crate::{
     store::Actor,
 };
 
+pub const RUN_HEADER: &str = "x-paperclip-run-id";
 const SESSION_COOKIE: &str = "holdco_session";
 
 /// The caller, or `None` on an open route.
@@ -39,13 +40,6 @@ pub async fn require_lasting_credential(app: &App, request: &HttpRequest) -> Res
     Ok(())
 }
 
-fn bearer_token(request: &HttpRequest) -> Result<Option<&str>> {
-    let Some(authorization) = text(request, header::AUTHORIZATION.as_str()) else { return Ok(None) };
-    let token = authorization.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-    let (_, token) = token.ok_or_else(|| Error::unauthenticated("Send the token as `Authorization: Bearer TOKEN`."))?;
-    Ok(Some(token.trim()))
-}
-
 pub async fn identify(app: &App, request: &HttpRequest) -> Result<Actor> {
     if let Some(token) = bearer_token(request)? {
         // Hashes are compared, so the time that this takes says nothing about the token.
@@ -63,6 +57,16 @@ pub async fn identify(app: &App, request: &HttpRequest) -> Result<Actor> {
     let session = session_token(request).ok_or_else(not_signed_in)?;
     require_own_page(app, request, !request.method().is_safe())?;
     identity::token_owner(app.db(), CredentialKind::Session, &session).await?.map(Actor::User).ok_or_else(not_signed_in)
+}
+
+pub fn bearer_token(request: &HttpRequest) -> Result<Option<&str>> {
+    let Some(authorization) = text(request, header::AUTHORIZATION.as_str()) else { return Ok(None) };
+    let token = authorization.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+    token.map(|(_, token)| Some(token.trim())).ok_or_else(no_bearer_token)
+}
+
+pub fn no_bearer_token() -> Error {
+    Error::unauthenticated("Send the token as `Authorization: Bearer TOKEN`.")
 }
 
 /// Cookies are shared by all ports of a host, so each server on it names its own.
@@ -86,7 +90,7 @@ pub fn require_known_host(app: &App, request: &HttpRequest) -> Result<()> {
 }
 
 /// Refuses a request that another site's page made. Browsers always say where a write comes from.
-fn require_own_page(app: &App, request: &HttpRequest, needs_origin: bool) -> Result<()> {
+pub fn require_own_page(app: &App, request: &HttpRequest, needs_origin: bool) -> Result<()> {
     require_known_host(app, request)?;
     let is_own = |origin: &str| {
         origin.split_once("://").map(|(_, host)| host) == text(request, header::HOST.as_str())
@@ -108,7 +112,7 @@ fn is_known_host(authority: &str, public_url: Option<&Url>) -> bool {
 }
 
 fn named_run(request: &HttpRequest) -> Result<Option<RunId>> {
-    let named = text(request, "x-paperclip-run-id").filter(|id| !id.is_empty());
+    let named = text(request, RUN_HEADER).filter(|id| !id.is_empty());
     named.map(|id| id.parse().map_err(|_| Error::invalid("X-Paperclip-Run-Id", "must be a run's id"))).transpose()
 }
 

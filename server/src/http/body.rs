@@ -1,6 +1,7 @@
 //! Reads a request's JSON body, within the limits that hold for all of them.
 
 use actix_web::{HttpMessage, HttpRequest, http::header::CONTENT_LENGTH, web::Payload};
+use bytes::Bytes;
 use holdco_entities::Object;
 use serde_json::Value;
 
@@ -11,16 +12,7 @@ const DEEPEST: usize = 48;
 
 /// No body counts as `{}`.
 pub async fn read(request: &HttpRequest, payload: Payload) -> Result<Object> {
-    let too_large = || Error::too_large("A JSON body", MOST_BYTES);
-    let declared = request.headers().get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse::<usize>().ok());
-    if declared.is_some_and(|length| length > MOST_BYTES) {
-        return Err(too_large());
-    }
-    let bytes = payload
-        .to_bytes_limited(MOST_BYTES)
-        .await
-        .map_err(|_| too_large())?
-        .map_err(|error| Error::invalid("body", error))?;
+    let bytes = bytes(request, payload).await?;
     if bytes.is_empty() {
         return Ok(Object::new());
     }
@@ -38,6 +30,15 @@ pub async fn read(request: &HttpRequest, payload: Payload) -> Result<Object> {
         Value::Object(fields) => Ok(fields),
         _ => Err(Error::invalid("body", "must be a JSON object")),
     }
+}
+
+pub async fn bytes(request: &HttpRequest, payload: Payload) -> Result<Bytes> {
+    let too_large = || Error::too_large("A JSON body", MOST_BYTES);
+    let declared = request.headers().get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse::<usize>().ok());
+    if declared.is_some_and(|length| length > MOST_BYTES) {
+        return Err(too_large());
+    }
+    payload.to_bytes_limited(MOST_BYTES).await.map_err(|_| too_large())?.map_err(|error| Error::invalid("body", error))
 }
 
 /// Fails with the path, innermost first, of what the databases could not store or read back.

@@ -10,6 +10,7 @@ mod body;
 mod call;
 mod extract;
 mod guesses;
+mod mcp;
 mod pages;
 mod reply;
 mod route;
@@ -29,7 +30,11 @@ use uuid::Uuid;
 pub use access::Access;
 pub use routes::session::new_sign_in_link;
 
-use crate::{app::App, error::Result};
+use crate::{
+    app::App,
+    client::{api::Api, mcp::Mcp},
+    error::Result,
+};
 use guesses::Guesses;
 use route::Router;
 
@@ -38,10 +43,12 @@ struct Site {
     app: Arc<App>,
     router: Router,
     guesses: Guesses,
+    mcp: Mcp,
 }
 
 pub fn serve(app: Arc<App>, listener: TcpListener) -> io::Result<ServerHandle> {
-    let site = web::Data::new(Site { app, router: Router::new(routes::all()), guesses: Guesses::default() });
+    let mcp = Mcp::new(Api::new(&app.local_url, "", None).map_err(io::Error::other)?, None, None);
+    let site = web::Data::new(Site { app, router: Router::new(routes::all()), guesses: Guesses::default(), mcp });
     let worker = move || actix_web::App::new().app_data(site.clone()).default_service(web::to(respond));
     let server =
         HttpServer::new(worker).disable_signals().shutdown_timeout(5).tcp_nodelay(true).listen(listener)?.run();
@@ -73,6 +80,9 @@ async fn respond(site: web::Data<Site>, request: HttpRequest, payload: web::Payl
 
 async fn answer(site: Arc<Site>, request: &HttpRequest, payload: web::Payload) -> Result<HttpResponse> {
     let Some(path) = request.path().strip_prefix("/api/") else {
+        if request.path().trim_end_matches('/') == mcp::PATH {
+            return mcp::serve(&site, request, payload).await;
+        }
         auth::require_known_host(&site.app, request)?;
         return pages::serve(request);
     };

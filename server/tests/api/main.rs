@@ -4,15 +4,20 @@
 #[allow(dead_code)]
 mod harness;
 
+mod bundled_skills;
 mod claude_code;
+mod cli;
+mod cli_connections;
 mod demo;
 mod handover;
 mod inbox;
+mod mcp;
 mod notifications;
 mod people;
 mod routine_webhooks;
 mod routines;
 mod skill_imports;
 mod skills;
+mod toolbox;
 mod wakes;
 mod working_hours;

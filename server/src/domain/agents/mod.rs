@@ -6,6 +6,7 @@ mod hiring;
 mod lifecycle;
 mod org;
 mod profile;
+mod trial;
 
 use holdco_entities::agent::{Column, Entity, Model};
 
@@ -13,6 +14,7 @@ pub use hiring::{Hire, activate, hire, revise_hire, with_runtime_of};
 pub use lifecycle::{delete, pause, resume, terminate};
 pub use org::{Manager, OrgNode, chain_of_command, chart};
 pub use profile::{AgentFields, config, create, update};
+pub use trial::test;
 
 use super::{budgets, prelude::*, url_keys};
 

@@ -46,6 +46,10 @@ routes! { "Agents":
     POST "/agents/{agentId}/terminate" Board => terminate_agent;
     /// Approve an agent's pending hire
     POST "/agents/{agentId}/approve" Board => approve_agent;
+    /// Check whether an agent could run here, with its own config and secrets
+    ///
+    /// It starts no run and spends nothing.
+    POST "/agents/{agentId}/test" Board => test_agent;
     /// Make the agent's next runs start new conversations
     POST "/agents/{agentId}/conversations/reset" Board => reset_conversations;
     /// Get the secret that signs requests to the agent's webhook
@@ -202,6 +206,10 @@ async fn approve_agent(caller: Caller, Found(agent): Found<agent::Model>) -> Res
         agents::load(tx, id).await
     })
     .await
+}
+
+async fn test_agent(caller: Caller, Found(agent): Found<agent::Model>) -> Result<Json<holdco_adapters::Status>> {
+    agents::test(caller.db(), &agent).await.map(Json)
 }
 
 async fn reset_conversations(caller: Caller, Found(agent): Found<agent::Model>) -> Result<Json<Done>> {

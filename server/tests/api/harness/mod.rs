@@ -16,6 +16,7 @@ pub mod receivers;
 mod agent_clis;
 mod binary;
 mod checks;
+mod cli;
 mod client;
 mod company;
 mod events;
@@ -31,7 +32,7 @@ pub use macro_rules_attribute::apply;
 pub use reqwest::Method;
 pub use serde_json::{Value, json};
 
-pub use self::{agent_clis::*, checks::*, client::*, company::*, people::*, puppet::*, world::*};
+pub use self::{agent_clis::*, checks::*, cli::*, client::*, company::*, people::*, puppet::*, world::*};
 
 /// Turns `async fn name(acme: Company)` into the tests `name::sqlite` and `name::postgres`.
 macro_rules! on_both_databases {

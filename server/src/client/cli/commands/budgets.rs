@@ -1,0 +1,46 @@
+use holdco_entities::BudgetWindow;
+
+use super::prelude::*;
+
+const POLICY: Lookup = Lookup::new("budget", "policyId");
+const ROW: Columns =
+    &["id", "scope=scopeType", "of=scopeName", "window=windowKind", "limit=amount", "spent=observedAmount", "status"];
+
+pub fn commands() -> Vec<Command> {
+    let budgets = [
+        get("list", "List the limits, and how much of each is spent", "/companies/{companyId}/budgets/overview")
+            .run(show),
+        post("set", "Set a limit for the company, an agent or a project", "/companies/{companyId}/budgets/policies")
+            .args([
+                positional("amount", "The limit").dollars(),
+                option("agent", "Limit this agent").local(),
+                option("project", "Limit this project").local(),
+                option("window", "What it is counted over").field("windowKind").one_of::<BudgetWindow>(),
+                option("hours", "The length of a rolling window").field("windowHours").number(),
+                option("warn-percent", "When to warn").number(),
+                option("hard-stop", "Whether work stops at the limit").field("hardStopEnabled").boolean(),
+            ])
+            .shows(ROW)
+            .run(set),
+        delete("remove", "Remove a limit", "/companies/{companyId}/budgets/policies/{policyId}").on(&POLICY),
+    ];
+    vec![group("budget", "The limits at which work stops", budgets)]
+}
+
+async fn show(call: Call) -> Result<()> {
+    let overview = call.send(call.request().await?).await?;
+    call.show_as(View::Fields(ROW), if call.common.json { &overview } else { &overview["policies"] }).await
+}
+
+async fn set(call: Call) -> Result<()> {
+    let (session, mut request) = (call.session()?, call.request().await?);
+    let (scope, id) = match (call.text("agent"), call.text("project")) {
+        (None, None) => (COMPANY.noun, session.company().await?.to_owned()),
+        (Some(agent), None) => (AGENT.noun, session.id(&AGENT, agent).await?),
+        (None, Some(project)) => (PROJECT.noun, session.id(&PROJECT, project).await?),
+        _ => return Err(Kind::Invalid.because("A limit is for an agent or a project, not both.")),
+    };
+    request.body["scopeType"] = scope.into();
+    request.body["scopeId"] = id.into();
+    call.show(&call.send(request).await?).await
+}

@@ -1,0 +1,72 @@
+//! The commands, one file for each group. [`super::command`] shows how to declare one.
+
+mod activity;
+mod agents;
+mod api;
+mod approvals;
+mod attachments;
+mod budgets;
+mod comments;
+mod companies;
+mod costs;
+mod doctor;
+mod documents;
+mod goals;
+mod issues;
+mod login;
+mod projects;
+mod runs;
+mod secrets;
+mod skills;
+mod status;
+
+#[cfg(test)]
+mod tests;
+
+use super::command::Command;
+
+/// In the order of the help.
+pub fn all() -> Vec<Command> {
+    [
+        status::commands,
+        issues::commands,
+        comments::commands,
+        documents::commands,
+        attachments::commands,
+        approvals::commands,
+        agents::commands,
+        runs::commands,
+        skills::commands,
+        goals::commands,
+        projects::commands,
+        companies::commands,
+        costs::commands,
+        budgets::commands,
+        secrets::commands,
+        activity::commands,
+        api::commands,
+        login::commands,
+        doctor::commands,
+    ]
+    .into_iter()
+    .flat_map(|commands| commands())
+    .collect()
+}
+
+/// What nearly every group needs in scope.
+mod prelude {
+    pub(super) use serde_json::{Value, json};
+
+    pub(super) use crate::client::{
+        api::plain,
+        cli::{
+            arg::{Arg, option, positional, secret, switch},
+            call::Call,
+            command::{Command, custom, delete, get, group, list, patch, post, put},
+            terminal,
+            view::{Columns, View},
+        },
+        failure::{Kind, Result},
+        lookup::*,
+    };
+}
