@@ -1,5 +1,22 @@
 components:
   schemas:
+    Acceptance:
+      properties:
+        selectedClientKeys:
+          description: Of suggested tasks. The default is all of them.
+          items:
+            type: string
+          type:
+          - array
+          - 'null'
+        selectedOptionIds:
+          description: Of a checkbox confirmation. The default is its `defaultSelectedOptionIds`.
+          items:
+            type: string
+          type:
+          - array
+          - 'null'
+      type: object
     AccountFields:
       properties:
         email:
@@ -80,6 +97,18 @@ components:
       - issue.attachment_removed
       - issue.approval_linked
       - issue.approval_unlinked
+      - issue.review_requested
+      - issue.review_approved
+      - issue.changes_requested
+      - issue.question_asked
+      - issue.question_resolved
+      - squad.created
+      - squad.updated
+      - squad.deleted
+      - chat.created
+      - chat.renamed
+      - chat.message_added
+      - chat.deleted
       - label.created
       - label.deleted
       - approval.created
@@ -580,6 +609,21 @@ components:
         required:
         - costCents
         type: object
+    Answer:
+      properties:
+        optionIds:
+          items:
+            type: string
+          type: array
+        otherText:
+          type:
+          - string
+          - 'null'
+        questionId:
+          type: string
+      required:
+      - questionId
+      type: object
     Approval:
       properties:
         companyId:
@@ -782,6 +826,7 @@ components:
       enum:
       - budget_stop
       - approval
+      - question
       - issue_on_hold
       - agent_error
       - agent_paused
@@ -971,9 +1016,17 @@ components:
           - type: 'null'
         by:
           $ref: '#/components/schemas/ActorType'
+        chatMessageId:
+          oneOf:
+          - $ref: '#/components/schemas/ChatMessageId'
+          - type: 'null'
         commentId:
           oneOf:
           - $ref: '#/components/schemas/CommentId'
+          - type: 'null'
+        interactionId:
+          oneOf:
+          - $ref: '#/components/schemas/InteractionId'
           - type: 'null'
         issueIds:
           items:
@@ -997,17 +1050,125 @@ components:
           oneOf:
           - $ref: '#/components/schemas/RoutineRunId'
           - type: 'null'
+        squadId:
+          oneOf:
+          - $ref: '#/components/schemas/SquadId'
+            description: The squad that the comment mentions, and this agent leads.
+          - type: 'null'
       required:
       - approvalId
       - approvalStatus
       - by
+      - chatMessageId
       - commentId
+      - interactionId
       - issueIds
       - note
       - payload
       - reason
       - routineRunId
+      - squadId
       type: object
+    Chat:
+      properties:
+        agentId:
+          $ref: '#/components/schemas/AgentId'
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        id:
+          $ref: '#/components/schemas/ChatId'
+        title:
+          type: string
+        updatedAt:
+          $ref: '#/components/schemas/Timestamp'
+        userId:
+          $ref: '#/components/schemas/UserId'
+      required:
+      - agentId
+      - companyId
+      - createdAt
+      - id
+      - title
+      - updatedAt
+      - userId
+      type: object
+    ChatDetail:
+      allOf:
+      - $ref: '#/components/schemas/Chat'
+      - properties:
+          error:
+            description: Why the last message got no reply.
+            type:
+            - string
+            - 'null'
+          liveRunId:
+            oneOf:
+            - $ref: '#/components/schemas/RunId'
+              description: The run that is answering now. Its transcript is the reply as it streams.
+            - type: 'null'
+          waitingFor:
+            oneOf:
+            - $ref: '#/components/schemas/Waiting'
+              description: Set while a message waits for a run.
+            - type: 'null'
+        required:
+        - error
+        - liveRunId
+        - waitingFor
+        type: object
+    ChatFields:
+      properties:
+        title:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+          - type: 'null'
+      type: object
+    ChatId:
+      format: uuid
+      type: string
+    ChatMessage:
+      properties:
+        authorType:
+          $ref: '#/components/schemas/ActorType'
+        body:
+          type: string
+        chatId:
+          $ref: '#/components/schemas/ChatId'
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        id:
+          $ref: '#/components/schemas/ChatMessageId'
+        issueId:
+          oneOf:
+          - $ref: '#/components/schemas/IssueId'
+            description: On a `system` message, the issue that the agent has just created.
+          - type: 'null'
+        makeIssues:
+          description: Whether it asks the agent to create issues.
+          type: boolean
+        runId:
+          oneOf:
+          - $ref: '#/components/schemas/RunId'
+            description: The run that wrote it.
+          - type: 'null'
+      required:
+      - authorType
+      - body
+      - chatId
+      - companyId
+      - createdAt
+      - id
+      - issueId
+      - makeIssues
+      - runId
+      type: object
+    ChatMessageId:
+      format: uuid
+      type: string
     Checkout:
       properties:
         agentId:
@@ -1020,6 +1181,21 @@ components:
       required:
       - agentId
       - expectedStatuses
+      type: object
+    Choice:
+      properties:
+        description:
+          type:
+          - string
+          - 'null'
+        id:
+          type: string
+        label:
+          type: string
+      required:
+      - description
+      - id
+      - label
       type: object
     Color:
       description: 'a colour such as #3b82f6'
@@ -1237,6 +1413,10 @@ components:
           oneOf:
           - $ref: '#/components/schemas/IncidentId'
           - type: 'null'
+        interactionId:
+          oneOf:
+          - $ref: '#/components/schemas/InteractionId'
+          - type: 'null'
         issueId:
           oneOf:
           - $ref: '#/components/schemas/IssueId'
@@ -1253,15 +1433,22 @@ components:
           oneOf:
           - $ref: '#/components/schemas/RunId'
           - type: 'null'
+        userIds:
+          description: 'The people whom it is for: an issue''s reviewers, or whom a question is addressed to.'
+          items:
+            $ref: '#/components/schemas/UserId'
+          type: array
       required:
       - agentId
       - approvalId
       - destinationId
       - incidentId
+      - interactionId
       - issueId
       - issueIdentifier
       - routineId
       - runId
+      - userIds
       type: object
     ConcurrencyPolicy:
       description: What a firing does while the work of an earlier one is under way.
@@ -1270,6 +1457,130 @@ components:
       - always_enqueue
       - skip_if_active
       type: string
+    Confirmation:
+      description: The payload of `request_confirmation`, and with `options` that of `request_checkbox_confirmation`.
+      properties:
+        acceptLabel:
+          type:
+          - string
+          - 'null'
+        allowDeclineReason:
+          type:
+          - boolean
+          - 'null'
+        declineReasonPlaceholder:
+          type:
+          - string
+          - 'null'
+        defaultSelectedOptionIds:
+          items:
+            type: string
+          type: array
+        detailsMarkdown:
+          type:
+          - string
+          - 'null'
+        maxSelected:
+          minimum: 0
+          type:
+          - integer
+          - 'null'
+        minSelected:
+          minimum: 0
+          type:
+          - integer
+          - 'null'
+        options:
+          items:
+            $ref: '#/components/schemas/Choice'
+          type: array
+        prompt:
+          type: string
+        rejectLabel:
+          type:
+          - string
+          - 'null'
+        rejectReasonLabel:
+          type:
+          - string
+          - 'null'
+        rejectRequiresReason:
+          type:
+          - boolean
+          - 'null'
+        supersedeOnUserComment:
+          description: Unless `false`, a person's comment on the issue takes the place of an answer.
+          type:
+          - boolean
+          - 'null'
+        target:
+          oneOf:
+          - $ref: '#/components/schemas/ConfirmationTarget'
+          - type: 'null'
+        version:
+          description: Only 1.
+          format: int32
+          minimum: 0
+          type:
+          - integer
+          - 'null'
+      required:
+      - acceptLabel
+      - allowDeclineReason
+      - declineReasonPlaceholder
+      - detailsMarkdown
+      - maxSelected
+      - minSelected
+      - prompt
+      - rejectLabel
+      - rejectReasonLabel
+      - rejectRequiresReason
+      - supersedeOnUserComment
+      - target
+      - version
+      type: object
+    ConfirmationTarget:
+      description: What is to be confirmed. A document can be confirmed only while `revisionId` is its latest.
+      properties:
+        documentId:
+          oneOf:
+          - $ref: '#/components/schemas/DocumentId'
+          - type: 'null'
+        href:
+          type:
+          - string
+          - 'null'
+        issueId:
+          oneOf:
+          - $ref: '#/components/schemas/IssueId'
+          - type: 'null'
+        key:
+          type: string
+        label:
+          type:
+          - string
+          - 'null'
+        revisionId:
+          type:
+          - string
+          - 'null'
+        revisionNumber:
+          format: int64
+          type:
+          - integer
+          - 'null'
+        type:
+          $ref: '#/components/schemas/TargetType'
+      required:
+      - documentId
+      - href
+      - issueId
+      - key
+      - label
+      - revisionId
+      - revisionNumber
+      - type
+      type: object
     ContextMode:
       description: How much a run's prompt holds.
       enum:
@@ -1337,6 +1648,12 @@ components:
       - wakeReason
       - wakeSource
       type: object
+    ContinuationPolicy:
+      enum:
+      - none
+      - wake_assignee
+      - wake_assignee_on_accept
+      type: string
     CostBasis:
       description: How the amount of a cost event is known.
       enum:
@@ -1470,6 +1787,22 @@ components:
         - spendCents
         - utilizationPercent
         type: object
+    CreatedTask:
+      properties:
+        clientKey:
+          type: string
+        identifier:
+          type: string
+        issueId:
+          $ref: '#/components/schemas/IssueId'
+        title:
+          type: string
+      required:
+      - clientKey
+      - identifier
+      - issueId
+      - title
+      type: object
     Credential:
       description: A sign-in, token or key. Only the SHA-256 of its secret is kept.
       properties:
@@ -1835,6 +2168,10 @@ components:
           items:
             $ref: '#/components/schemas/Member'
           type: array
+        squads:
+          items:
+            $ref: '#/components/schemas/Squad'
+          type: array
         unreadCount:
           description: How many issues in the caller's inbox have unread news, up to 100.
           minimum: 0
@@ -1845,6 +2182,7 @@ components:
       required:
       - agents
       - members
+      - squads
       - unreadCount
       - userId
       type: object
@@ -1967,6 +2305,8 @@ components:
       - invitation
       - attention_item
       - destination
+      - squad
+      - chat
       - company
       - goal
       - project
@@ -2435,6 +2775,178 @@ components:
       - resolved
       - dismissed
       type: string
+    Interaction:
+      properties:
+        addresseeAgentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+          - type: 'null'
+        addresseeUserId:
+          oneOf:
+          - $ref: '#/components/schemas/UserId'
+          - type: 'null'
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        continuationPolicy:
+          $ref: '#/components/schemas/ContinuationPolicy'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        createdByAgentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+          - type: 'null'
+        createdByUserId:
+          oneOf:
+          - $ref: '#/components/schemas/UserId'
+          - type: 'null'
+        id:
+          $ref: '#/components/schemas/InteractionId'
+        issueId:
+          $ref: '#/components/schemas/IssueId'
+        kind:
+          $ref: '#/components/schemas/InteractionKind'
+        payload:
+          $ref: '#/components/schemas/InteractionPayload'
+        resolvedAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        resolvedByAgentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+          - type: 'null'
+        resolvedByUserId:
+          oneOf:
+          - $ref: '#/components/schemas/UserId'
+          - type: 'null'
+        resolverPolicy:
+          $ref: '#/components/schemas/ResolverPolicy'
+        result:
+          oneOf:
+          - $ref: '#/components/schemas/InteractionResult'
+          - type: 'null'
+        sourceCommentId:
+          oneOf:
+          - $ref: '#/components/schemas/CommentId'
+          - type: 'null'
+        sourceRunId:
+          oneOf:
+          - $ref: '#/components/schemas/RunId'
+          - type: 'null'
+        status:
+          $ref: '#/components/schemas/InteractionStatus'
+        summary:
+          type:
+          - string
+          - 'null'
+        title:
+          type:
+          - string
+          - 'null'
+        updatedAt:
+          $ref: '#/components/schemas/Timestamp'
+      required:
+      - addresseeAgentId
+      - addresseeUserId
+      - companyId
+      - continuationPolicy
+      - createdAt
+      - createdByAgentId
+      - createdByUserId
+      - id
+      - issueId
+      - kind
+      - payload
+      - resolvedAt
+      - resolvedByAgentId
+      - resolvedByUserId
+      - resolverPolicy
+      - result
+      - sourceCommentId
+      - sourceRunId
+      - status
+      - summary
+      - title
+      - updatedAt
+      type: object
+    InteractionId:
+      format: uuid
+      type: string
+    InteractionKind:
+      enum:
+      - suggest_tasks
+      - ask_user_questions
+      - request_confirmation
+      - request_checkbox_confirmation
+      type: string
+    InteractionOutcome:
+      enum:
+      - accepted
+      - rejected
+      - answered
+      - withdrawn
+      - superseded_by_comment
+      - stale_target
+      - issue_closed
+      type: string
+    InteractionPayload:
+      oneOf:
+      - $ref: '#/components/schemas/TaskSuggestions'
+      - $ref: '#/components/schemas/Questionnaire'
+      - $ref: '#/components/schemas/Confirmation'
+    InteractionResult:
+      properties:
+        answers:
+          items:
+            $ref: '#/components/schemas/Answer'
+          type: array
+        commentId:
+          oneOf:
+          - $ref: '#/components/schemas/CommentId'
+            description: The comment that holds the answer, or that took its place.
+          - type: 'null'
+        createdTasks:
+          items:
+            $ref: '#/components/schemas/CreatedTask'
+          type: array
+        outcome:
+          $ref: '#/components/schemas/InteractionOutcome'
+        reason:
+          type:
+          - string
+          - 'null'
+        selectedOptionIds:
+          items:
+            type: string
+          type: array
+        skippedClientKeys:
+          items:
+            type: string
+          type: array
+        version:
+          description: Always 1.
+          format: int32
+          minimum: 0
+          type: integer
+      required:
+      - answers
+      - commentId
+      - createdTasks
+      - outcome
+      - reason
+      - selectedOptionIds
+      - skippedClientKeys
+      - version
+      type: object
+    InteractionStatus:
+      enum:
+      - pending
+      - accepted
+      - rejected
+      - answered
+      - cancelled
+      - expired
+      type: string
     Invitation:
       description: A link that lets one person join. It is deleted when it is used or revoked.
       properties:
@@ -2658,6 +3170,11 @@ components:
           oneOf:
           - $ref: '#/components/schemas/AgentId'
           - type: 'null'
+        assigneeSquadId:
+          oneOf:
+          - $ref: '#/components/schemas/SquadId'
+            description: Assigns the squad's leader, who is told the roster.
+          - type: 'null'
         assigneeUserId:
           oneOf:
           - $ref: '#/components/schemas/UserId'
@@ -2737,6 +3254,11 @@ components:
           type:
           - boolean
           - 'null'
+        reviewers:
+          oneOf:
+          - $ref: '#/components/schemas/Team'
+            description: Who must review the issue, in place of its project's reviewers. Only the board changes a rule that is in effect.
+          - type: 'null'
         status:
           oneOf:
           - $ref: '#/components/schemas/IssueStatus'
@@ -2802,6 +3324,11 @@ components:
         assigneeAgentId:
           oneOf:
           - $ref: '#/components/schemas/AgentId'
+          - type: 'null'
+        assigneeSquadId:
+          oneOf:
+          - $ref: '#/components/schemas/SquadId'
+            description: Set when the assignee has the issue as this squad's leader.
           - type: 'null'
         assigneeUserId:
           oneOf:
@@ -2869,6 +3396,9 @@ components:
           oneOf:
           - $ref: '#/components/schemas/MilestoneId'
           - type: 'null'
+        openQuestions:
+          format: int64
+          type: integer
         originId:
           type:
           - string
@@ -2893,6 +3423,11 @@ components:
           - $ref: '#/components/schemas/AgentId'
             description: The agent that gave the issue to its assignee.
           - type: 'null'
+        reviewers:
+          oneOf:
+          - $ref: '#/components/schemas/Team'
+            description: Who must review it. With `null`, its project's reviewers must.
+          - type: 'null'
         startedAt:
           oneOf:
           - $ref: '#/components/schemas/Timestamp'
@@ -2910,6 +3445,7 @@ components:
           - type: 'null'
       required:
       - assigneeAgentId
+      - assigneeSquadId
       - assigneeUserId
       - billingCode
       - cancelledAt
@@ -2928,6 +3464,7 @@ components:
       - issueNumber
       - leaseExpiresAt
       - milestoneId
+      - openQuestions
       - originId
       - originKind
       - parentId
@@ -2935,6 +3472,7 @@ components:
       - projectId
       - requestDepth
       - requestedByAgentId
+      - reviewers
       - startedAt
       - status
       - title
@@ -3264,6 +3802,35 @@ components:
       required:
       - body
       type: object
+    NewChat:
+      properties:
+        agentId:
+          $ref: '#/components/schemas/AgentId'
+        body:
+          $ref: '#/components/schemas/Message'
+          description: The first message. It gives the chat its title.
+        makeIssues:
+          description: Asks the agent to create well-formed issues from the message.
+          type:
+          - boolean
+          - 'null'
+      required:
+      - agentId
+      - body
+      type: object
+    NewChatMessage:
+      properties:
+        body:
+          oneOf:
+          - $ref: '#/components/schemas/Message'
+            description: Markdown. It may be left out with `makeIssues`.
+          - type: 'null'
+        makeIssues:
+          description: Asks the agent to create well-formed issues from the talk so far.
+          type:
+          - boolean
+          - 'null'
+      type: object
     NewComment:
       properties:
         attachmentIds:
@@ -3275,7 +3842,7 @@ components:
           - 'null'
         body:
           $ref: '#/components/schemas/Message'
-          description: Markdown. `@Name` or `[@Name](agent://id)` wakes that agent.
+          description: Markdown. `@Name` or `[@Name](agent://id)` wakes that agent, and the mention of a squad its leader.
         interrupt:
           description: Stops the issue's live run, so that the comment is read at once. Only for people.
           type:
@@ -3368,6 +3935,57 @@ components:
       - agentId
       - provider
       - model
+      type: object
+    NewInteraction:
+      properties:
+        addresseeAgentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+            description: Is woken, and is the only agent that may answer.
+          - type: 'null'
+        addresseeUserId:
+          oneOf:
+          - $ref: '#/components/schemas/UserId'
+            description: Whom it is meant for. Any person may answer.
+          - type: 'null'
+        continuationPolicy:
+          oneOf:
+          - $ref: '#/components/schemas/ContinuationPolicy'
+            description: Whether the answer also wakes an assignee who is not the asker. The asker is always woken.
+          - type: 'null'
+        kind:
+          $ref: '#/components/schemas/InteractionKind'
+        payload:
+          additionalProperties: {}
+          description: 'An InteractionPayload, such as `{prompt}`, `{questions: [{id, prompt, options: [{id, label}]}]}` or `{tasks: [{clientKey, title}]}`.'
+          propertyNames:
+            type: string
+          type: object
+        resolverPolicy:
+          oneOf:
+          - $ref: '#/components/schemas/ResolverPolicy'
+            description: The default is `board_only`, or `board_or_agents` with `addresseeAgentId`.
+          - type: 'null'
+        sourceCommentId:
+          oneOf:
+          - $ref: '#/components/schemas/CommentId'
+          - type: 'null'
+        sourceRunId:
+          oneOf:
+          - $ref: '#/components/schemas/RunId'
+            description: The default is the calling run.
+          - type: 'null'
+        summary:
+          oneOf:
+          - $ref: '#/components/schemas/Note'
+          - type: 'null'
+        title:
+          oneOf:
+          - $ref: '#/components/schemas/Note'
+          - type: 'null'
+      required:
+      - kind
+      - payload
       type: object
     NewInvitation:
       properties:
@@ -3823,6 +4441,11 @@ components:
           - $ref: '#/components/schemas/Name'
             description: Required when creating.
           - type: 'null'
+        reviewers:
+          oneOf:
+          - $ref: '#/components/schemas/Team'
+            description: Who must review the project's issues before they are done. Once set, only the board changes it.
+          - type: 'null'
         status:
           oneOf:
           - $ref: '#/components/schemas/ProjectStatus'
@@ -3877,6 +4500,11 @@ components:
           oneOf:
           - $ref: '#/components/schemas/PauseReason'
           - type: 'null'
+        reviewers:
+          oneOf:
+          - $ref: '#/components/schemas/Team'
+            description: Who must review the project's issues before they are done.
+          - type: 'null'
         status:
           $ref: '#/components/schemas/ProjectStatus'
         targetDate:
@@ -3899,6 +4527,7 @@ components:
       - leadAgentId
       - name
       - pauseReason
+      - reviewers
       - status
       - targetDate
       - updatedAt
@@ -3916,6 +4545,78 @@ components:
       maxLength: 500000
       minLength: 0
       type: string
+    Question:
+      properties:
+        helpText:
+          type:
+          - string
+          - 'null'
+        id:
+          type: string
+        options:
+          description: A question can always be answered in words, so it needs none.
+          items:
+            $ref: '#/components/schemas/Choice'
+          type: array
+        prompt:
+          type: string
+        required:
+          type:
+          - boolean
+          - 'null'
+        selectionMode:
+          oneOf:
+          - $ref: '#/components/schemas/SelectionMode'
+            description: The default is `single`.
+          - type: 'null'
+      required:
+      - helpText
+      - id
+      - prompt
+      - required
+      - selectionMode
+      type: object
+    Questionnaire:
+      description: The payload of `ask_user_questions`.
+      properties:
+        questions:
+          items:
+            $ref: '#/components/schemas/Question'
+          type: array
+        submitLabel:
+          type:
+          - string
+          - 'null'
+        supersedeOnUserComment:
+          description: Unless `false`, a person's comment on the issue takes the place of an answer.
+          type:
+          - boolean
+          - 'null'
+        title:
+          type:
+          - string
+          - 'null'
+        version:
+          description: Only 1.
+          format: int32
+          minimum: 0
+          type:
+          - integer
+          - 'null'
+      required:
+      - questions
+      - submitLabel
+      - supersedeOnUserComment
+      - title
+      - version
+      type: object
+    Refusal:
+      properties:
+        reason:
+          oneOf:
+          - $ref: '#/components/schemas/Note'
+          - type: 'null'
+      type: object
     ReplayWindow:
       maximum: 86400
       minimum: 30
@@ -3941,6 +4642,26 @@ components:
       - keep_paused
       - raise_budget_and_resume
       type: string
+    ResolverPolicy:
+      description: 'Who may answer a question: only people, or also agents other than the asker.'
+      enum:
+      - board_only
+      - board_or_agents
+      type: string
+    Response:
+      properties:
+        answers:
+          items:
+            $ref: '#/components/schemas/Answer'
+          type: array
+        summaryMarkdown:
+          oneOf:
+          - $ref: '#/components/schemas/Note'
+            description: Added below the answers.
+          - type: 'null'
+      required:
+      - answers
+      type: object
     Resubmission:
       properties:
         payload:
@@ -3952,6 +4673,11 @@ components:
           - object
           - 'null'
       type: object
+    ReviewDecision:
+      enum:
+      - approve
+      - request_changes
+      type: string
     Revision:
       properties:
         body:
@@ -4015,6 +4741,58 @@ components:
           $ref: '#/components/schemas/Role'
       required:
       - role
+      type: object
+    Roster:
+      description: A squad as its leader is told of it.
+      properties:
+        id:
+          $ref: '#/components/schemas/SquadId'
+        instructions:
+          type:
+          - string
+          - 'null'
+        members:
+          items:
+            $ref: '#/components/schemas/RosterEntry'
+          type: array
+        name:
+          type: string
+      required:
+      - id
+      - instructions
+      - members
+      - name
+      type: object
+    RosterEntry:
+      properties:
+        agentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+          - type: 'null'
+        capabilities:
+          type:
+          - string
+          - 'null'
+        name:
+          type: string
+        position:
+          description: An agent's title or role, or `person`.
+          type: string
+        status:
+          oneOf:
+          - $ref: '#/components/schemas/AgentStatus'
+          - type: 'null'
+        userId:
+          oneOf:
+          - $ref: '#/components/schemas/UserId'
+          - type: 'null'
+      required:
+      - agentId
+      - capabilities
+      - name
+      - position
+      - status
+      - userId
       type: object
     Rotation:
       properties:
@@ -4656,6 +5434,11 @@ components:
           items:
             $ref: '#/components/schemas/Cause'
           type: array
+        chatId:
+          oneOf:
+          - $ref: '#/components/schemas/ChatId'
+            description: The chat that it answers. Its output is then private to that chat.
+          - type: 'null'
         companyId:
           $ref: '#/components/schemas/CompanyId'
         createdAt:
@@ -4720,6 +5503,7 @@ components:
       required:
       - agentId
       - causes
+      - chatId
       - companyId
       - createdAt
       - error
@@ -4966,6 +5750,11 @@ components:
     SecretValue:
       maxLength: 65536
       minLength: 1
+      type: string
+    SelectionMode:
+      enum:
+      - single
+      - multi
       type: string
     SignIn:
       properties:
@@ -5215,6 +6004,77 @@ components:
       - updated
       - id
       type: string
+    Squad:
+      properties:
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        description:
+          type:
+          - string
+          - 'null'
+        id:
+          $ref: '#/components/schemas/SquadId'
+        instructions:
+          description: Told to the leader whenever it is woken for the squad.
+          type:
+          - string
+          - 'null'
+        leaderAgentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+            description: '`null` once the leader has been terminated. The squad then takes no work until it has another.'
+          - type: 'null'
+        members:
+          $ref: '#/components/schemas/Team'
+        name:
+          type: string
+        updatedAt:
+          $ref: '#/components/schemas/Timestamp'
+        urlKey:
+          type: string
+      required:
+      - companyId
+      - createdAt
+      - description
+      - id
+      - instructions
+      - leaderAgentId
+      - members
+      - name
+      - updatedAt
+      - urlKey
+      type: object
+    SquadFields:
+      properties:
+        description:
+          oneOf:
+          - $ref: '#/components/schemas/Note'
+          - type: 'null'
+        instructions:
+          oneOf:
+          - $ref: '#/components/schemas/Note'
+          - type: 'null'
+        leaderAgentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+            description: Required when creating. A new leader takes over the squad's open issues.
+          - type: 'null'
+        members:
+          oneOf:
+          - $ref: '#/components/schemas/Team'
+            description: The whole set, without the leader.
+          - type: 'null'
+        name:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+            description: Required when creating.
+          - type: 'null'
+      type: object
+    SquadId:
+      format: uuid
+      type: string
     StatsByCompany:
       additionalProperties:
         $ref: '#/components/schemas/CompanyStats'
@@ -5250,6 +6110,82 @@ components:
       - following
       - muted
       type: string
+    SuggestedTask:
+      properties:
+        assigneeAgentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+          - type: 'null'
+        assigneeUserId:
+          oneOf:
+          - $ref: '#/components/schemas/UserId'
+          - type: 'null'
+        billingCode:
+          type:
+          - string
+          - 'null'
+        clientKey:
+          type: string
+        description:
+          type:
+          - string
+          - 'null'
+        goalId:
+          oneOf:
+          - $ref: '#/components/schemas/GoalId'
+          - type: 'null'
+        hiddenInPreview:
+          description: Whoever accepts is shown every task, so this changes nothing.
+          type:
+          - boolean
+          - 'null'
+        labels:
+          description: Names. A label that the company lacks is created.
+          items:
+            type: string
+          type:
+          - array
+          - 'null'
+        parentClientKey:
+          description: Another task of this suggestion.
+          type:
+          - string
+          - 'null'
+        parentId:
+          oneOf:
+          - $ref: '#/components/schemas/IssueId'
+          - type: 'null'
+        priority:
+          oneOf:
+          - $ref: '#/components/schemas/Priority'
+          - type: 'null'
+        projectId:
+          oneOf:
+          - $ref: '#/components/schemas/ProjectId'
+          - type: 'null'
+        title:
+          type: string
+        workMode:
+          description: Only `standard`.
+          type:
+          - string
+          - 'null'
+      required:
+      - assigneeAgentId
+      - assigneeUserId
+      - billingCode
+      - clientKey
+      - description
+      - goalId
+      - hiddenInPreview
+      - labels
+      - parentClientKey
+      - parentId
+      - priority
+      - projectId
+      - title
+      - workMode
+      type: object
     Sums:
       properties:
         cacheWriteTokens:
@@ -5294,6 +6230,63 @@ components:
           - type: 'null'
       required:
       - issue
+      type: object
+    Talk:
+      description: What a run is told of its chat.
+      properties:
+        id:
+          $ref: '#/components/schemas/ChatId'
+        messages:
+          description: The last 20 messages that caused the run, oldest first.
+          items:
+            $ref: '#/components/schemas/ChatMessage'
+          type: array
+      required:
+      - id
+      - messages
+      type: object
+    TargetType:
+      enum:
+      - issue_document
+      - custom
+      type: string
+    TaskSuggestions:
+      description: The payload of `suggest_tasks`.
+      properties:
+        defaultParentId:
+          oneOf:
+          - $ref: '#/components/schemas/IssueId'
+            description: Left out, the tasks become sub-issues of the issue that they were suggested on.
+          - type: 'null'
+        tasks:
+          items:
+            $ref: '#/components/schemas/SuggestedTask'
+          type: array
+        version:
+          description: Only 1.
+          format: int32
+          minimum: 0
+          type:
+          - integer
+          - 'null'
+      required:
+      - defaultParentId
+      - tasks
+      - version
+      type: object
+    Team:
+      description: Some agents and some people.
+      properties:
+        agentIds:
+          default: []
+          items:
+            $ref: '#/components/schemas/AgentId'
+          type: array
+        userIds:
+          default: []
+          items:
+            $ref: '#/components/schemas/UserId'
+          type: array
       type: object
     Threshold:
       enum:
@@ -5499,6 +6492,18 @@ components:
       - select
       - date
       type: string
+    Verdict:
+      properties:
+        comment:
+          oneOf:
+          - $ref: '#/components/schemas/Message'
+            description: The reasons. Required for `request_changes`.
+          - type: 'null'
+        decision:
+          $ref: '#/components/schemas/ReviewDecision'
+      required:
+      - decision
+      type: object
     WaitKind:
       enum:
       - running
@@ -5512,11 +6517,13 @@ components:
       - blockers
       - backoff
       - issue_busy
+      - chat_busy
       - lease
       - agent_busy
       - server_busy
       - backlog
       - approval
+      - question
       - sub_issues
       - time
       - timer
@@ -5547,10 +6554,20 @@ components:
       - $ref: '#/components/schemas/SkippedWake'
     WakePayload:
       properties:
+        chat:
+          oneOf:
+          - $ref: '#/components/schemas/Talk'
+            description: The chat to answer. It is hidden from whoever may not read the run's output.
+          - type: 'null'
         comments:
           description: The last 20 comments that caused the wake, oldest first.
           items:
             $ref: '#/components/schemas/Comment'
+          type: array
+        interactions:
+          description: The questions that were asked of the agent, or whose answers woke it.
+          items:
+            $ref: '#/components/schemas/Interaction'
           type: array
         issue:
           oneOf:
@@ -5564,11 +6581,19 @@ components:
           type:
           - string
           - 'null'
+        squads:
+          description: The squads that the agent is woken to lead.
+          items:
+            $ref: '#/components/schemas/Roster'
+          type: array
       required:
+      - chat
       - comments
+      - interactions
       - issue
       - latestCommentId
       - reason
+      - squads
       type: object
     WakeReason:
       enum:
@@ -5584,6 +6609,11 @@ components:
       - missing_issue_comment
       - issue_time_reached
       - issue_lease_expired
+      - review_requested
+      - review_changes_requested
+      - question_asked
+      - question_answered
+      - chat_message
       - approval_approved
       - approval_rejected
       - approval_revision_requested
@@ -7100,6 +8130,200 @@ paths:
       tags:
       - Account
       x-access: person
+  /api/chats/{chatId}:
+    delete:
+      operationId: deleteChat
+      parameters:
+      - in: path
+        name: chatId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Delete a chat and its messages
+      tags:
+      - Chats
+      x-access: person
+    get:
+      operationId: getChat
+      parameters:
+      - in: path
+        name: chatId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChatDetail'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get a chat, and how its reply is coming along
+      tags:
+      - Chats
+      x-access: member
+    patch:
+      operationId: renameChat
+      parameters:
+      - in: path
+        name: chatId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ChatFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Chat'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Rename a chat
+      tags:
+      - Chats
+      x-access: person
+  /api/chats/{chatId}/messages:
+    get:
+      operationId: listChatMessages
+      parameters:
+      - in: path
+        name: chatId
+        required: true
+        schema:
+          type: string
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/ChatMessage'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List a chat's messages, newest first
+      tags:
+      - Chats
+      x-access: member
+    post:
+      description: From the chat's own run, it is the reply.
+      operationId: sendChatMessage
+      parameters:
+      - in: path
+        name: chatId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewChatMessage'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChatMessage'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChatMessage'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Send a message, which wakes the agent
+      tags:
+      - Chats
+      x-access: member
+  /api/chats/{chatId}/stop:
+    post:
+      operationId: stopChat
+      parameters:
+      - in: path
+        name: chatId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChatDetail'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Stop the reply
+      tags:
+      - Chats
+      x-access: person
   /api/companies:
     get:
       operationId: listCompanies
@@ -7815,6 +9039,91 @@ paths:
       tags:
       - Budgets
       x-access: board
+  /api/companies/{companyId}/chats:
+    get:
+      operationId: listChats
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Chat'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List your chats, newest first
+      tags:
+      - Chats
+      x-access: person
+    post:
+      operationId: startChat
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewChat'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Chat'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Chat'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Start a chat with an agent
+      tags:
+      - Chats
+      x-access: teammate
   /api/companies/{companyId}/cost-events:
     get:
       operationId: listCostEvents
@@ -8791,6 +10100,10 @@ paths:
         name: assigneeAgentId
         schema:
           type: string
+      - in: query
+        name: assigneeSquadId
+        schema:
+          $ref: '#/components/schemas/SquadId'
       - in: query
         name: assigneeUserId
         schema:
@@ -10036,6 +11349,91 @@ paths:
       summary: Read a skill again from its folder or repository
       tags:
       - Skills
+      x-access: board
+  /api/companies/{companyId}/squads:
+    get:
+      operationId: listSquads
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Squad'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List a company's squads
+      tags:
+      - Squads
+      x-access: member
+    post:
+      operationId: createSquad
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SquadFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Squad'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Squad'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Create a squad
+      tags:
+      - Squads
       x-access: board
   /api/demo:
     post:
@@ -11490,6 +12888,271 @@ paths:
       tags:
       - Issues
       x-access: member
+  /api/issues/{issueId}/interactions:
+    get:
+      operationId: listQuestions
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Interaction'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List an issue's questions, oldest first
+      tags:
+      - Questions
+      x-access: member
+    post:
+      description: 'End your run after asking: the answer wakes you.'
+      operationId: askQuestion
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewInteraction'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Interaction'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Interaction'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Ask for a confirmation, a choice or an answer, or suggest tasks
+      tags:
+      - Questions
+      x-access: member
+  /api/issues/{issueId}/interactions/{interactionId}:
+    get:
+      operationId: getQuestion
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: interactionId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Interaction'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get a question
+      tags:
+      - Questions
+      x-access: member
+  /api/issues/{issueId}/interactions/{interactionId}/accept:
+    post:
+      operationId: acceptQuestion
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: interactionId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Acceptance'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Interaction'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Confirm, or accept suggested tasks
+      tags:
+      - Questions
+      x-access: member
+  /api/issues/{issueId}/interactions/{interactionId}/cancel:
+    post:
+      operationId: cancelQuestion
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: interactionId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Refusal'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Interaction'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Dismiss a question, or withdraw your own
+      tags:
+      - Questions
+      x-access: member
+  /api/issues/{issueId}/interactions/{interactionId}/reject:
+    post:
+      operationId: rejectQuestion
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: interactionId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Refusal'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Interaction'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Decline a confirmation or suggested tasks
+      tags:
+      - Questions
+      x-access: member
+  /api/issues/{issueId}/interactions/{interactionId}/respond:
+    post:
+      operationId: answerQuestion
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: interactionId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Response'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Interaction'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Answer an `ask_user_questions`
+      tags:
+      - Questions
+      x-access: member
   /api/issues/{issueId}/overview:
     get:
       operationId: getIssueOverview
@@ -11590,6 +13253,39 @@ paths:
                 $ref: '#/components/schemas/Error'
           description: Failure
       summary: 'Give an issue up: back to `todo`, with no assignee'
+      tags:
+      - Issues
+      x-access: member
+  /api/issues/{issueId}/review:
+    post:
+      description: For its reviewers, and for the board in their stead. Nobody reviews their own work.
+      operationId: reviewIssue
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Verdict'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Issue'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Approve an issue that is in review, or send it back to its last author
       tags:
       - Issues
       x-access: member
@@ -12618,6 +14314,103 @@ paths:
       summary: Give a secret a new value, as its next version
       tags:
       - Secrets
+      x-access: board
+  /api/squads/{squadId}:
+    delete:
+      operationId: deleteSquad
+      parameters:
+      - in: path
+        name: squadId
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Squad'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Delete a squad; its issues stay with its leader
+      tags:
+      - Squads
+      x-access: board
+    get:
+      operationId: getSquad
+      parameters:
+      - in: path
+        name: squadId
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Squad'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get a squad
+      tags:
+      - Squads
+      x-access: member
+    patch:
+      operationId: updateSquad
+      parameters:
+      - in: path
+        name: squadId
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SquadFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Squad'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Change a squad
+      tags:
+      - Squads
       x-access: board
 security:
 - bearer: []

@@ -87,6 +87,9 @@ pub mod project {
         pub env: Option<Stored<Object>>,
         #[serde(skip)]
         pub sealed_env: Option<Sealed>,
+        /// Who must review the project's issues before they are done.
+        #[schema(value_type = Option<Team>)]
+        pub reviewers: Option<Stored<Team>>,
         pub pause_reason: Option<PauseReason>,
         pub archived_at: Option<Timestamp>,
         pub created_at: Timestamp,

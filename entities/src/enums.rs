@@ -70,6 +70,11 @@ names! {
     }
     IssueStatus { Backlog, Todo, InProgress, InReview, Blocked, Done, Cancelled }
     DocumentFormat { Markdown }
+    InteractionKind { SuggestTasks, AskUserQuestions, RequestConfirmation, RequestCheckboxConfirmation }
+    InteractionStatus { Pending, Accepted, Rejected, Answered, Cancelled, Expired }
+    ContinuationPolicy { None, WakeAssignee, WakeAssigneeOnAccept }
+    /// Who may answer a question: only people, or also agents other than the asker.
+    ResolverPolicy { BoardOnly, BoardOrAgents }
     RunStatus { Queued, Running, Succeeded, Failed, Cancelled, TimedOut, Interrupted }
     /// What a run still claims. A cancelled run stays `Executing` until its processes are gone.
     RunPhase { Waiting, Executing }
@@ -110,6 +115,7 @@ names! {
     EntityType {
         Invitation,
         AttentionItem, Destination,
+        Squad, Chat,
         Company, Goal, Project, Milestone, Agent, Issue, Label, HeartbeatRun, CostEvent, BudgetPolicy, Approval, Secret,
         Routine,
         Skill, User, Credential,
@@ -182,6 +188,18 @@ names! {
         IssueAttachmentRemoved = "issue.attachment_removed",
         IssueApprovalLinked = "issue.approval_linked",
         IssueApprovalUnlinked = "issue.approval_unlinked",
+        IssueReviewRequested = "issue.review_requested",
+        IssueReviewApproved = "issue.review_approved",
+        IssueChangesRequested = "issue.changes_requested",
+        IssueQuestionAsked = "issue.question_asked",
+        IssueQuestionResolved = "issue.question_resolved",
+        SquadCreated = "squad.created",
+        SquadUpdated = "squad.updated",
+        SquadDeleted = "squad.deleted",
+        ChatCreated = "chat.created",
+        ChatRenamed = "chat.renamed",
+        ChatMessageAdded = "chat.message_added",
+        ChatDeleted = "chat.deleted",
         LabelCreated = "label.created",
         LabelDeleted = "label.deleted",
         ApprovalCreated = "approval.created",

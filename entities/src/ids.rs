@@ -49,6 +49,8 @@ ids!(
     ApprovalId,
     AttachmentId,
     AttentionMarkId,
+    ChatId,
+    ChatMessageId,
     CommentId,
     CompanyId,
     CostEventId,
@@ -59,6 +61,7 @@ ids!(
     GoalId,
     IncidentId,
     InvitationId,
+    InteractionId,
     IssueId,
     LabelId,
     MilestoneId,
@@ -71,6 +74,7 @@ ids!(
     SecretId,
     SkillId,
     TriggerId,
+    SquadId,
     UserId,
 );
 

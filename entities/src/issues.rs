@@ -18,6 +18,8 @@ pub mod issue {
         pub priority: Priority,
         pub assignee_agent_id: Option<AgentId>,
         pub assignee_user_id: Option<UserId>,
+        /// Set when the assignee has the issue as this squad's leader.
+        pub assignee_squad_id: Option<SquadId>,
         pub project_id: Option<ProjectId>,
         pub milestone_id: Option<MilestoneId>,
         pub goal_id: Option<GoalId>,
@@ -41,6 +43,13 @@ pub mod issue {
         /// Runs since the last input from a person, finished sub-issue or finished blocker.
         #[serde(skip)]
         pub unattended_runs: i64,
+        pub open_questions: i64,
+        /// Who must review it. With `null`, its project's reviewers must.
+        #[schema(value_type = Option<Team>)]
+        pub reviewers: Option<Stored<Team>>,
+        /// Whoever has had it to work on, or has handed it in; the latest last. None of them may review it.
+        #[serde(skip)]
+        pub authors: Stored<Vec<Worker>>,
         pub started_at: Option<Timestamp>,
         pub completed_at: Option<Timestamp>,
         pub cancelled_at: Option<Timestamp>,

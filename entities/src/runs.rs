@@ -4,7 +4,10 @@ use serde::{Deserialize, Serialize};
 use strum::Display;
 use utoipa::ToSchema;
 
-use crate::{ActorType, ApprovalId, ApprovalStatus, CommentId, IssueId, Object, RoutineRunId};
+use crate::{
+    ActorType, ApprovalId, ApprovalStatus, ChatMessageId, CommentId, InteractionId, IssueId, Object, RoutineRunId,
+    SquadId,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, Display)]
 #[serde(rename_all = "snake_case")]
@@ -22,6 +25,11 @@ pub enum WakeReason {
     MissingIssueComment,
     IssueTimeReached,
     IssueLeaseExpired,
+    ReviewRequested,
+    ReviewChangesRequested,
+    QuestionAsked,
+    QuestionAnswered,
+    ChatMessage,
     ApprovalApproved,
     ApprovalRejected,
     ApprovalRevisionRequested,
@@ -43,6 +51,10 @@ pub struct Cause {
     /// The caller's own reason, or what the server wants the agent to know.
     pub note: Option<String>,
     pub comment_id: Option<CommentId>,
+    /// The squad that the comment mentions, and this agent leads.
+    pub squad_id: Option<SquadId>,
+    pub interaction_id: Option<InteractionId>,
+    pub chat_message_id: Option<ChatMessageId>,
     pub approval_id: Option<ApprovalId>,
     pub approval_status: Option<ApprovalStatus>,
     pub routine_run_id: Option<RoutineRunId>,
@@ -73,6 +85,8 @@ pub mod run {
         pub company_id: CompanyId,
         pub agent_id: AgentId,
         pub issue_id: Option<IssueId>,
+        /// The chat that it answers. Its output is then private to that chat.
+        pub chat_id: Option<ChatId>,
         pub status: RunStatus,
         #[serde(skip)]
         pub phase: Option<RunPhase>,

@@ -24,5 +24,6 @@ pub const STEPS: &[Step] = &[
     Step::shared(include_str!("../sql/003_skills.sql")),
     Step::shared(include_str!("../sql/004_people.sql")),
     Step::shared(include_str!("../sql/005_routines.sql")),
+    Step::shared(include_str!("../sql/006_teamwork.sql")),
     Step::shared(include_str!("../sql/007_notifications.sql")),
 ];

@@ -7,7 +7,7 @@ use super::{
     costs::dollars,
     issues::{self, blockers, listing, waiting::Surroundings},
     prelude::*,
-    routines,
+    questions, routines,
     runs::{self, admission::WaitKind},
 };
 
@@ -21,6 +21,7 @@ const HAS_NO_RUN: &str = "NOT EXISTS (SELECT 1 FROM runs WHERE runs.issue_id = i
 pub enum AttentionKind {
     BudgetStop,
     Approval,
+    Question,
     IssueOnHold,
     AgentError,
     AgentPaused,
@@ -56,6 +57,9 @@ pub struct Concerned {
     pub incident_id: Option<IncidentId>,
     pub routine_id: Option<RoutineId>,
     pub run_id: Option<RunId>,
+    pub interaction_id: Option<InteractionId>,
+    /// The people whom it is for: an issue's reviewers, or whom a question is addressed to.
+    pub user_ids: Vec<UserId>,
 }
 
 impl AttentionItem {
@@ -81,6 +85,7 @@ impl AttentionItem {
         let next_action = match kind {
             AttentionKind::BudgetStop => "Raise the budget, or leave the work stopped.",
             AttentionKind::Approval => "Approve it, reject it, or ask for a revision.",
+            AttentionKind::Question => "Answer it, or dismiss it.",
             AttentionKind::IssueOnHold => "Mend the cause and comment to go on, or reassign or cancel the issue.",
             AttentionKind::AgentError => "Read the run, mend the cause, and retry it or resume the agent.",
             AttentionKind::AgentPaused => "Resume the agent, or reassign its work.",
@@ -88,7 +93,7 @@ impl AttentionItem {
             AttentionKind::RoutinePaused => "Mend the cause and resume the routine, or archive it.",
             AttentionKind::IssueStalled => "Comment to wake the assignee, or reassign or close the issue.",
             AttentionKind::IssueUnstarted => "Assign it and move it to todo, or cancel it.",
-            AttentionKind::IssueInReview => "Review it: mark it done, or send it back with a comment.",
+            AttentionKind::IssueInReview => "Review it: approve it, or send it back with the reasons.",
             AttentionKind::BudgetWarning => "Raise the budget before it stops the work, or dismiss this.",
         };
         Self { id: format!("{kind}:{}", id.to_string()), kind, title, cause, next_action, since, about }
@@ -99,6 +104,7 @@ pub async fn list(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {
     let mut items = budget_items(db, company).await?;
     items.extend(destination_items(db, company).await?);
     items.extend(approval_items(db, company).await?);
+    items.extend(question_items(db, company).await?);
     items.extend(issue_items(db, company).await?);
     items.extend(unstarted_items(db, company).await?);
     items.extend(agent_items(db, company).await?);
@@ -181,6 +187,40 @@ async fn approval_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem
     Ok(pending.into_iter().map(item).collect())
 }
 
+async fn question_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {
+    // One for an agent needs a person only if that agent has left it unanswered.
+    let is_in_hand = "EXISTS (SELECT 1 FROM runs WHERE runs.issue_id = interactions.issue_id \
+        AND runs.agent_id = interactions.addressee_agent_id AND runs.phase IS NOT NULL)";
+    let open = questions::open(company).filter(Expr::cust(format!("NOT {is_in_hand}")));
+    let open = db.all(open.order_by_asc(interaction::Column::Id).limit(MOST_OF_A_KIND)).await?;
+    let issues: Vec<issue::Model> = db.get_many(company, open.iter().map(|asked| asked.issue_id).collect()).await?;
+    let askers: Vec<agent::Model> =
+        db.get_many(company, open.iter().filter_map(|asked| asked.created_by_agent_id).collect()).await?;
+    let item = |asked: interaction::Model| {
+        let issue = issues.iter().find(|issue| issue.id == asked.issue_id)?;
+        let asker = askers.iter().find(|agent| Some(agent.id) == asked.created_by_agent_id);
+        let asker = asker.map_or("A person", |agent| &agent.name);
+        let about = Concerned {
+            issue_id: Some(issue.id),
+            issue_identifier: Some(issue.identifier.clone()),
+            agent_id: asked.created_by_agent_id,
+            interaction_id: Some(asked.id),
+            user_ids: Vec::from_iter(asked.addressee_user_id),
+            ..Concerned::default()
+        };
+        let cause = format!("{asker} asks on {} {}.", issue.identifier, issue.title);
+        Some(AttentionItem::new(
+            AttentionKind::Question,
+            asked.id,
+            questions::headline(&asked),
+            cause,
+            asked.created_at,
+            about,
+        ))
+    };
+    Ok(open.into_iter().filter_map(item).collect())
+}
+
 async fn issue_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {
     use IssueStatus::{Blocked, InProgress, InReview, Todo};
     use issue::Column::{AssigneeAgentId, AssigneeUserId, HiddenAt, HoldReason, Status, WakeAt};
@@ -189,10 +229,12 @@ async fn issue_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> 
     let unattended = issues::of(company)
         .filter(Status.is_in([Todo, InProgress, InReview, Blocked]))
         .filter(Condition::any().add(AssigneeAgentId.is_not_null()).add(Status.ne(Todo)))
+        .filter(HoldReason.is_null())
+        .filter(HiddenAt.is_null())
         .filter(
-            [HoldReason, HiddenAt, WakeAt, AssigneeUserId]
-                .iter()
-                .fold(Condition::all(), |all, column| all.add(column.is_null())),
+            Condition::any()
+                .add(Status.eq(InReview))
+                .add(Condition::all().add(WakeAt.is_null()).add(AssigneeUserId.is_null())),
         )
         .filter(Expr::cust(HAS_NO_RUN))
         .filter(blockers::none_open());
@@ -208,7 +250,10 @@ async fn issue_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> 
             _ => return None,
         };
         let cause = issue.hold_reason.clone().unwrap_or(waiting.message);
-        Some(AttentionItem::about_issue(kind, issue, cause))
+        let user_ids = facts.reviewers(&issue).unwrap_or_default().user_ids;
+        let mut item = AttentionItem::about_issue(kind, issue, cause);
+        item.about.user_ids = user_ids;
+        Some(item)
     };
     Ok(candidates.into_iter().filter_map(item).collect())
 }

@@ -5,6 +5,7 @@ use super::{
     inbox,
     people::{self, Member},
     prelude::*,
+    squads,
 };
 
 #[apply(view)]
@@ -12,6 +13,7 @@ pub struct Directory {
     /// With the terminated, whose names history still needs.
     pub agents: Vec<Agent>,
     pub members: Vec<Member>,
+    pub squads: Vec<squad::Model>,
     /// The caller.
     pub user_id: UserId,
     /// How many issues in the caller's inbox have unread news, up to 100.
@@ -24,6 +26,7 @@ pub async fn of(db: &Db, company: CompanyId, user_id: UserId) -> Result<Director
     Ok(Directory {
         agents: agents::show_all(db, reader, company, db.all(agents).await?).await?,
         members: people::list(db, reader, company).await?,
+        squads: db.all(squads::of(company).order_by_asc(squad::Column::UrlKey)).await?,
         user_id,
         unread_count: inbox::count_unread(db, company, user_id).await?,
     })

@@ -6,6 +6,7 @@ pub mod approvals;
 pub mod attention;
 pub mod bindings;
 pub mod budgets;
+pub mod chats;
 pub mod companies;
 pub mod costs;
 pub mod dashboard;
@@ -23,14 +24,17 @@ pub mod notifications;
 pub mod paging;
 pub mod people;
 pub mod projects;
+pub mod questions;
 pub mod routines;
 pub mod runs;
 pub mod secrets;
 pub mod skills;
+pub mod squads;
 pub mod standard_webhooks;
 
 mod cycles;
 mod local_time;
+mod teams;
 mod url_keys;
 mod working_hours;
 

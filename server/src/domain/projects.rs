@@ -4,10 +4,10 @@ use holdco_entities::project::{Column, Entity, Model};
 
 use super::{
     agents, bindings, budgets,
-    issues::{self, Progress},
+    issues::{self, Progress, review},
     milestones,
     prelude::*,
-    runs, url_keys,
+    runs, teams, url_keys,
 };
 
 #[apply(fields)]
@@ -26,6 +26,8 @@ pub struct ProjectFields {
     #[schema(value_type = Option<HashMap<String, Value>>)]
     pub env: Option<Option<Object>>,
     pub archived_at: Option<Option<Timestamp>>,
+    /// Who must review the project's issues before they are done. Once set, only the board changes it.
+    pub reviewers: Option<Option<Team>>,
 }
 
 #[apply(view)]
@@ -91,6 +93,7 @@ pub async fn create(tx: &mut Tx, fields: ProjectFields) -> Result<Model> {
         color: None,
         env: None,
         sealed_env: None,
+        reviewers: None,
         pause_reason: None,
         archived_at: None,
         created_at: tx.now,
@@ -106,6 +109,9 @@ pub async fn update(tx: &mut Tx, id: ProjectId, fields: ProjectFields) -> Result
     let mut after = before.clone();
     fill(tx, &mut after, fields).await?;
     tx.change(Action::ProjectUpdated, &before, &mut after).await?;
+    if after.reviewers != before.reviewers {
+        review::follow_project(tx, id).await?;
+    }
     Ok(after)
 }
 
@@ -161,6 +167,13 @@ async fn fill(tx: &Tx, project: &mut Model, fields: ProjectFields) -> Result<()>
     }
     if let Some(given) = fields.env {
         set_env(tx, project, given).await?;
+    }
+    if let Some(given) = fields.reviewers.filter(|given| given.as_ref() != project.reviewers.as_deref()) {
+        if project.reviewers.is_some() {
+            review::require_board(tx, "change who reviews this project")?;
+        }
+        let team = teams::checked(tx, "reviewers", project.reviewers.as_deref(), given.unwrap_or_default()).await?;
+        project.reviewers = (!team.is_empty()).then_some(Stored(team));
     }
     agents::require(tx, "leadAgentId", fields.lead_agent_id.flatten()).await?;
     set_or_clear(&mut project.description, fields.description);

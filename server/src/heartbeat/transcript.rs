@@ -20,6 +20,7 @@ use crate::{
 };
 
 const EXCERPT_BYTES: usize = 8 << 10;
+const REPLY_BYTES: usize = 500_000;
 /// Listeners hear of new output at most this often.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -55,6 +56,13 @@ pub async fn record(
 }
 
 async fn act_on(app: &App, run: &run::Model, adapter: &'static str, message: &Message, report: &mut Report) {
+    if run.chat_id.is_some() {
+        match message {
+            Message::Text { text } => keep_start(&mut report.said, &format!("{text}\n\n")),
+            Message::Log { stream: Stream::Stdout, chunk } => keep_start(&mut report.printed, chunk),
+            _ => {}
+        }
+    }
     match message {
         Message::Usage(usage) => {
             let (id, usage) = (run.id, usage.clone());
@@ -86,6 +94,10 @@ async fn flush(app: &App, run: &run::Model, log: &mut RunLogWriter) {
         "store run output",
         grown.map(|output| app.store.feed.publish(run.company_id, FeedEvent::RunOutput(output))),
     );
+}
+
+fn keep_start(reply: &mut String, text: &str) {
+    reply.push_str(&text[..text.floor_char_boundary(REPLY_BYTES.saturating_sub(reply.len()))]);
 }
 
 fn keep_end(excerpt: &mut String, text: &str) {

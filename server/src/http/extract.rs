@@ -340,7 +340,7 @@ impl Addressed for agent::Model {
     }
 }
 
-fn company_needed() -> Error {
+pub fn company_needed() -> Error {
     Error::broken_rule("company_required", "That is no id. To look a name up, add ?companyId= to the URL.")
 }
 

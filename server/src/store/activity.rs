@@ -2,8 +2,8 @@
 
 use holdco_entities::{
     Action, ActivityId, AgentId, CompanyId, EntityType, IssueId, Object, RawJson, RunId, Sealed, Timestamp, activity,
-    activity_head, agent, approval, company, cost_event, credential, goal, invitation, issue, label, milestone, policy,
-    project, routine, routine_trigger, run, secret, skill, user,
+    activity_head, agent, approval, chat, company, cost_event, credential, goal, invitation, issue, label, milestone,
+    policy, project, routine, routine_trigger, run, secret, skill, squad, user,
 };
 use holdco_entities::{attention_mark, destination};
 use sea_orm::{Condition, EntityTrait, QuerySelect};
@@ -75,6 +75,8 @@ subjects! {
     destination => |destination| About::new(EntityType::Destination, destination.id, &destination.name),
         touches updated_at, seals "connection" in Some(&destination.sealed_connection);
     attention_mark => |mark| About::new(EntityType::AttentionItem, mark.id, &mark.title);
+    squad => |squad| About::new(EntityType::Squad, squad.id, &squad.name), touches updated_at;
+    chat => |chat| About { agent_id: Some(chat.agent_id), ..About::new(EntityType::Chat, chat.id, "a private chat") };
     label => |label| About::new(EntityType::Label, label.id, &label.name);
     routine => |routine| About::new(EntityType::Routine, routine.id, &routine.title), touches updated_at;
     routine_trigger => |trigger| {

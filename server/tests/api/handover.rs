@@ -13,7 +13,7 @@ async fn printed(run: &LiveRun, command: &str) -> Value {
     text.into()
 }
 
-async fn prompt(run: &LiveRun) -> Value {
+pub async fn prompt(run: &LiveRun) -> Value {
     printed(run, "cat").await
 }
 
@@ -22,7 +22,7 @@ fn toolbox(run: &LiveRun) -> &Path {
 }
 
 #[track_caller]
-fn assert_lacks(prompt: &Value, part: &str) {
+pub fn assert_lacks(prompt: &Value, part: &str) {
     assert!(!text(prompt).contains(part), "did not expect `{part}` in {prompt}");
 }
 

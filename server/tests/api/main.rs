@@ -5,6 +5,7 @@
 mod harness;
 
 mod bundled_skills;
+mod chat;
 mod claude_code;
 mod cli;
 mod cli_connections;
@@ -14,10 +15,13 @@ mod inbox;
 mod mcp;
 mod notifications;
 mod people;
+mod questions;
+mod review;
 mod routine_webhooks;
 mod routines;
 mod skill_imports;
 mod skills;
+mod squads;
 mod toolbox;
 mod wakes;
 mod working_hours;

@@ -3,7 +3,7 @@
 use holdco_entities::agent::{Column, Model};
 
 use super::{load, of, require_employed};
-use crate::domain::{approvals, budgets, identity, issues, prelude::*, runs};
+use crate::domain::{approvals, budgets, identity, issues, prelude::*, runs, squads};
 
 /// Stops the agent's runs. Their work waits, and goes on after [`resume`].
 pub async fn pause(tx: &mut Tx, id: AgentId, reason: PauseReason) -> Result<Model> {
@@ -52,6 +52,7 @@ pub async fn terminate(tx: &mut Tx, id: AgentId) -> Result<Model> {
     approvals::cancel_all_of(tx, id).await?;
     budgets::remove_all(tx, id.0).await?;
     issues::unassign_all(tx, &after).await?;
+    squads::remove_from_all(tx, Worker::Agent(id)).await?;
     for report in tx.all(of(tx.company_id).filter(Column::ReportsTo.eq(id))).await? {
         tx.change(Action::AgentUpdated, &report, &mut Model { reports_to: after.reports_to, ..report.clone() }).await?;
     }

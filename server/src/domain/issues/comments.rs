@@ -3,16 +3,20 @@
 use holdco_entities::comment::{Column, Entity, Model};
 use sea_orm::Order;
 
-use super::{attachments, consequences, mentions};
+use super::{
+    attachments, consequences,
+    mentions::{self, Mentions},
+};
 use crate::domain::{
     agents, inbox,
     prelude::*,
+    questions,
     runs::{self, wakes},
 };
 
 #[apply(input)]
 pub struct NewComment {
-    /// Markdown. `@Name` or `[@Name](agent://id)` wakes that agent.
+    /// Markdown. `@Name` or `[@Name](agent://id)` wakes that agent, and the mention of a squad its leader.
     pub body: Message,
     /// Moves a closed issue back to `todo`.
     pub reopen: Option<bool>,
@@ -73,6 +77,27 @@ pub async fn post_notice(tx: &mut Tx, issue: &issue::Model, body: String) -> Res
 
 /// Stores the comment and wakes those whom it concerns.
 pub(super) async fn post(tx: &mut Tx, issue: &issue::Model, body: String, reopened: bool) -> Result<Model> {
+    let mentions = match tx.actor {
+        Actor::System => Mentions::default(),
+        _ => mentions::find(tx, tx.company_id, &body).await?,
+    };
+    let comment = store(tx, issue, body, &mentions).await?;
+    if issue.open_questions > 0 && tx.actor.is_person() {
+        Box::pin(questions::supersede(tx, issue, comment.id)).await?;
+    }
+    if tx.actor != Actor::System {
+        let assignee = issue.assignee_agent_id;
+        let listens = assignee.is_some() && (issue.status.is_open() || is_at_work_on(tx, issue).await?);
+        for (agent, reason, squad_id) in woken(tx.actor.agent_id(), assignee.filter(|_| listens), &mentions, reopened) {
+            let cause = Cause { comment_id: Some(comment.id), squad_id, ..wakes::cause(tx, reason) };
+            wakes::wake(tx, agent, Some(issue.id), cause).await?;
+        }
+    }
+    Ok(comment)
+}
+
+/// Adds to the thread, and wakes no agent.
+pub async fn store(tx: &mut Tx, issue: &issue::Model, body: String, mentions: &Mentions) -> Result<Model> {
     let comment = Model {
         id: CommentId::generate(),
         company_id: issue.company_id,
@@ -88,16 +113,7 @@ pub(super) async fn post(tx: &mut Tx, issue: &issue::Model, body: String, reopen
     tx.record(Action::IssueCommentAdded, issue, json!({ "comment": comment }))?;
     tx.index(issue.id, comment.id.0, &comment.body);
     runs::note_progress(tx).await?;
-    inbox::notices::on_comment(tx, issue, comment.id, &[], false).await?;
-    if tx.actor != Actor::System {
-        let assignee = issue.assignee_agent_id;
-        let listens = assignee.is_some() && (issue.status.is_open() || is_at_work_on(tx, issue).await?);
-        let mentioned = mentioned_in(tx, &comment.body).await?;
-        for (agent, reason) in woken(tx.actor.agent_id(), assignee.filter(|_| listens), mentioned, reopened) {
-            let cause = Cause { comment_id: Some(comment.id), ..wakes::cause(tx, reason) };
-            wakes::wake(tx, agent, Some(issue.id), cause).await?;
-        }
-    }
+    inbox::notices::on_comment(tx, issue, comment.id, &mentions.people, mentions.all).await?;
     Ok(comment)
 }
 
@@ -120,29 +136,22 @@ async fn is_at_work_on(db: &Db, issue: &issue::Model) -> Result<bool> {
     db.exists(live.filter(run::Column::AgentId.eq(issue.assignee_agent_id))).await
 }
 
-async fn mentioned_in(tx: &Tx, body: &str) -> Result<Vec<AgentId>> {
-    if !mentions::could_be_in(body) {
-        return Ok(Vec::new());
-    }
-    let columns = [agent::Column::Id, agent::Column::Name, agent::Column::UrlKey];
-    let agents: Vec<(AgentId, String, String)> =
-        tx.rows(agents::of(tx.company_id).select_only().columns(columns)).await?;
-    let names: Vec<_> = agents.into_iter().flat_map(|(id, name, key)| [(id, name), (id, key)]).collect();
-    Ok(mentions::find(body, &names))
-}
-
-/// Each agent once, and never the author.
+/// Each agent once, and never the author. A squad's mention wakes its leader.
 fn woken(
     author: Option<AgentId>,
     assignee: Option<AgentId>,
-    mentioned: Vec<AgentId>,
+    mentions: &Mentions,
     reopened: bool,
-) -> Vec<(AgentId, WakeReason)> {
-    let reason = if reopened { WakeReason::IssueReopenedViaComment } else { WakeReason::IssueCommented };
-    let others = mentioned.into_iter().filter(|agent| Some(*agent) != assignee);
-    let all = assignee
-        .map(|agent| (agent, reason))
-        .into_iter()
-        .chain(others.map(|agent| (agent, WakeReason::IssueCommentMentioned)));
-    all.filter(|(agent, _)| Some(*agent) != author).collect()
+) -> Vec<(AgentId, WakeReason, Option<SquadId>)> {
+    let squads = mentions.squads.iter().map(|(squad, leader)| (*leader, Some(*squad)));
+    let is_leader = |agent: &AgentId| mentions.squads.iter().any(|(_, leader)| leader == agent);
+    let mentioned = mentions.agents.iter().copied().filter(|agent| Some(*agent) != assignee);
+    let alone = assignee.into_iter().chain(mentioned).filter(|agent| !is_leader(agent)).map(|agent| (agent, None));
+    let reason = |agent| match (Some(agent) == assignee, reopened) {
+        (true, true) => WakeReason::IssueReopenedViaComment,
+        (true, false) => WakeReason::IssueCommented,
+        (false, _) => WakeReason::IssueCommentMentioned,
+    };
+    let all = alone.chain(squads).filter(|(agent, _)| Some(*agent) != author);
+    all.map(|(agent, squad)| (agent, reason(agent), squad)).collect()
 }

@@ -2,16 +2,24 @@
 
 use holdco_entities::{IssueStatus::*, issue::Model};
 
-use super::{blockers, checkout::LEASE, rules};
+use super::{blockers, checkout::LEASE, review, rules};
 use crate::domain::{
     inbox,
     prelude::*,
-    routines,
+    questions, routines,
     runs::{self, wakes},
 };
 
 /// Saves and logs a change, with all that follows but the wake of its assignee. Returns the fields that changed.
 pub async fn commit(tx: &mut Tx, action: Action, before: &Model, after: &mut Model) -> Result<Value> {
+    if review::gate(tx, Some(before), after).await? {
+        tx.record(Action::IssueReviewApproved, after, json!({ "standIn": false }))?;
+    }
+    commit_past_review(tx, action, before, after).await
+}
+
+/// Only for a reviewer's verdict, which has been checked already.
+pub async fn commit_past_review(tx: &mut Tx, action: Action, before: &Model, after: &mut Model) -> Result<Value> {
     stamp(Some(before), after, tx.now);
     let changes = tx.change(action, before, after).await?;
     follow(tx, before, after).await?;
@@ -27,8 +35,10 @@ pub fn stamp(before: Option<&Model>, issue: &mut Model, now: Timestamp) {
         issue.cancelled_at = (issue.status == Cancelled).then_some(now);
     }
     if moved && !issue.status.is_open() {
-        (issue.hold_reason, issue.wake_at) = (None, None);
+        (issue.hold_reason, issue.wake_at, issue.open_questions) = (None, None, 0);
     }
+    issue.assignee_squad_id.take_if(|_| issue.assignee_agent_id.is_none());
+    review::note_assignee(before, issue);
     let taken_away = before.is_some_and(|before| {
         before.assignee_agent_id.is_some() && before.assignee_agent_id != issue.assignee_agent_id
     });
@@ -54,6 +64,12 @@ pub async fn follow(tx: &mut Tx, before: &Model, after: &Model) -> Result<()> {
     if let Some(run) = before.checkout_run_id.filter(|_| withdrawn && tx.actor.is_person()) {
         let why = format!("A person took {} away from the agent.", after.identifier);
         Box::pin(runs::cancel(tx, run, "issue_withdrawn", &why)).await?;
+    }
+    if after.status == InReview && (moved || review::changes_rule(Some(before), after)) {
+        Box::pin(review::call_reviewers(tx, after)).await?;
+    }
+    if before.open_questions > 0 && !after.status.is_open() {
+        Box::pin(questions::expire_all(tx, after)).await?;
     }
     if before.status.is_open() && !after.status.is_open() {
         Box::pin(blockers::release_dependents(tx, after)).await?;
@@ -93,6 +109,9 @@ pub async fn wake_assignee(tx: &mut Tx, before: Option<&Model>, issue: &Model) -
         _ if !issue.status.is_open() || issue.status == Backlog || rules::is_held_by(tx.actor, issue) => return Ok(()),
         None => WakeReason::IssueAssigned,
         Some(before) if before.assignee_agent_id != Some(agent) => WakeReason::IssueAssigned,
+        Some(before) if issue.assignee_squad_id.is_some_and(|squad| before.assignee_squad_id != Some(squad)) => {
+            WakeReason::IssueAssigned
+        }
         Some(before) if before.status == issue.status => return Ok(()),
         Some(before) if before.status == Backlog || matches!(issue.status, Todo | InProgress) => {
             WakeReason::IssueStatusChanged

@@ -2,7 +2,7 @@
 
 use holdco_entities::document::{Column, Entity, Model};
 
-use crate::domain::{prelude::*, runs};
+use crate::domain::{prelude::*, questions, runs};
 
 #[apply(input)]
 pub struct DocumentDraft {
@@ -110,6 +110,7 @@ pub async fn put(tx: &mut Tx, issue_id: IssueId, key: String, draft: DocumentDra
     tx.insert(&revision).await?;
     tx.record(action, &issue, json!({ "revision": revision }))?;
     runs::note_progress(tx).await?;
+    questions::expire_stale(tx, &issue).await?;
     Ok(document)
 }
 
@@ -131,6 +132,7 @@ pub async fn delete(tx: &mut Tx, issue_id: IssueId, key: &str) -> Result<()> {
     let issue: issue::Model = tx.load(issue_id).await?;
     let document = get(tx, &issue, key).await?;
     erase(tx, &document).await?;
+    questions::expire_stale(tx, &issue).await?;
     tx.record(Action::IssueDocumentDeleted, &issue, json!({ "key": key, "documentId": document.id }))
 }
 

@@ -3,11 +3,13 @@
 use holdco_entities::issue::{Column, Model};
 
 use super::{
-    attachments, blockers, comments, consequences, documents, labels,
+    attachments, blockers, comments, consequences, documents, labels, review,
     rules::{self, Standing},
     views::LIST_DESCRIPTION_CHARS,
 };
-use crate::domain::{agents, approvals, budgets, inbox, people, prelude::*, routines, runs};
+use crate::domain::{
+    agents, approvals, budgets, chats, inbox, people, prelude::*, questions, routines, runs, squads, teams,
+};
 
 /// How far work may be handed down. It is what ends a chain of agents that only delegate.
 const DEEPEST_DELEGATION: i64 = 10;
@@ -22,6 +24,10 @@ pub struct IssueFields {
     pub priority: Option<Priority>,
     pub assignee_agent_id: Option<Option<AgentId>>,
     pub assignee_user_id: Option<Option<UserId>>,
+    /// Assigns the squad's leader, who is told the roster.
+    pub assignee_squad_id: Option<Option<SquadId>>,
+    /// Who must review the issue, in place of its project's reviewers. Only the board changes a rule that is in effect.
+    pub reviewers: Option<Option<Team>>,
     /// A new issue takes its parent's.
     pub project_id: Option<Option<ProjectId>>,
     pub milestone_id: Option<Option<MilestoneId>>,
@@ -88,6 +94,12 @@ pub async fn create(tx: &mut Tx, mut fields: IssueFields) -> Result<Model> {
 
     let parent = tx.require::<Model>("parentId", fields.parent_id.flatten()).await?;
     let assigned = fields.assignee_agent_id.flatten().is_some() || fields.assignee_user_id.flatten().is_some();
+    let assigned = assigned || fields.assignee_squad_id.flatten().is_some();
+    let run = tx.require::<run::Model>("run", tx.actor.run_id()).await?;
+    let chat = run.as_ref().and_then(|run| run.chat_id);
+    if let Some(id) = chat.filter(|_| fields.origin.id.is_none()) {
+        fields.origin = Origin { kind: "chat", id: Some(id.to_string()) };
+    }
     let same_project =
         parent.as_ref().filter(|parent| fields.project_id.flatten().is_none_or(|id| parent.project_id == Some(id)));
     let mut issue = Model {
@@ -101,6 +113,7 @@ pub async fn create(tx: &mut Tx, mut fields: IssueFields) -> Result<Model> {
         priority: Priority::default(),
         assignee_agent_id: None,
         assignee_user_id: None,
+        assignee_squad_id: None,
         project_id: same_project.and_then(|parent| parent.project_id),
         milestone_id: same_project.and_then(|parent| parent.milestone_id),
         goal_id: same_project.and_then(|parent| parent.goal_id),
@@ -112,11 +125,14 @@ pub async fn create(tx: &mut Tx, mut fields: IssueFields) -> Result<Model> {
         requested_by_agent_id: None,
         origin_kind: fields.origin.kind.to_owned(),
         origin_id: fields.origin.id.take(),
-        request_depth: depth_of_new_work(tx).await?.max(fields.request_depth.map_or(0, Into::into)),
+        request_depth: depth_of_new_work(tx, run.as_ref()).await?.max(fields.request_depth.map_or(0, Into::into)),
         billing_code: parent.as_ref().and_then(|parent| parent.billing_code.clone()),
         hold_reason: None,
         wake_at: None,
         unattended_runs: 0,
+        open_questions: 0,
+        reviewers: None,
+        authors: Stored::default(),
         started_at: None,
         completed_at: None,
         cancelled_at: None,
@@ -131,6 +147,7 @@ pub async fn create(tx: &mut Tx, mut fields: IssueFields) -> Result<Model> {
     fields.billing_code.take_if(|code| code.is_none());
     fill(tx, &mut issue, &mut fields).await?;
     require_shallow(&issue)?;
+    review::gate(tx, None, &mut issue).await?;
     consequences::stamp(None, &mut issue, tx.now);
     tx.create(Action::IssueCreated, &issue).await?;
     tx.add_to_tally(super::tally_of(issue.status), 1).await?;
@@ -144,6 +161,12 @@ pub async fn create(tx: &mut Tx, mut fields: IssueFields) -> Result<Model> {
     }
     runs::note_progress(tx).await?;
     consequences::wake_assignee(tx, None, &issue).await?;
+    if issue.status == IssueStatus::InReview {
+        review::call_reviewers(tx, &issue).await?;
+    }
+    if let Some(chat) = chat {
+        chats::link_issue(tx, chat, &issue).await?;
+    }
     if let Some(body) = fields.comment.flatten() {
         comments::post(tx, &issue, body.into(), false).await?;
     }
@@ -154,7 +177,8 @@ pub async fn update(tx: &mut Tx, id: IssueId, mut fields: IssueFields) -> Result
     let before: Model = tx.load(id).await?;
     rules::require_unclaimed_by_others(tx.actor, &before)?;
     let takes_away = fields.assignee_agent_id.is_some_and(|id| id != before.assignee_agent_id)
-        || fields.assignee_user_id.flatten().is_some();
+        || fields.assignee_user_id.flatten().is_some()
+        || fields.assignee_squad_id.flatten().is_some_and(|id| Some(id) != before.assignee_squad_id);
     if !(takes_away && tx.is_board()) {
         agents::privacy::require_editable(tx, &before).await?;
     }
@@ -173,6 +197,7 @@ pub async fn update(tx: &mut Tx, id: IssueId, mut fields: IssueFields) -> Result
     fill(tx, &mut after, &mut fields).await?;
     if let Some(agent) = tx.actor.agent_id()
         && let Some(objection) = Standing::of(agent, &before, reopen).objection(before.status, after.status)
+        && !(after.status == IssueStatus::Done && before.status.is_open() && review::is_reviewer(tx, &before).await?)
     {
         let problem =
             format!("{} cannot go from {} to {}. {objection}", before.identifier, before.status, after.status);
@@ -225,6 +250,7 @@ pub async fn delete(tx: &mut Tx, id: IssueId) -> Result<(Model, Vec<AttachmentId
     documents::delete_all(tx, &issue).await?;
     comments::delete_all(tx, &issue).await?;
     inbox::forget_issue(tx, &issue).await?;
+    questions::delete_all(tx, &issue).await?;
     let files = attachments::delete_all(tx, &issue).await?;
     tx.unindex(id);
     tx.add_to_tally(super::tally_of(issue.status), -1).await?;
@@ -254,15 +280,22 @@ async fn unassign(tx: &mut Tx, assigned: Select<issue::Entity>) -> Result<()> {
     Ok(())
 }
 
+/// For a squad that has a new leader, or is being deleted.
+pub async fn reassign(tx: &mut Tx, before: &Model, agent: Option<AgentId>, squad: Option<SquadId>) -> Result<()> {
+    let mut after = Model { assignee_agent_id: agent, assignee_squad_id: squad, ..before.clone() };
+    consequences::commit(tx, Action::IssueUpdated, before, &mut after).await?;
+    consequences::wake_assignee(tx, Some(before), &after).await
+}
+
 fn index(tx: &mut Tx, issue: &Model) {
     let text = [&issue.identifier, &issue.title, issue.description.as_deref().unwrap_or_default()].join("\n");
     tx.index(issue.id, issue.id.0, &text);
 }
 
 /// What a run creates lies one level below the issue that it works on, even with no parent.
-async fn depth_of_new_work(tx: &Tx) -> Result<i64> {
-    let Some(run) = tx.actor.run_id() else { return Ok(0) };
-    let source = runs::issues_of(tx, &tx.load(run).await?).await?;
+async fn depth_of_new_work(tx: &Tx, run: Option<&run::Model>) -> Result<i64> {
+    let Some(run) = run else { return Ok(0) };
+    let source = runs::issues_of(tx, run).await?;
     Ok(source.iter().map(|issue| issue.request_depth + 1).max().unwrap_or(0))
 }
 
@@ -294,8 +327,34 @@ async fn fill(tx: &Tx, issue: &mut Model, fields: &mut IssueFields) -> Result<()
         }
         issue.hidden_at = hidden_at;
     }
+    if let Some(given) = fields.reviewers.take() {
+        issue.reviewers = match given {
+            Some(team) => Some(Stored(teams::checked(tx, "reviewers", issue.reviewers.as_deref(), team).await?)),
+            None => None,
+        };
+    }
+    assign_squad(tx, issue, fields).await?;
     assign(tx, issue, fields).await?;
     place(tx, issue, fields).await
+}
+
+/// A squad stands for its leader, and any other assignee takes the issue from the squad.
+async fn assign_squad(tx: &Tx, issue: &mut Model, fields: &mut IssueFields) -> Result<()> {
+    let named = fields.assignee_agent_id.filter(|id| *id != issue.assignee_agent_id);
+    match fields.assignee_squad_id.filter(|id| *id != issue.assignee_squad_id) {
+        Some(Some(squad)) => {
+            let leader =
+                squads::leader_to_assign(tx, squad).await.map_err(|error| error.in_field("assigneeSquadId"))?;
+            let person = fields.assignee_user_id.take().flatten().filter(|id| issue.assignee_user_id != Some(*id));
+            if named.flatten().is_some_and(|agent| agent != leader) || person.is_some() {
+                return Err(Error::broken_rule("two_assignees", "Give assigneeSquadId or another assignee, not both."));
+            }
+            (issue.assignee_squad_id, fields.assignee_agent_id) = (Some(squad), Some(Some(leader)));
+        }
+        Some(None) => issue.assignee_squad_id = None,
+        None => drop(issue.assignee_squad_id.take_if(|_| named.is_some())),
+    }
+    Ok(())
 }
 
 async fn assign(tx: &Tx, issue: &mut Model, fields: &IssueFields) -> Result<()> {

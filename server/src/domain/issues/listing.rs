@@ -26,6 +26,7 @@ pub struct IssueFilter {
     #[schema(value_type = Option<String>)]
     pub assignee_agent_id: Option<IdOrNull<AgentId>>,
     pub assignee_user_id: Option<UserId>,
+    pub assignee_squad_id: Option<SquadId>,
     /// Issues that this agent holds, created or commented on.
     pub participant_agent_id: Option<AgentId>,
     /// Issues that this person holds, created or commented on.
@@ -217,6 +218,7 @@ async fn matching(db: &Db, company: CompanyId, filter: IssueFilter) -> Result<Se
             .add_option(filter.status.map(|statuses| Column::Status.is_in(statuses.0)))
             .add_option(filter.priority.map(|priorities| Column::Priority.is_in(priorities.0)))
             .add_option(filter.assignee_agent_id.map(|id| is(Column::AssigneeAgentId, id)))
+            .add_option(filter.assignee_squad_id.map(|id| Column::AssigneeSquadId.eq(id)))
             .add_option(filter.assignee_user_id.map(|id| Column::AssigneeUserId.eq(id)))
             .add_option(filter.participant_agent_id.map(|id| {
                 involved(id.0, [Column::AssigneeAgentId, Column::CreatedByAgentId], comment::Column::AuthorAgentId)

@@ -9,13 +9,14 @@ pub mod documents;
 pub mod holds;
 pub mod labels;
 pub mod listing;
+pub mod mentions;
 pub mod overview;
+pub mod review;
 pub mod search;
 pub mod waiting;
 
 mod consequences;
 mod editing;
-mod mentions;
 mod rules;
 mod views;
 
@@ -24,7 +25,7 @@ use std::{collections::HashMap, hash::Hash};
 use holdco_entities::issue::{Column, Entity, Model};
 use sea_orm::sea_query::Expr;
 
-pub use editing::{Edit, IssueFields, Origin, create, delete, unassign_all, unassign_person, update};
+pub use editing::{Edit, IssueFields, Origin, create, delete, reassign, unassign_all, unassign_person, update};
 pub use views::{Issue, IssueDetail, IssueSummary, detail, show, show_all};
 
 use super::prelude::*;

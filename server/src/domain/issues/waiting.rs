@@ -4,7 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use holdco_entities::issue::{Column, Model};
 
-use super::blockers::{self, Link};
+use super::{
+    blockers::{self, Link},
+    review,
+};
 use crate::domain::{
     approvals,
     prelude::*,
@@ -24,6 +27,8 @@ pub struct Surroundings {
     with_pending_approvals: HashSet<IssueId>,
     agents: HashMap<AgentId, agent::Model>,
     gate: Option<Gate>,
+    /// Only of the projects that have one of the issues in review.
+    project_reviewers: HashMap<ProjectId, Team>,
 }
 
 impl Surroundings {
@@ -48,9 +53,16 @@ impl Surroundings {
             facts.with_open_children.extend(db.column::<IssueId, _>(parents, Column::ParentId).await?);
             facts.with_pending_approvals.extend(approvals::links::awaiting_decision(db, company, ids).await?);
         }
+        let in_review = || issues.iter().filter(|issue| issue.status == IssueStatus::InReview);
+        let projects = in_review().filter_map(|issue| issue.project_id).collect();
+        for project in db.get_many::<project::Model>(company, projects).await? {
+            facts.project_reviewers.extend(project.reviewers.map(|team| (project.id, team.0)));
+        }
+        let reviewers = in_review().filter_map(|issue| facts.reviewers(issue)).flat_map(|team| team.agent_ids);
         let queued = || facts.runs.values().flatten().filter(|run| run.status == RunStatus::Queued);
-        let agents: HashSet<_> =
+        let mut agents: HashSet<_> =
             active().filter_map(|issue| issue.assignee_agent_id).chain(queued().map(|run| run.agent_id)).collect();
+        agents.extend(reviewers);
         if queued().next().is_some() {
             facts.gate = Some(Gate::load(db, company).await?);
         }
@@ -65,6 +77,13 @@ impl Surroundings {
 
     pub fn open_blockers(&self, issue: &Model) -> impl Iterator<Item = &Link> {
         self.blockers(issue).iter().filter(|link| link.is_open)
+    }
+
+    /// Those who may give the verdict on an issue that is in a required review.
+    pub fn reviewers(&self, issue: &Model) -> Option<Team> {
+        let of_project = issue.project_id.and_then(|id| self.project_reviewers.get(&id));
+        let rule = review::rule(issue, of_project).filter(|_| issue.status == IssueStatus::InReview)?;
+        Some(review::eligible(issue, rule))
     }
 
     pub fn live_run(&self, issue: &Model) -> Option<RunId> {
@@ -88,6 +107,10 @@ impl Surroundings {
             Waiting::new(WaitKind::Backlog, "It is in the backlog. Move it to todo to start it.")
         } else if let Some(end) = issue.lease_expires_at {
             Waiting::lease(end)
+        } else if issue.open_questions > 0 {
+            Waiting::new(WaitKind::Question, "It waits for the answer to a question.")
+        } else if let Some(reviewers) = self.reviewers(issue) {
+            self.verdict_from(&reviewers)
         } else if self.with_pending_approvals.contains(&issue.id) {
             Waiting::new(WaitKind::Approval, "It waits for the board to decide an approval.")
         } else if self.with_open_children.contains(&issue.id) {
@@ -102,6 +125,19 @@ impl Surroundings {
         Some(waiting)
     }
 
+    /// For a review that no run is about to give.
+    fn verdict_from(&self, reviewers: &Team) -> Waiting {
+        let agents = reviewers.agent_ids.iter().filter_map(|id| self.agents.get(id));
+        let employed = agents.filter(|agent| agent.status != AgentStatus::Terminated);
+        let names: Vec<_> = employed.map(|agent| agent.name.as_str()).collect();
+        let message = match (reviewers.user_ids.is_empty(), names.is_empty()) {
+            (false, _) => "It waits for a person to review it.".to_owned(),
+            (true, false) => format!("No verdict has come from {}.", names.join(" or ")),
+            (true, true) => "Each of its reviewers has had a hand in it or has left, so it waits for the board.".into(),
+        };
+        Waiting::new(WaitKind::Review, message)
+    }
+
     fn runs_on(&self, issue: &Model, status: RunStatus) -> impl Iterator<Item = &run::Model> {
         self.runs.get(&issue.id).into_iter().flatten().filter(move |run| run.status == status)
     }
@@ -110,7 +146,7 @@ impl Surroundings {
         let wake =
             self.runs_on(issue, RunStatus::Queued).min_by_key(|run| Some(run.agent_id) != issue.assignee_agent_id)?;
         let wait = self.gate.as_ref()?.admit(self.agents.get(&wake.agent_id)?, wake, Some(issue), blockers).err();
-        Some(wait.unwrap_or_else(|| Waiting::new(WaitKind::Starting, "A run is about to start.")))
+        Some(wait.unwrap_or_else(Waiting::starting))
     }
 }
 

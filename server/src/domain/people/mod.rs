@@ -5,7 +5,7 @@ pub mod invitations;
 
 use holdco_entities::membership::{Column, Entity, Model};
 
-use super::{issues, prelude::*};
+use super::{issues, prelude::*, squads};
 
 #[apply(view)]
 pub struct Member {
@@ -129,6 +129,7 @@ async fn give_up_duties(tx: &mut Tx, user: UserId, role: Option<Role>) -> Result
     }
     if role < Some(Role::Member) {
         issues::unassign_person(tx, user).await?;
+        squads::remove_from_all(tx, Worker::User(user)).await?;
     }
     Ok(())
 }

@@ -22,11 +22,13 @@ pub enum WaitKind {
     Blockers,
     Backoff,
     IssueBusy,
+    ChatBusy,
     Lease,
     AgentBusy,
     ServerBusy,
     Backlog,
     Approval,
+    Question,
     SubIssues,
     Time,
     Timer,
@@ -55,6 +57,10 @@ impl Waiting {
         Self { until: Some(time), ..self }
     }
 
+    pub fn starting() -> Self {
+        Self::new(WaitKind::Starting, "A run is about to start.")
+    }
+
     pub fn hold(reason: &str) -> Self {
         Self::new(WaitKind::Hold, format!("It is on hold until a person acts. {reason}"))
     }
@@ -73,8 +79,8 @@ pub struct Gate {
     company: company::Model,
     /// The companies, agents and projects whose budget is spent.
     out_of_budget: HashSet<Uuid>,
-    /// The agent and issue of each run whose processes may be alive, in any company.
-    executing: Vec<(AgentId, Option<IssueId>)>,
+    /// The agent, issue and chat of each run whose processes may be alive, in any company.
+    executing: Vec<(AgentId, Option<IssueId>, Option<ChatId>)>,
     max_runs: usize,
     now: Timestamp,
 }
@@ -85,14 +91,16 @@ impl Gate {
         Ok(Self {
             company: db.get(company, company).await?,
             out_of_budget: HashSet::from_iter(db.column(budgets::stopped(company), policy::Column::ScopeId).await?),
-            executing: db.rows(executing.select_only().columns([Column::AgentId, Column::IssueId])).await?,
+            executing: db
+                .rows(executing.select_only().columns([Column::AgentId, Column::IssueId, Column::ChatId]))
+                .await?,
             max_runs: db.settings().max_runs as usize,
             now: db.now(),
         })
     }
 
     pub fn note_start(&mut self, run: &Model) {
-        self.executing.push((run.agent_id, run.issue_id));
+        self.executing.push((run.agent_id, run.issue_id, run.chat_id));
     }
 
     /// `blockers` names the issue's open blockers. What lasts longest is said first.
@@ -117,9 +125,12 @@ impl Gate {
             if let Some(end) = issue.lease_expires_at {
                 return Err(Waiting::lease(end));
             }
-            if issue.checkout_run_id.is_some() || self.executing.iter().any(|(_, bound)| *bound == Some(issue.id)) {
+            if issue.checkout_run_id.is_some() || self.executing.iter().any(|(_, bound, _)| *bound == Some(issue.id)) {
                 return Err(Waiting::new(WaitKind::IssueBusy, "It waits for the issue's live run to end."));
             }
+        }
+        if wake.chat_id.is_some() && self.executing.iter().any(|(.., chat)| *chat == wake.chat_id) {
+            return Err(Waiting::new(WaitKind::ChatBusy, "It waits for the reply that is being written."));
         }
         if let Some(time) = wake.not_before.filter(|time| *time > self.now) {
             return Err(Waiting::new(WaitKind::Backoff, "The last run failed, and another try is due.").until(time));
@@ -169,7 +180,7 @@ impl Gate {
     }
 
     fn has_room_for(&self, agent: &agent::Model) -> Result<(), Waiting> {
-        let own = self.executing.iter().filter(|(id, _)| *id == agent.id).count();
+        let own = self.executing.iter().filter(|(id, ..)| *id == agent.id).count();
         if own >= agent.runtime_config.heartbeat.max_concurrent_runs as usize {
             return Err(Waiting::new(WaitKind::AgentBusy, format!("{} is busy with another run.", agent.name)));
         }

@@ -8,10 +8,12 @@ use holdco_entities::run::Model;
 use super::{conversations, instructions, prompt, situation::Situation};
 use crate::domain::{
     agents, bindings, budgets,
+    chats::{self, Talk},
     issues::IssueSummary,
     prelude::*,
     projects,
     skills::{self, Skill},
+    squads::{self, Roster},
 };
 
 /// A variable this long could make the command fail to start, so its value goes in a file.
@@ -44,6 +46,12 @@ pub struct WakePayload {
     /// The last 20 comments that caused the wake, oldest first.
     pub comments: Vec<comment::Model>,
     pub latest_comment_id: Option<CommentId>,
+    /// The questions that were asked of the agent, or whose answers woke it.
+    pub interactions: Vec<interaction::Model>,
+    /// The squads that the agent is woken to lead.
+    pub squads: Vec<Roster>,
+    /// The chat to answer. It is hidden from whoever may not read the run's output.
+    pub chat: Option<Talk>,
 }
 
 impl ContextSnapshot {
@@ -124,8 +132,13 @@ pub async fn prepare(db: &Db, run: &Model) -> Result<Briefing> {
     }
 
     let wake = wake_payload(db, run, issue.clone()).await?;
-    let facts = Situation::of(db, &agent, run, issue.as_ref(), &wake.comments).await?;
+    let conversation_id = conversations::to_resume(db, &agent, run).await?;
+    let mut facts = Situation::of(db, &agent, run, issue.as_ref(), &wake.comments).await?;
+    if let Some(talk) = wake.chat.as_ref().filter(|_| conversation_id.is_none()) {
+        facts.chat_history = chats::history(db, company, talk).await?;
+    }
     let employer: company::Model = db.get(company, company).await?;
+    let prompt = prompt::write(&agent, &employer, run, issue.as_ref(), &wake, &facts)?;
     let context = ContextSnapshot { paperclip_wake: Some(wake), ..ContextSnapshot::of(run, issue.as_ref()) };
     let mut long_variables = Vec::new();
     for (name, value) in context.variables()? {
@@ -143,8 +156,8 @@ pub async fn prepare(db: &Db, run: &Model) -> Result<Briefing> {
         context: serde_json::to_value(context)?,
         instructions: instructions::write(db, &agent, &employer, runtime.is_local).await?,
         skills: skills::named(db, company, &agent.skills).await?,
-        prompt: prompt::write(&agent, &employer, run, issue.as_ref(), &facts)?,
-        conversation_id: conversations::to_resume(db, &agent, run).await?,
+        prompt,
+        conversation_id,
         budget_micros: budgets::least_remaining(db, company, agent.id, project_id).await?,
         runtime,
     })
@@ -160,7 +173,16 @@ pub(super) async fn wake_payload(db: &Db, run: &Model, issue: Option<issue::Mode
     let mut comments: Vec<comment::Model> = db.get_many(run.company_id, on_issue).await?;
     comments.sort_by_key(|comment| comment.id);
     let latest_comment_id = comments.last().map(|comment| comment.id);
-    Ok(WakePayload { reason: reason(run), issue: issue.map(Into::into), comments, latest_comment_id })
+    let asked = run.causes.iter().rev().filter_map(|cause| cause.interaction_id).take(MOST_COMMENTS).collect();
+    Ok(WakePayload {
+        reason: reason(run),
+        interactions: db.get_many(run.company_id, asked).await?,
+        squads: squads::rosters(db, run, issue.as_ref()).await?,
+        chat: chats::talk(db, run).await?,
+        issue: issue.map(Into::into),
+        comments,
+        latest_comment_id,
+    })
 }
 
 fn reason(run: &Model) -> Option<String> {

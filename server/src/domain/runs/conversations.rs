@@ -1,4 +1,4 @@
-//! The conversation that an agent resumes: one for each issue, and one for runs that have none.
+//! The conversation that an agent resumes: one for each issue, one for each chat, and one for runs that have none.
 
 use holdco_entities::conversation::{Column, Entity, Model};
 
@@ -32,5 +32,5 @@ fn of(run: &run::Model) -> Select<Entity> {
 }
 
 fn topic(run: &run::Model) -> uuid::Uuid {
-    run.issue_id.map_or(run.agent_id.0, Into::into)
+    run.issue_id.map(Into::into).or(run.chat_id.map(Into::into)).unwrap_or(run.agent_id.0)
 }

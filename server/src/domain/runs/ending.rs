@@ -11,7 +11,7 @@ use super::{
     wakes,
 };
 use crate::{
-    domain::{agents, costs, issues, prelude::*, routines},
+    domain::{agents, chats, costs, issues, prelude::*, routines},
     store::Signal,
 };
 
@@ -21,6 +21,9 @@ pub struct Report {
     pub outcome: Outcome,
     pub stdout_excerpt: String,
     pub stderr_excerpt: String,
+    /// For a chat's run: what the model said, and what the command printed.
+    pub said: String,
+    pub printed: String,
 }
 
 /// How a webhook's run went.
@@ -119,11 +122,17 @@ pub async fn finish_by_callback(tx: &mut Tx, id: RunId, callback: Callback) -> R
 
 /// Ends the run if it has not ended on record yet, keeps its result, and gives up its place.
 pub async fn settle(tx: &mut Tx, id: RunId, report: Report) -> Result<()> {
-    let Report { outcome, stdout_excerpt, stderr_excerpt } = report;
+    let Report { outcome, stdout_excerpt, stderr_excerpt, said, printed } = report;
     let before: Model = tx.load(id).await?;
     let run =
         Model { phase: None, exit_code: outcome.exit_code.map(Into::into), signal: outcome.signal, ..before.clone() };
     tx.save(&before, &run).await?;
+    if run.chat_id.is_some() && run.status == RunStatus::Running && outcome.failure.is_none() {
+        let summary = outcome.result.as_ref().and_then(|result| result["summary"].as_str());
+        // With a result, what was printed is the runtime's protocol and not meant for a reader.
+        let words = if said.is_empty() && outcome.result.is_none() { &printed } else { &said };
+        chats::keep_reply(tx, &run, summary.filter(|text| !text.trim().is_empty()).unwrap_or(words)).await?;
+    }
     let result = outcome.result.map(Stored);
     tx.insert(&run_result::Model { run_id: id, company_id: run.company_id, result, stdout_excerpt, stderr_excerpt })
         .await?;
@@ -201,9 +210,9 @@ async fn unfinished_work(db: &Db, run: &Model) -> Result<Vec<Option<IssueId>>> {
         let is_own = issue.assignee_agent_id == Some(run.agent_id)
             && issue.status.is_open()
             && issue.status != IssueStatus::Backlog;
-        is_own || !(closed_meanwhile || wakes::is_only_for_work(run))
+        is_own || wakes::is_for_review(run, issue) || !(closed_meanwhile || wakes::is_only_for_work(run))
     };
-    Ok(issues.iter().filter(is_unfinished).map(|issue| Some(issue.id)).collect())
+    Ok(issues.iter().filter(is_unfinished).map(|issue| Some(issue.id)).chain(run.chat_id.map(|_| None)).collect())
 }
 
 async fn conclude(tx: &mut Tx, run: &Model, failure: Option<Failure>) -> Result<()> {
@@ -240,7 +249,11 @@ async fn follow_success(tx: &mut Tx, run: &Model, issue: &issue::Model) -> Resul
     wakes::wake(tx, run.agent_id, Some(issue.id), wakes::cause(tx, reason)).await.map(drop)
 }
 
-async fn fail(tx: &mut Tx, run: &Model, Failure { kind, message, .. }: Failure) -> Result<()> {
+async fn fail(tx: &mut Tx, run: &Model, Failure { kind, mut message, .. }: Failure) -> Result<()> {
+    if run.chat_id.is_some() {
+        // The lines after the first quote the output, and the whole company can read a run's error.
+        message.truncate(message.find('\n').unwrap_or(message.len()));
+    }
     let mut unfinished = unfinished_work(tx, run).await?;
     // Whoever asked for a run that has no issue sees it fail, and a timer comes round again.
     let is_owed = kind == FailureKind::Stopped || run.causes.iter().any(|cause| cause.approval_id.is_some());

@@ -3,29 +3,39 @@
 use std::fmt::Display;
 
 use super::{
+    briefing::WakePayload,
     instructions::position,
     situation::{Remark, Situation},
     template::{self, Variable},
 };
-use crate::domain::{issues::IssueSummary, prelude::*};
+use crate::domain::{chats::Talk, issues::IssueSummary, prelude::*, squads::Roster};
 
 const LONGEST_DESCRIPTION: usize = 50_000;
 const LONGEST_NEW_COMMENT: usize = 10_000;
 const LONGEST_ASIDE: usize = 1_000;
+
+const MAKE_ISSUES: &str = "Create issues from this chat, one for each piece of work that can be finished by itself. \
+Give each a title that names the outcome, and a description with the context and how to tell that it is done. \
+Set an assignee, project, priority or blocker only where the chat makes it clear. Do not do the work. \
+Then reply with what you created.";
 
 pub fn write(
     agent: &agent::Model,
     company: &company::Model,
     run: &run::Model,
     issue: Option<&issue::Model>,
+    woken: &WakePayload,
     facts: &Situation,
 ) -> Result<String> {
     let mut reasons: Vec<_> = run.causes.iter().map(explain).collect();
     reasons.dedup();
-    let wake = list("## Why you were woken", reasons);
+    let asked = woken.interactions.iter().filter(|question| question.status == InteractionStatus::Pending).map(pose);
+    let wake = [list("## Why you were woken", reasons)].into_iter().chain(asked).chain(woken.squads.iter().map(lead));
+    let wake = paragraphs(wake);
     let about_issue = issue.map(|issue| describe(agent, issue, facts)).unwrap_or_default();
     let more = if facts.has_more_comments { "The issue has earlier comments that are not shown." } else { "" };
-    let comments = paragraphs(facts.remarks.iter().map(quote).chain([more.into()]));
+    let chat = woken.chat.as_ref().map(|talk| retell(talk, &facts.chat_history));
+    let comments = paragraphs(facts.remarks.iter().map(quote).chain([more.into()]).chain(chat));
     let usual = paragraphs([wake.clone(), about_issue.clone(), comments.clone(), surroundings(facts)]);
     let Some(own) = &agent.prompt_template else { return Ok(usual) };
 
@@ -93,6 +103,52 @@ fn quote(Remark { comment, agent, is_new }: &Remark) -> String {
     format!("## {age} comment from {author}\n> {}", cut(&comment.body, most).replace('\n', "\n> "))
 }
 
+fn pose(question: &interaction::Model) -> String {
+    let interaction::Model { id, issue_id, kind, payload, .. } = question;
+    let action = match kind {
+        InteractionKind::AskUserQuestions => r#"respond` with {"answers": [{"questionId", "optionIds", "otherText"}]}"#,
+        _ => r#"accept`, or `.../reject` with {"reason"}"#,
+    };
+    let asked = cut(&json!(payload).to_string(), LONGEST_NEW_COMMENT);
+    format!("## A question for you ({kind})\n{asked}\nAnswer by `POST /issues/{issue_id}/interactions/{id}/{action}.")
+}
+
+fn lead(squad: &Roster) -> String {
+    let members = squad.members.iter().map(|member| {
+        let state = member.status.map_or_else(String::new, |status| format!(", {status}"));
+        let skills = cut(member.capabilities.as_deref().unwrap_or_default(), LONGEST_ASIDE);
+        line(&member.name, format!("{}{state}", member.position), &skills)
+    });
+    paragraphs([
+        format!(
+            "## You lead the squad {}\nOnly you were woken. Hand the work to the members who suit it, as sub-issues \
+             or by mentioning them, and end your turn. You are woken with their results.",
+            squad.name
+        ),
+        list("Its members:", members),
+        squad.instructions.clone().unwrap_or_default(),
+    ])
+}
+
+fn retell(talk: &Talk, history: &[chat_message::Model]) -> String {
+    let quote = |age: &str, most, message: &chat_message::Model| {
+        let author = match message.author_type {
+            ActorType::User => "message from the person",
+            ActorType::Agent => "reply of yours",
+            ActorType::System => "issue that you created",
+        };
+        format!("## {age} {author}\n> {}", cut(&message.body, most).replace('\n', "\n> "))
+    };
+    let earlier = history.iter().map(|message| quote("Earlier", LONGEST_NEW_COMMENT, message));
+    let new = talk.messages.iter().map(|message| quote("New", LONGEST_DESCRIPTION, message));
+    let task = talk.messages.iter().any(|message| message.make_issues).then(|| MAKE_ISSUES.to_owned());
+    let how = format!(
+        "Your last message is shown to the person as your reply. The whole chat is at `GET /chats/{}/messages`.",
+        talk.id
+    );
+    paragraphs(earlier.chain(new).chain(task).chain([how]))
+}
+
 fn line(name: &str, state: impl Display, text: &str) -> String {
     format!("{name} ({state}) {text}").trim_end().into()
 }
@@ -120,6 +176,7 @@ fn explain(cause: &Cause) -> String {
         WakeReason::IssueStatusChanged => "The issue's status was changed.",
         WakeReason::IssueCommented => "Someone commented on your issue.",
         WakeReason::IssueReopenedViaComment => "Your issue was reopened with a comment.",
+        WakeReason::IssueCommentMentioned if cause.squad_id.is_some() => "Your squad was mentioned in a comment.",
         WakeReason::IssueCommentMentioned => "You were mentioned in a comment.",
         WakeReason::IssueBlockersResolved => "A blocker of the issue has closed.",
         WakeReason::IssueChildrenCompleted => "All sub-issues have closed.",
@@ -129,6 +186,15 @@ fn explain(cause: &Cause) -> String {
         }
         WakeReason::IssueTimeReached => "The time that was set on the issue has come.",
         WakeReason::IssueLeaseExpired => "Your lease on the issue ran out.",
+        WakeReason::ReviewRequested => {
+            "The issue needs your review. Check the work, and do not change it. End with a verdict: \
+             `holdco issue review ID approve`, or `request_changes --comment REASONS`; by REST, \
+             `POST /issues/ID/review` with {\"decision\": \"approve\" or \"request_changes\", \"comment\"}."
+        }
+        WakeReason::ReviewChangesRequested => "A reviewer sent the issue back. Mend it, and mark it done again.",
+        WakeReason::QuestionAsked => "You were asked a question.",
+        WakeReason::QuestionAnswered => "A question on the issue is settled.",
+        WakeReason::ChatMessage => "A person wrote to you in a private chat.",
         WakeReason::ApprovalApproved => "The board approved a request.",
         WakeReason::ApprovalRejected => "The board rejected a request.",
         WakeReason::ApprovalRevisionRequested => "The board wants a request revised and resubmitted.",

@@ -23,6 +23,8 @@ pub struct Situation {
     pub documents: Vec<String>,
     pub other_issues: Vec<listing::InboxItem>,
     pub colleagues: Vec<agent::Model>,
+    /// Oldest first. Empty when the agent resumes a conversation that has it.
+    pub chat_history: Vec<chat_message::Model>,
 }
 
 pub struct Remark {
@@ -65,7 +67,7 @@ impl Situation {
             let inbox = listing::inbox(db, company, agent.id).await?.into_iter();
             facts.other_issues = inbox.filter(|item| Some(item.id) != run.issue_id).take(LONGEST_LIST).collect();
         }
-        if is_fat {
+        if is_fat || run.chat_id.is_some() {
             let others = agents::of(company).filter(agent::Column::Id.ne(agent.id));
             facts.colleagues = db.all(others.order_by_asc(agent::Column::Id).limit(LONGEST_LIST as u64)).await?;
         }

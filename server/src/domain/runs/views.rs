@@ -115,7 +115,9 @@ pub async fn detail(db: &Db, record: Model, with_output: bool) -> Result<RunDeta
     let result = db.one(run_result::Entity::find_by_id(record.id)).await?.filter(|_| with_output);
     let mut run = show(db, record).await?;
     let issue = db.get_many(run.record.company_id, Vec::from_iter(run.record.issue_id)).await?.pop();
-    run.context_snapshot.paperclip_wake = Some(briefing::wake_payload(db, &run.record, issue).await?);
+    let mut wake = briefing::wake_payload(db, &run.record, issue).await?;
+    wake.chat.take_if(|_| !with_output);
+    run.context_snapshot.paperclip_wake = Some(wake);
     let (result_json, stdout_excerpt, stderr_excerpt) = match result {
         Some(run_result::Model { result, stdout_excerpt: stdout, stderr_excerpt: stderr, .. }) => {
             let result = result.map_or_else(|| json!({ "stdout": stdout, "stderr": stderr }), |result| result.0);

@@ -1,4 +1,4 @@
-//! Wakes. An agent has at most one pending wake for each issue, and every cause is added to it.
+//! Wakes. An agent has at most one pending wake for each issue or chat, and every cause is added to it.
 
 use std::time::Duration;
 
@@ -36,6 +36,9 @@ pub fn cause(tx: &Tx, reason: WakeReason) -> Cause {
         by,
         note: None,
         comment_id: None,
+        squad_id: None,
+        interaction_id: None,
+        chat_message_id: None,
         approval_id: None,
         approval_status: None,
         routine_run_id: None,
@@ -46,7 +49,14 @@ pub fn cause(tx: &Tx, reason: WakeReason) -> Cause {
 
 /// Whether the run would only be asked to get on with its issue, and has no message to read.
 pub fn is_only_for_work(run: &Model) -> bool {
-    run.causes.iter().all(|cause| cause.comment_id.is_none() && cause.approval_id.is_none() && cause.reason != OnDemand)
+    let has_message =
+        |cause: &Cause| cause.comment_id.is_some() || cause.approval_id.is_some() || cause.interaction_id.is_some();
+    run.causes.iter().all(|cause| !has_message(cause) && cause.reason != OnDemand)
+}
+
+/// Whether the run was asked for a review that is still wanted.
+pub fn is_for_review(run: &Model, issue: &issue::Model) -> bool {
+    issue.status == IssueStatus::InReview && run.causes.iter().any(|cause| cause.reason == ReviewRequested)
 }
 
 pub fn timer_interval(config: &HeartbeatConfig) -> Option<Duration> {
@@ -67,6 +77,17 @@ pub async fn wake(tx: &mut Tx, agent_id: AgentId, issue_id: Option<IssueId>, cau
         return Ok(None);
     }
     enqueue(tx, wanted).await.map(Some)
+}
+
+/// Asks for a reply to a person's message.
+pub async fn for_chat(tx: &mut Tx, agent: &agent::Model, chat: ChatId, cause: Cause) -> Result<Model> {
+    if !listens_to(&agent.runtime_config.heartbeat, InvocationSource::OnDemand) {
+        let problem =
+            format!("{} is set not to wake on demand. Turn on runtimeConfig.heartbeat.wakeOnDemand.", agent.name);
+        return Err(Error::conflict("wake_on_demand_disabled", problem));
+    }
+    let wanted = Model { chat_id: Some(chat), ..draft(tx, agent.id, None, cause) };
+    enqueue(tx, wanted).await
 }
 
 /// "Run now", by the board or by the agent itself.
@@ -117,6 +138,7 @@ pub async fn retry_now(tx: &mut Tx, id: RunId) -> Result<Model> {
 /// A wake that carries on where `run` stopped, with all that it was woken for.
 pub(super) fn successor(tx: &Tx, run: &Model, issue_id: Option<IssueId>, cause: Cause) -> Model {
     let mut wanted = Model { retry_of_run_id: Some(run.id), ..draft(tx, run.agent_id, issue_id, cause) };
+    wanted.chat_id = run.chat_id.filter(|_| issue_id.is_none());
     let earlier =
         run.causes.iter().filter(|cause| issue_id == run.issue_id && !matches!(cause.reason, Retry | Resumed));
     wanted.causes.0.splice(..0, earlier.cloned());
@@ -128,7 +150,8 @@ pub(super) async fn enqueue(tx: &mut Tx, wanted: Model) -> Result<Model> {
     tx.dispatch();
     let pending = super::in_phase(tx.company_id, RunPhase::Waiting).filter(Column::AgentId.eq(wanted.agent_id));
     let same_issue = wanted.issue_id.map_or_else(|| Column::IssueId.is_null(), |id| Column::IssueId.eq(id));
-    let Some(before) = tx.one(pending.filter(same_issue)).await? else {
+    let same_chat = wanted.chat_id.map_or_else(|| Column::ChatId.is_null(), |id| Column::ChatId.eq(id));
+    let Some(before) = tx.one(pending.filter(same_issue).filter(same_chat)).await? else {
         tx.create(Action::HeartbeatInvoked, &wanted).await?;
         return Ok(wanted);
     };
@@ -153,7 +176,8 @@ pub(super) async fn enqueue(tx: &mut Tx, wanted: Model) -> Result<Model> {
 pub async fn drop_obsolete(tx: &mut Tx, issue: &issue::Model) -> Result<()> {
     let workable = issue.status.is_open() && issue.status != IssueStatus::Backlog;
     for wake in tx.all(super::unfinished_on(issue).filter(Column::Status.eq(RunStatus::Queued))).await? {
-        if is_only_for_work(&wake) && !(workable && issue.assignee_agent_id == Some(wake.agent_id)) {
+        let is_wanted = (workable && issue.assignee_agent_id == Some(wake.agent_id)) || is_for_review(&wake, issue);
+        if is_only_for_work(&wake) && !is_wanted {
             let state = if workable { "no longer this agent's".to_owned() } else { issue.status.to_string() };
             ending::withdraw(tx, &wake, "not_needed", &format!("Not needed: {} is {state}.", issue.identifier)).await?;
         }
@@ -198,7 +222,7 @@ fn draft(tx: &Tx, agent_id: AgentId, issue_id: Option<IssueId>, cause: Cause) ->
     let invocation_source = match cause.reason {
         IssueAssigned | IssueCheckedOut => InvocationSource::Assignment,
         HeartbeatTimer => InvocationSource::Timer,
-        OnDemand => InvocationSource::OnDemand,
+        OnDemand | ChatMessage => InvocationSource::OnDemand,
         _ => InvocationSource::Automation,
     };
     Model {
@@ -206,6 +230,7 @@ fn draft(tx: &Tx, agent_id: AgentId, issue_id: Option<IssueId>, cause: Cause) ->
         company_id: tx.company_id,
         agent_id,
         issue_id,
+        chat_id: None,
         status: RunStatus::Queued,
         phase: Some(RunPhase::Waiting),
         invocation_source,

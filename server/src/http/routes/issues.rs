@@ -9,6 +9,7 @@ use crate::{
         labels::{self, NewLabel},
         listing::{self, IssueFilter},
         overview::{self, IssueOverview},
+        review::{self, Verdict},
         search::{self, SearchFilter, SearchResults},
     },
     store::Tx,
@@ -41,6 +42,10 @@ routes! { "Issues":
     POST "/issues/{issueId}/checkout" Member => check_out_issue;
     /// Give an issue up: back to `todo`, with no assignee
     POST "/issues/{issueId}/release" Member => release_issue;
+    /// Approve an issue that is in review, or send it back to its last author
+    ///
+    /// For its reviewers, and for the board in their stead. Nobody reviews their own work.
+    POST "/issues/{issueId}/review" Member => review_issue;
     /// Free an issue's lock, and stop the run that held it
     POST "/issues/{issueId}/admin/force-release" Board => force_release_issue;
     /// List a company's labels
@@ -186,6 +191,15 @@ async fn check_out_issue(
 
 async fn release_issue(caller: Caller, Found(issue): Found<issue::Model>) -> Result<Json<Issue>> {
     let issue = caller.write(issue.company_id, async move |tx| checkout::release(tx, issue.id).await).await?;
+    issues::show(caller.db(), issue).await.map(Json)
+}
+
+async fn review_issue(
+    caller: Caller,
+    Found(issue): Found<issue::Model>,
+    Body(verdict): Body<Verdict>,
+) -> Result<Json<Issue>> {
+    let issue = caller.write(issue.company_id, async move |tx| review::decide(tx, issue.id, verdict).await).await?;
     issues::show(caller.db(), issue).await.map(Json)
 }
 

@@ -8,6 +8,7 @@ mod agents;
 mod approvals;
 mod attachments;
 mod budgets;
+mod chats;
 mod comments;
 mod companies;
 mod costs;
@@ -21,10 +22,12 @@ mod issues;
 mod notifications;
 mod people;
 mod projects;
+mod questions;
 mod routines;
 mod runs;
 mod secrets;
 mod skills;
+mod squads;
 
 use super::route::Route;
 
@@ -42,6 +45,9 @@ pub fn all() -> Vec<Route> {
         agents::routes,
         issues::routes,
         comments::routes,
+        questions::routes,
+        squads::routes,
+        chats::routes,
         documents::routes,
         attachments::routes,
         runs::routes,

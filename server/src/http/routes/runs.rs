@@ -4,7 +4,7 @@ use super::prelude::*;
 use crate::{
     domain::{
         agents::privacy,
-        issues,
+        chats, issues,
         runs::{
             self, Callback, IssueRun, Run, RunDetail, RunFilter,
             wakes::{self, WakeRequest},
@@ -109,17 +109,21 @@ struct RunLog {
 
 /// Output can hold whatever an agent had access to, which its colleagues may not.
 async fn may_read_output(caller: &Caller, run: &run::Model) -> Result<bool> {
-    match caller.actor.agent_id() {
-        Some(agent) => Ok(agent == run.agent_id),
-        None => {
+    match (run.chat_id, caller.actor.agent_id()) {
+        (Some(chat), _) => chats::may_read(caller.db(), caller.actor, chat).await,
+        (None, Some(agent)) => Ok(agent == run.agent_id),
+        (None, None) => {
             privacy::may_use(caller.db(), caller.actor, &caller.db().get(run.company_id, run.agent_id).await?).await
         }
     }
 }
 
 async fn require_readable(caller: &Caller, run: &run::Model) -> Result<()> {
-    let refusal = || Error::forbidden("A run's output is for its own agent, and the people whom that agent works for.");
-    may_read_output(caller, run).await?.then_some(()).ok_or_else(refusal)
+    let problem = match run.chat_id {
+        Some(_) => "The run answered a chat, and only that chat's person can read its output.",
+        None => "A run's output is for its own agent, and the people whom that agent works for.",
+    };
+    may_read_output(caller, run).await?.then_some(()).ok_or_else(|| Error::forbidden(problem))
 }
 
 async fn wake_agent(

@@ -37,6 +37,13 @@ const VERBS: Partial<Record<Activity["action"], string>> = {
   "issue.attachment_removed": "removed a file from",
   "issue.approval_linked": "linked a request to",
   "issue.approval_unlinked": "unlinked a request from",
+  "issue.review_requested": "asked for a review of",
+  "issue.review_approved": "approved",
+  "issue.changes_requested": "sent back",
+  "issue.question_asked": "asked a question on",
+  "issue.question_resolved": "settled a question on",
+  "chat.created": "started",
+  "chat.message_added": "wrote in",
   "approval.created": "opened",
   "approval.revision_requested": "asked for a revision of",
   "approval.comment_added": "commented on",
@@ -127,6 +134,8 @@ function Subject({ row: { entityType, entityId, agentId, action, details } }: { 
       return <span className="font-medium text-ink">{name}</span>;
     case "invitation":
       return `an invitation for a new ${name}`;
+    case "chat":
+      return name;
     case "cost_event":
       return `${formatMicros(asNumber(asObject(details?.record).costMicros ?? details?.costMicros) ?? 0)} for ${name}`;
     default:

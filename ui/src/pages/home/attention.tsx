@@ -11,6 +11,7 @@ import {
   Eye,
   Hourglass,
   type LucideIcon,
+  MessageCircleQuestion,
   OctagonPause,
   Stamp,
 } from "lucide-react";
@@ -40,6 +41,7 @@ const ReviewDialog = lazy(() => import("../approvals/review-dialog"));
 const LOOKS: Record<AttentionItem["kind"], [LucideIcon, Tone]> = {
   budget_stop: [CircleDollarSign, "bad"],
   approval: [Stamp, "accent"],
+  question: [MessageCircleQuestion, "accent"],
   issue_on_hold: [OctagonPause, "bad"],
   agent_error: [CircleAlert, "bad"],
   agent_paused: [CirclePause, "warn"],
