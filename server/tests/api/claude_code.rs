@@ -7,7 +7,7 @@ const CLOSE_THE_ISSUE: &str = r#"curl -sS -X PATCH "$PAPERCLIP_API_URL/api/issue
     -d '{"status": "done", "comment": "Closed with the run token."}'"#;
 
 #[apply(with_agent_clis)]
-async fn k05_claude_code_closes_its_issue_and_every_token_is_booked_once(acme: Company, model: MockModel) {
+async fn claude_code_closes_its_issue_and_every_token_is_booked_once(acme: Company, model: MockModel) {
     model.script(json!({ "script": "tool,text,tool,text", "command": CLOSE_THE_ISSUE, "grow": 7 })).await;
     let claude = acme.create("agents", model.claude_code("Claude")).await;
     let issue = acme.issue(json!({ "title": "Paint the shed", "assigneeAgentId": claude.id })).await;
@@ -40,7 +40,7 @@ async fn k05_claude_code_closes_its_issue_and_every_token_is_booked_once(acme: C
 }
 
 #[apply(with_agent_clis)]
-async fn k06_a_budget_stops_claude_code_in_an_endless_loop(acme: Company, model: MockModel) {
+async fn a_budget_stops_claude_code_in_an_endless_loop(acme: Company, model: MockModel) {
     // Each call costs 30 cents.
     let usage = json!({ "input": 100_000, "cache_read": 0, "cache_write": 0, "output": 10, "reasoning": 0 });
     model.script(merged(json!({ "script": "tool" }), usage)).await;
@@ -54,7 +54,7 @@ async fn k06_a_budget_stops_claude_code_in_an_endless_loop(acme: Company, model:
 }
 
 #[apply(with_agent_clis)]
-async fn k17_a_provider_error_of_claude_code_is_no_success(acme: Company, model: MockModel) {
+async fn a_provider_error_of_claude_code_is_no_success(acme: Company, model: MockModel) {
     model.script(json!({ "script": "credit" })).await;
     let claude = acme.create("agents", model.claude_code("Claude")).await;
     let issue = acme.assign(&claude).await;

@@ -6,6 +6,7 @@ mod harness;
 
 mod bundled_skills;
 mod chat;
+mod access;
 mod claude_code;
 mod cli;
 mod cli_connections;

@@ -3,7 +3,7 @@
 use crate::harness::*;
 
 #[apply(on_both_databases)]
-async fn k01_an_agents_own_comment_does_not_wake_it(acme: Company) {
+async fn an_agents_own_comment_does_not_wake_it(acme: Company) {
     let ann = acme.puppet("Ann").await;
     let issue = acme.assign(&ann).await;
     let run = ann.next_run().await;
