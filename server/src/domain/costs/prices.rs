@@ -7,21 +7,55 @@ use crate::{
     settings::{Price, Settings},
 };
 
-const AS_OF: &str = "2026-04-30";
+const AS_OF: &str = "2027-01-04";
 
 /// List prices in dollars for a million tokens: input, cache read, cache write, output.
+/// They are those of `model_prices_and_context_window_backup.json` in LiteLLM 1.116.0.
 const BUILT_IN: &[(&[&str], [f64; 4])] = &[
-    (&["claude-opus-4-7", "claude-opus-4-6", "claude-opus-4-5"], [5.0, 0.5, 6.25, 25.0]),
+    (&["claude-fable-5-2", "claude-mythos-5-2"], [8.0, 0.2, 10.0, 40.0]),
+    (&["claude-fable-5-1", "claude-mythos-5-1"], [10.0, 0.25, 12.5, 50.0]),
+    (&["claude-fable-5", "claude-mythos-5"], [10.0, 1.0, 12.5, 50.0]),
+    (&["claude-opus-5-6", "claude-opus-5-5"], [4.0, 0.2, 5.0, 20.0]),
+    (&["claude-opus-5", "claude-opus-4-8", "claude-opus-4-7", "claude-opus-4-6", "claude-opus-4-5"], [5.0, 0.5, 6.25, 25.0]),
     (&["claude-opus-4-1", "claude-opus-4"], [15.0, 1.5, 18.75, 75.0]),
+    (&["claude-sonnet-5-6", "claude-sonnet-5-5"], [2.0, 0.1, 2.5, 10.0]),
+    (&["claude-sonnet-5"], [2.0, 0.2, 2.5, 10.0]),
     (&["claude-sonnet-4-6", "claude-sonnet-4-5", "claude-sonnet-4"], [3.0, 0.3, 3.75, 15.0]),
+    (&["claude-haiku-5-5"], [0.1, 0.01, 0.125, 0.5]),
     (&["claude-haiku-4-5"], [1.0, 0.1, 1.25, 5.0]),
+    (&["gpt-6.3-astra", "gpt-6.2-astra"], [8.0, 0.4, 10.0, 40.0]),
+    (&["gpt-6-astra"], [10.0, 1.0, 12.5, 50.0]),
+    (&["gpt-6.2-sol", "gpt-6.1-sol"], [2.0, 0.1, 2.5, 10.0]),
+    (&["gpt-6-sol"], [2.0, 0.2, 2.5, 10.0]),
+    (&["gpt-6.1-terra"], [1.0, 0.05, 1.25, 5.0]),
+    (&["gpt-6-luna"], [0.1, 0.01, 0.125, 0.5]),
+    (&["gpt-5.6", "gpt-5.6-sol"], [5.0, 0.5, 6.25, 30.0]),
+    (&["gpt-5.6-terra"], [2.0, 0.2, 2.5, 12.0]),
+    (&["gpt-5.6-luna"], [0.2, 0.02, 0.25, 1.2]),
     (&["gpt-5.5"], [5.0, 0.5, 5.0, 30.0]),
     (&["gpt-5.4"], [2.5, 0.25, 2.5, 15.0]),
-    (&["gpt-5.2", "gpt-5.2-codex", "gpt-5.3-codex"], [1.75, 0.175, 1.75, 14.0]),
-    (&["gpt-5", "gpt-5-codex", "gpt-5.1", "gpt-5.1-codex"], [1.25, 0.125, 1.25, 10.0]),
-    (&["gpt-5-mini"], [0.25, 0.025, 0.25, 2.0]),
+    (&["gpt-5.4-mini"], [0.75, 0.075, 0.75, 4.5]),
+    (&["gpt-5.4-nano"], [0.2, 0.02, 0.2, 1.25]),
+    (&["gpt-5.3-codex", "gpt-5.2", "gpt-5.2-codex"], [1.75, 0.175, 1.75, 14.0]),
+    (&["gpt-5.1", "gpt-5.1-codex", "gpt-5.1-codex-max", "gpt-5", "gpt-5-codex"], [1.25, 0.125, 1.25, 10.0]),
+    (&["gpt-5-mini", "gpt-5.1-codex-mini"], [0.25, 0.025, 0.25, 2.0]),
+    (&["gpt-5-nano"], [0.05, 0.005, 0.05, 0.4]),
+    (&["gpt-4.1"], [2.0, 0.5, 2.0, 8.0]),
+    (&["gpt-4.1-mini"], [0.4, 0.1, 0.4, 1.6]),
+    (&["gpt-4o"], [2.5, 1.25, 2.5, 10.0]),
+    (&["gpt-4o-mini"], [0.15, 0.075, 0.15, 0.6]),
+    (&["gemini-4-argon", "gemini-4-carbon"], [4.0, 0.2, 4.0, 20.0]),
+    (&["gemini-4-neon"], [3.0, 0.15, 3.0, 15.0]),
+    (&["gemini-4-hydrogen"], [1.5, 0.075, 1.5, 7.5]),
+    (&["gemini-3.8-flash", "gemini-3.7-flash", "gemini-3.6-flash"], [0.75, 0.075, 0.75, 3.75]),
+    (&["gemini-3.5-flash"], [1.5, 0.15, 1.5, 9.0]),
+    (&["gemini-3.5-flash-lite"], [0.3, 0.03, 0.3, 2.5]),
+    (&["gemini-3.1-pro-preview"], [2.0, 0.2, 2.0, 12.0]),
+    (&["gemini-3.1-flash-lite"], [0.25, 0.025, 0.25, 1.5]),
+    (&["gemini-3-flash-preview"], [0.5, 0.05, 0.5, 3.0]),
     (&["gemini-2.5-pro"], [1.25, 0.125, 1.25, 10.0]),
     (&["gemini-2.5-flash"], [0.3, 0.03, 0.3, 2.5]),
+    (&["gemini-2.5-flash-lite"], [0.1, 0.01, 0.1, 0.4]),
 ];
 
 #[apply(view)]
