@@ -264,7 +264,7 @@ async fn unstarted_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionIte
     use issue::Column::{AssigneeAgentId, AssigneeUserId, Id, ParentId, Status};
     let waiting =
         issues::of(company).filter(AssigneeAgentId.is_not_null()).filter(Status.is_in([Todo, InProgress, Blocked]));
-    let waiting = waiting.filter(Expr::cust(HAS_NO_RUN)).select_only().column(Id).into_query();
+    let waiting = waiting.filter(issue::Column::CheckoutRunId.is_null()).select_only().column(Id).into_query();
     let links = issue_blocker::Entity::find().filter(issue_blocker::Column::CompanyId.eq(company));
     let links = links.filter(issue_blocker::Column::IssueId.in_subquery(waiting.clone()));
     let blocking = issue::Entity::find()

@@ -4,9 +4,9 @@
 #[allow(dead_code)]
 mod harness;
 
+mod access;
 mod bundled_skills;
 mod chat;
-mod access;
 mod claude_code;
 mod cli;
 mod cli_connections;

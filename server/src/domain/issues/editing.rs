@@ -218,15 +218,19 @@ pub async fn update(tx: &mut Tx, id: IssueId, mut fields: IssueFields) -> Result
     if (&after.title, &after.description) != (&before.title, &before.description) {
         index(tx, &after);
     }
-    if after.parent_id != before.parent_id {
-        require_shallow(&after)?;
-        blockers::refuse_cycles(tx, "parentId", id).await?;
-    }
     if let Some(ids) = fields.label_ids {
         labels::set(tx, &after, ids).await?;
     }
     if let Some(ids) = fields.blocked_by_issue_ids {
         blockers::set(tx, &after, ids).await?;
+    }
+    // Only now are all of the edit's links in place.
+    if after.parent_id != before.parent_id {
+        blockers::refuse_cycles(tx, "parentId", id).await?;
+        require_shallow(&after)?;
+        if before.status.is_open() {
+            consequences::tell_parent(tx, &before).await?;
+        }
     }
     consequences::wake_assignee(tx, Some(&before), &after).await?;
     let reopened = !before.status.is_open() && after.status.is_open();

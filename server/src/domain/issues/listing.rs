@@ -10,7 +10,7 @@ use sea_orm::{
 
 use super::{Issue, blockers, labels, views::LIST_DESCRIPTION_CHARS};
 use crate::{
-    domain::{prelude::*, runs},
+    domain::{budgets, prelude::*, runs},
     store::matching_entries,
 };
 
@@ -118,7 +118,9 @@ pub fn ready(company: CompanyId, agent: Option<AgentId>) -> Select<Entity> {
     let free = Condition::any()
         .add(Column::AssigneeAgentId.is_null())
         .add_option(agent.map(|id| Column::AssigneeAgentId.eq(id)));
+    let stopped = budgets::stopped(company).select_only().column(policy::Column::ScopeId).into_query();
     startable(company)
+        .filter(Column::ProjectId.is_null().or(Column::ProjectId.not_in_subquery(stopped)))
         .filter(Column::Status.eq(IssueStatus::Todo))
         .filter(Column::AssigneeUserId.is_null())
         .filter(free)

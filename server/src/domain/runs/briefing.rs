@@ -163,6 +163,13 @@ pub async fn prepare(db: &Db, run: &Model) -> Result<Briefing> {
     })
 }
 
+/// What a run said outside its output, with its secrets masked. `None` if they can no longer be looked up.
+pub(super) async fn masked(db: &Db, run: &Model, text: &str) -> Option<String> {
+    let mut sensitive = Box::pin(prepare(db, run)).await.ok()?.sensitive;
+    sensitive.push(signing_secret(db, run.agent_id));
+    Some(holdco_adapters::Output::new(sensitive).0.mask(text))
+}
+
 /// The key that signs the requests to this agent's webhook.
 pub fn signing_secret(db: &Db, agent: AgentId) -> String {
     db.vault().derive(&format!("webhook signing {agent}"))

@@ -105,10 +105,12 @@ pub async fn finish_by_callback(tx: &mut Tx, id: RunId, callback: Callback) -> R
     if tx.actor.run_id() != Some(id) || tx.load::<agent::Model>(run.agent_id).await?.adapter_type != "http" {
         return Err(Error::forbidden("Only a webhook can finish a run, its own, with its run token."));
     }
-    let failure = (callback.status == CallbackStatus::Failed).then(|| {
-        let message = callback.error.map_or_else(|| "The webhook reported a failure.".into(), String::from);
-        Failure::new(FailureKind::Failed, message)
-    });
+    let message = match callback.error {
+        Some(text) => super::briefing::masked(tx, &run, &text).await,
+        None => None,
+    };
+    let message = message.unwrap_or_else(|| "The webhook reported a failure.".into());
+    let failure = (callback.status == CallbackStatus::Failed).then(|| Failure::new(FailureKind::Failed, message));
     tx.as_system(async |tx| {
         conclude(tx, &run, failure).await?;
         match callback.usage {
