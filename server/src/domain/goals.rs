@@ -107,7 +107,8 @@ pub async fn chain(db: &Db, company: CompanyId, mut next: Option<GoalId>) -> Res
 
 async fn fill(tx: &Tx, goal: &mut Model, fields: GoalFields) -> Result<()> {
     tx.require::<Model>("parentId", fields.parent_id.flatten()).await?;
-    agents::require(tx, "ownerAgentId", fields.owner_agent_id.flatten().filter(|id| goal.owner_agent_id != Some(*id))).await?;
+    agents::require(tx, "ownerAgentId", fields.owner_agent_id.flatten().filter(|id| goal.owner_agent_id != Some(*id)))
+        .await?;
     set(&mut goal.title, fields.title);
     set_or_clear(&mut goal.description, fields.description);
     set(&mut goal.level, fields.level);

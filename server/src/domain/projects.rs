@@ -175,7 +175,8 @@ async fn fill(tx: &Tx, project: &mut Model, fields: ProjectFields) -> Result<()>
         let team = teams::checked(tx, "reviewers", project.reviewers.as_deref(), given.unwrap_or_default()).await?;
         project.reviewers = (!team.is_empty()).then_some(Stored(team));
     }
-    agents::require(tx, "leadAgentId", fields.lead_agent_id.flatten().filter(|id| project.lead_agent_id != Some(*id))).await?;
+    agents::require(tx, "leadAgentId", fields.lead_agent_id.flatten().filter(|id| project.lead_agent_id != Some(*id)))
+        .await?;
     set_or_clear(&mut project.description, fields.description);
     set(&mut project.status, fields.status);
     set(&mut project.lead_agent_id, fields.lead_agent_id);

@@ -130,7 +130,7 @@ async fn the_owner_of_another_company_and_a_person_with_none_reach_nothing(acme:
     let (owner, leaver) = (rival.person("Pat", "owner").await, rival.person("Sam", "admin").await);
     leaver.act(&rival, "leave").await;
     let (before, mut walk) = (logs(&acme).await, Walk::default());
-    for operation in guarded().filter(|operation| operation.parameter_count() > 0 || operation.access == "instance") {
+    for operation in guarded().filter(|operation| operation.names_a_record() || operation.access == "instance") {
         let refusals: &[u16] = if operation.access == "agent" { &[401] } else { &[403, 404] };
         for stranger in [&owner, &leaver] {
             walk.expect(&operation, stranger, &operation.path_with(&samples, &samples), refusals).await;

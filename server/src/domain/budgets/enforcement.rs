@@ -12,7 +12,10 @@ pub async fn check_after(tx: &mut Tx, event: &cost_event::Model) -> Result<()> {
     for policy in tx.all(super::applying_to(event.company_id, event.agent_id, event.project_id)).await? {
         check(tx, &policy).await?;
         // An issue with a live run can be moved into a project that was stopped before.
-        if policy.status == HardStop && policy.scope_type == BudgetScope::Project && super::is_stopped(tx, policy.scope_id).await? {
+        if policy.status == HardStop
+            && policy.scope_type == BudgetScope::Project
+            && super::is_stopped(tx, policy.scope_id).await?
+        {
             Box::pin(tx.as_system(async |tx| stop(tx, &policy).await)).await?;
         }
     }

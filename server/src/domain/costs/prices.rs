@@ -16,7 +16,10 @@ const BUILT_IN: &[(&[&str], [f64; 4])] = &[
     (&["claude-fable-5-1", "claude-mythos-5-1"], [10.0, 0.25, 12.5, 50.0]),
     (&["claude-fable-5", "claude-mythos-5"], [10.0, 1.0, 12.5, 50.0]),
     (&["claude-opus-5-6", "claude-opus-5-5"], [4.0, 0.2, 5.0, 20.0]),
-    (&["claude-opus-5", "claude-opus-4-8", "claude-opus-4-7", "claude-opus-4-6", "claude-opus-4-5"], [5.0, 0.5, 6.25, 25.0]),
+    (
+        &["claude-opus-5", "claude-opus-4-8", "claude-opus-4-7", "claude-opus-4-6", "claude-opus-4-5"],
+        [5.0, 0.5, 6.25, 25.0],
+    ),
     (&["claude-opus-4-1", "claude-opus-4"], [15.0, 1.5, 18.75, 75.0]),
     (&["claude-sonnet-5-6", "claude-sonnet-5-5"], [2.0, 0.1, 2.5, 10.0]),
     (&["claude-sonnet-5"], [2.0, 0.2, 2.5, 10.0]),

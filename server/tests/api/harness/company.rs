@@ -121,6 +121,11 @@ impl Company {
         self.issue(json!({ "assigneeAgentId": agent.id })).await
     }
 
+    /// Has `caller` request an approval.
+    pub async fn ask(&self, caller: &Client, kind: &str, payload: Value) -> Record {
+        self.create_as(caller, "approvals", json!({ "type": kind, "payload": payload })).await
+    }
+
     /// "Run now". Returns the run.
     pub async fn wake(&self, agent: &Record) -> Record {
         Record::new("heartbeat-runs", self.act(agent, "wakeup").await)

@@ -35,6 +35,10 @@ impl Operation {
         format!("{} {}", self.method, self.path)
     }
 
+    pub fn names_a_record(&self) -> bool {
+        self.path.contains("Id}")
+    }
+
     pub fn parameter_count(&self) -> usize {
         self.path.matches('{').count()
     }

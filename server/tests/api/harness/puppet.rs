@@ -83,6 +83,18 @@ impl LiveRun {
         pipe.unwrap().write_all(format!("{line}\n").as_bytes()).unwrap();
     }
 
+    /// Starts a grandchild in a session of its own that ignores SIGTERM, and returns its process id.
+    pub async fn start_stubborn_child(&self) -> String {
+        let script = "import os, signal, time; os.setsid(); signal.signal(15, signal.SIG_IGN); \
+            print(os.getpid(), flush=True); time.sleep(600)";
+        self.shell(&format!("(python3 -c '{script}' > {}.child &)", self.id));
+        eventually("the grandchild to start", async || {
+            let printed = fs::read_to_string(self.folder.join(format!("{}.child", self.id))).unwrap_or_default();
+            printed.strip_suffix('\n').filter(|pid| is_alive(pid)).map(str::to_owned).ok_or(printed.clone())
+        })
+        .await
+    }
+
     /// Returns the run's record, once it has ended.
     pub async fn exit(&self, code: u8) -> Value {
         self.shell(&format!("exit {code}"));

@@ -12,7 +12,8 @@ use holdco::{
     server::Server,
     settings::{Options, Settings},
 };
-use sea_orm::ConnectionTrait;
+use holdco_entities::Timestamp;
+use sea_orm::{ConnectionTrait, DbBackend, Statement};
 use tempfile::TempDir;
 use tokio::sync::RwLock;
 
@@ -112,6 +113,29 @@ impl World {
         self.with_server(async |server| server.heartbeat.sweep().await).await.unwrap();
     }
 
+    /// Does what is otherwise done each hour.
+    pub async fn tidy(&self) {
+        self.with_server(async |server| server.heartbeat.tidy().await).await.unwrap();
+    }
+
+    pub fn time_until(&self, time: Timestamp) -> Duration {
+        Duration::from_millis((time.millis() - self.clock.now().millis()).try_into().unwrap())
+    }
+
+    pub fn next_midnight(&self) -> Timestamp {
+        Timestamp::start_of(self.clock.now().date()) + DAY
+    }
+
+    /// The files in which the database keeps this server's tables, if they are not in the data folder.
+    pub async fn database_files(&self) -> Vec<PathBuf> {
+        let Some(url) = &self.database_url else { return Vec::new() };
+        let database = sea_orm::Database::connect(url).await.unwrap();
+        database.execute_unprepared("CHECKPOINT").await.unwrap();
+        let sql = "SELECT oid::text FROM pg_database WHERE datname = current_database()";
+        let row = database.query_one_raw(Statement::from_string(DbBackend::Postgres, sql)).await.unwrap().unwrap();
+        files_under(&postgres::folder().join("data/base").join(row.try_get_by_index::<String>(0).unwrap()))
+    }
+
     /// Changes the database behind the server's back, to damage it or to fill it.
     pub async fn execute_sql(&self, sql: &str) {
         match &self.database_url {
@@ -127,4 +151,10 @@ impl World {
             }
         }
     }
+}
+
+/// At any depth.
+pub fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
+    entries.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path).collect()
 }

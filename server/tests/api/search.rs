@@ -1,0 +1,72 @@
+//! Search finds the same issues on both databases, in any script.
+
+use crate::harness::*;
+
+async fn found(company: &Company, query: &str) -> Value {
+    let query = serde_urlencoded::to_string([("q", query)]).unwrap();
+    let listed = each(&company.read(&format!("issues?{query}")).await, "title");
+    assert_eq!(each(&company.read(&format!("search?{query}")).await["results"], "title"), listed);
+    listed
+}
+
+#[apply(on_both_databases)]
+async fn case_is_folded_and_text_without_spaces_is_found_down_to_one_character(acme: Company) {
+    let cases = [
+        ("Ремонт ДОРОГИ", vec!["дороги", "РЕМ"]),
+        ("Die Straße", vec!["STRASSE", "straße"]),
+        ("ΟΔΟΣ Σόλωνος", vec!["οδος", "ΣΌΛΩΝΟΣ"]),
+        ("İstanbul cafe\u{301}", vec!["istanbul", "CAFÉ"]),
+        ("修复登录页面", vec!["登录", "复", "面", "复登录页"]),
+        ("データベースを更新", vec!["ベース", "更", "ﾃﾞｰﾀ"]),
+        ("로그인오류", vec!["오류", "그"]),
+        ("แก้ไขหน้าแรก", vec!["หน้า", "ข"]),
+        ("إصلاح الصفحة", vec!["الصفحة"]),
+        ("हिन्दी अनुवाद", vec!["हिन्दी"]),
+        ("parseConfig in user_id.rs 🚀", vec!["config", "user_id", "🚀"]),
+    ];
+    for (title, _) in &cases {
+        acme.issue(json!({ "title": title })).await;
+    }
+    acme.world.company("Rival").await.issue(json!({ "title": "登录 дороги" })).await;
+    for (title, queries) in cases {
+        for query in queries {
+            assert_eq!(found(&acme, query).await, json!([title]), "{query}");
+        }
+    }
+    assert_eq!(found(&acme, "录登").await, json!([]));
+}
+
+#[apply(on_both_databases)]
+async fn a_query_is_only_ever_words(acme: Company) {
+    acme.issue(json!({ "title": "Paint the shed" })).await;
+    for query in ["\"paint", "paint*", "(paint) & shed:", "paint'", "-paint\\"] {
+        assert_eq!(found(&acme, query).await, json!(["Paint the shed"]), "{query}");
+    }
+    for query in ["%", "_", "*", "paint OR fence", "NOT fence", "'\""] {
+        assert_eq!(found(&acme, query).await, json!([]), "{query}");
+    }
+}
+
+#[apply(on_both_databases)]
+async fn the_index_follows_edits_comments_and_deletion(acme: Company) {
+    let issue = acme.issue(json!({ "title": "Paint", "description": "The shed" })).await;
+    acme.comment(&issue, "Use turquoise.").await;
+    acme.patch(&issue, json!({ "description": "The fence" })).await;
+    for (query, titles) in
+        [("shed", vec![]), ("fence", vec!["Paint"]), ("turq", vec!["Paint"]), ("acm-1", vec!["Paint"])]
+    {
+        assert_eq!(found(&acme, query).await, json!(titles), "{query}");
+    }
+    acme.delete(&issue).await;
+    acme.issue(json!({})).await;
+    assert_eq!(found(&acme, "turquoise").await, json!([]));
+}
+
+#[apply(on_both_databases)]
+async fn a_very_long_word_or_text_is_stored_and_found(acme: Company) {
+    let words: String = (0..55_000).map(|number| format!("w{number:06}x ")).collect();
+    acme.issue(json!({ "title": "Long", "description": format!("{words}{}", "я".repeat(4000)) })).await;
+    for query in ["w000000x", "w054999x", &"я".repeat(100)] {
+        assert_eq!(found(&acme, query).await, json!(["Long"]));
+    }
+}
