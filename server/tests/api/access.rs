@@ -13,6 +13,7 @@ const OPEN: &[&str] = &[
     "POST /auth/invitation",
     "POST /auth/join",
     "POST /auth/sign-in",
+    "POST /routine-triggers/public/{triggerId}/fire",
 ];
 
 fn operations() -> Vec<Operation> {

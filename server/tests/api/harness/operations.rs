@@ -113,6 +113,14 @@ impl Samples {
         add("{secretId}", &company.create("secrets", json!({ "name": name, "value": "A value." })).await["id"]);
         add("{userId}", &json!(company.person(&name, "member").await.id));
         add("{invitationId}", &post(format!("{company}/invitations"), json!({})).await["id"]);
+        // No walk deletes a label, so nothing is sent.
+        let silent = json!({ "name": name, "url": company.origin(), "attention": false, "events": ["label.deleted"] });
+        add("{destinationId}", &company.create("destinations", silent).await["id"]);
+        let routine = json!({ "title": name, "assigneeAgentId": company.agent("Idle").await.id });
+        let routine = company.create("routines", routine).await;
+        add("{routineId}", &routine["id"]);
+        add("{routineRunId}", &company.act(&routine, "run").await["id"]);
+        add("{triggerId}", &post(format!("{routine}/triggers"), json!({ "kind": "webhook" })).await["trigger"]["id"]);
         add("keys/{keyId}", &post(format!("{agent}/keys"), json!({})).await["id"]);
         add("board-tokens/{keyId}", &post("/board-tokens".into(), json!({})).await["id"]);
         add("adapters/{key}", &json!("process"));
