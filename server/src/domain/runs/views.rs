@@ -112,7 +112,9 @@ pub async fn show(db: &Db, record: Model) -> Result<Run> {
 }
 
 pub async fn detail(db: &Db, record: Model, with_output: bool) -> Result<RunDetail> {
-    let result = db.one(run_result::Entity::find_by_id(record.id)).await?.filter(|_| with_output);
+    // The run may have ended since its record was read, and a live one must not show a result.
+    let is_shown = with_output && record.phase.is_none();
+    let result = if is_shown { db.one(run_result::Entity::find_by_id(record.id)).await? } else { None };
     let mut run = show(db, record).await?;
     let issue = db.get_many(run.record.company_id, Vec::from_iter(run.record.issue_id)).await?.pop();
     let mut wake = briefing::wake_payload(db, &run.record, issue).await?;
