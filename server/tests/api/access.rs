@@ -94,9 +94,10 @@ async fn each_rule_lets_in_its_own_callers_and_no_others(acme: Company) {
         let path = operation.path_with(&samples, &samples);
         // An unknown parameter is refused last, once the caller is admitted and the records are found.
         let harmless = format!("{path}?unknown=1");
+        let run = if operation.path.contains("{chatId}") { &samples.chat_run } else { &samples.run };
         match FOR_AGENTS.contains(&operation.access.as_str()) {
-            false => walk.expect(&operation, &samples.run, &path, &[403]).await,
-            true => walk.expect(&operation, &samples.run, &harmless, &[400]).await,
+            false => walk.expect(&operation, run, &path, &[403]).await,
+            true => walk.expect(&operation, run, &harmless, &[400]).await,
         }
         match operation.access.as_str() {
             "agent" => walk.expect(&operation, &acme, &path, &[401]).await,

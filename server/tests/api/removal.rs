@@ -74,6 +74,7 @@ async fn a_company_goes_with_all_that_it_owns_and_nothing_of_anothers(acme: Comp
 
     acme.act(&acme, "archive").await;
     ours.run.ended().await;
+    ours.chat_run.ended().await;
     acme.delete(&acme).await;
     for operation in Operation::all(&acme.get("/openapi.json").await) {
         if operation.method == Method::GET && operation.names_a_record() {

@@ -33,7 +33,9 @@ pub use macro_rules_attribute::apply;
 pub use reqwest::Method;
 pub use serde_json::{Value, json};
 
-pub use self::{agent_clis::*, checks::*, cli::*, client::*, company::*, operations::*, people::*, puppet::*, world::*};
+pub use self::{
+    agent_clis::*, checks::*, cli::*, client::*, company::*, operations::*, people::*, puppet::*, world::*,
+};
 
 /// Turns `async fn name(acme: Company)` into the tests `name::sqlite` and `name::postgres`.
 macro_rules! on_both_databases {

@@ -72,6 +72,8 @@ impl Operation {
 pub struct Samples {
     /// A live run of the sample agent, on the sample issue.
     pub run: LiveRun,
+    /// The only kind of run that can read the sample chat.
+    pub chat_run: LiveRun,
     values: HashMap<&'static str, String>,
 }
 
@@ -121,12 +123,18 @@ impl Samples {
         add("{routineId}", &routine["id"]);
         add("{routineRunId}", &company.act(&routine, "run").await["id"]);
         add("{triggerId}", &post(format!("{routine}/triggers"), json!({ "kind": "webhook" })).await["trigger"]["id"]);
+        let talker = company.puppet("Talker").await;
+        add("{chatId}", &company.create("chats", json!({ "agentId": talker.id, "body": "Hello." })).await["id"]);
+        let chat_run = talker.next_run().await;
+        add("{squadId}", &company.create("squads", json!({ "name": name, "leaderAgentId": agent.id })).await["id"]);
+        let question = json!({ "kind": "request_confirmation", "payload": { "version": 1, "prompt": "Ship it?" } });
+        add("{interactionId}", &run.post(format!("{issue}/interactions"), question).await["id"]);
         add("keys/{keyId}", &post(format!("{agent}/keys"), json!({})).await["id"]);
         add("board-tokens/{keyId}", &post("/board-tokens".into(), json!({})).await["id"]);
         add("adapters/{key}", &json!("process"));
         add("documents/{key}", &json!(name));
         add("skills/{key}", &json!(name));
-        Self { run, values }
+        Self { run, chat_run, values }
     }
 
     /// The sample for a field or parameter such as `agentId`.
