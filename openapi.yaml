@@ -48,6 +48,8 @@ components:
       - company.paused
       - company.resumed
       - company.archived
+      - company.imported
+      - company.exported
       - company.deleted
       - goal.created
       - goal.updated
@@ -246,6 +248,21 @@ components:
       - label
       - schema
       - type
+      type: object
+    AdapterChoice:
+      properties:
+        adapterConfig:
+          additionalProperties: {}
+          description: Laid over the package's config if that is for the same adapter, and in place of it if not.
+          propertyNames:
+            type: string
+          type:
+          - object
+          - 'null'
+        adapterType:
+          $ref: '#/components/schemas/Name'
+      required:
+      - adapterType
       type: object
     AdapterTrial:
       properties:
@@ -590,6 +607,12 @@ components:
       - researcher
       - general
       type: string
+    AgentSelection:
+      oneOf:
+      - $ref: '#/components/schemas/AllAgents'
+      - items:
+          type: string
+        type: array
     AgentStatus:
       enum:
       - idle
@@ -598,6 +621,10 @@ components:
       - error
       - pending_approval
       - terminated
+      type: string
+    AllAgents:
+      enum:
+      - all
       type: string
     Amounts:
       allOf:
@@ -830,6 +857,8 @@ components:
       - issue_on_hold
       - agent_error
       - agent_paused
+      - secret_missing
+      - import_paused
       - destination_failing
       - routine_paused
       - issue_stalled
@@ -1197,6 +1226,12 @@ components:
       - id
       - label
       type: object
+    CollisionStrategy:
+      enum:
+      - rename
+      - skip
+      - replace
+      type: string
     Color:
       description: 'a colour such as #3b82f6'
       maxLength: 7
@@ -1433,6 +1468,10 @@ components:
           oneOf:
           - $ref: '#/components/schemas/RunId'
           - type: 'null'
+        secretId:
+          oneOf:
+          - $ref: '#/components/schemas/SecretId'
+          - type: 'null'
         userIds:
           description: 'The people whom it is for: an issue''s reviewers, or whom a question is addressed to.'
           items:
@@ -1448,6 +1487,7 @@ components:
       - issueIdentifier
       - routineId
       - runId
+      - secretId
       - userIds
       type: object
     ConcurrencyPolicy:
@@ -2337,6 +2377,176 @@ components:
       - details
       - error
       type: object
+    ExportCounts:
+      properties:
+        agents:
+          minimum: 0
+          type: integer
+        files:
+          minimum: 0
+          type: integer
+        issues:
+          description: With the routines.
+          minimum: 0
+          type: integer
+        projects:
+          minimum: 0
+          type: integer
+        skills:
+          minimum: 0
+          type: integer
+      required:
+      - agents
+      - files
+      - issues
+      - projects
+      - skills
+      type: object
+    ExportFidelity:
+      description: What an export of everything would lose.
+      properties:
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        counts:
+          $ref: '#/components/schemas/ExportCounts'
+        generatedAt:
+          $ref: '#/components/schemas/Timestamp'
+        schema:
+          type: string
+        warnings:
+          items:
+            $ref: '#/components/schemas/FidelityWarning'
+          type: array
+      required:
+      - companyId
+      - counts
+      - generatedAt
+      - schema
+      - warnings
+      type: object
+    ExportRequest:
+      properties:
+        agents:
+          description: Only these agents, by id or name. Like the next four, it includes its part unless it is empty.
+          items:
+            type: string
+          type:
+          - array
+          - 'null'
+        expandReferencedSkills:
+          description: Skills always leave whole, so this changes nothing.
+          type:
+          - boolean
+          - 'null'
+        include:
+          oneOf:
+          - $ref: '#/components/schemas/PackageParts'
+          - type: 'null'
+        issues:
+          description: Only these issues, by id or identifier, and these routines, by id.
+          items:
+            type: string
+          type:
+          - array
+          - 'null'
+        projectIssues:
+          description: Only the issues and routines of these projects.
+          items:
+            type: string
+          type:
+          - array
+          - 'null'
+        projects:
+          description: Only these projects, by id or name.
+          items:
+            type: string
+          type:
+          - array
+          - 'null'
+        selectedFiles:
+          description: Only these files.
+          items:
+            type: string
+          type:
+          - array
+          - 'null'
+        sidebarOrder:
+          additionalProperties: {}
+          description: Holdco has no such order, so this changes nothing.
+          propertyNames:
+            type: string
+          type:
+          - object
+          - 'null'
+        skills:
+          description: Only these skills, by name. Without `include.skills`, the default is those that the agents have.
+          items:
+            type: string
+          type:
+          - array
+          - 'null'
+      type: object
+    ExportedFile:
+      properties:
+        kind:
+          type: string
+        path:
+          type: string
+      required:
+      - kind
+      - path
+      type: object
+    ExportedPackage:
+      properties:
+        counts:
+          $ref: '#/components/schemas/ExportCounts'
+        fileInventory:
+          items:
+            $ref: '#/components/schemas/ExportedFile'
+          type: array
+        files:
+          additionalProperties:
+            $ref: '#/components/schemas/PackageFile'
+          propertyNames:
+            type: string
+          type: object
+        manifest:
+          $ref: '#/components/schemas/PackageManifest'
+        paperclipExtensionPath:
+          type: string
+        rootPath:
+          type: string
+        warnings:
+          description: What was left out or masked.
+          items:
+            type: string
+          type: array
+      required:
+      - counts
+      - fileInventory
+      - files
+      - manifest
+      - paperclipExtensionPath
+      - rootPath
+      - warnings
+      type: object
+    FidelityWarning:
+      properties:
+        code:
+          type: string
+        message:
+          type: string
+        severity:
+          type: string
+      required:
+      - code
+      - message
+      - severity
+      type: object
+    FileEncoding:
+      enum:
+      - base64
+      type: string
     FinishedIssue:
       allOf:
       - $ref: '#/components/schemas/IssueSummary'
@@ -2619,12 +2829,370 @@ components:
       maximum: 8784
       minimum: 1
       type: integer
+    ImportAction:
+      enum:
+      - created
+      - updated
+      - skipped
+      - unchanged
+      type: string
     ImportOutcome:
       enum:
       - created
       - updated
       - unchanged
       type: string
+    ImportPlan:
+      properties:
+        agentPlans:
+          items:
+            $ref: '#/components/schemas/PlannedAgent'
+          type: array
+        budgetMonthlyCents:
+          format: int64
+          type: integer
+        companyAction:
+          $ref: '#/components/schemas/PlannedAction'
+        companyName:
+          type: string
+        goalPlans:
+          items:
+            $ref: '#/components/schemas/PlannedRecord'
+          type: array
+        issuePlans:
+          items:
+            $ref: '#/components/schemas/PlannedTask'
+          type: array
+        projectPlans:
+          items:
+            $ref: '#/components/schemas/PlannedProject'
+          type: array
+        skillPlans:
+          items:
+            $ref: '#/components/schemas/PlannedRecord'
+          type: array
+        squadPlans:
+          items:
+            $ref: '#/components/schemas/PlannedRecord'
+          type: array
+      required:
+      - agentPlans
+      - budgetMonthlyCents
+      - companyAction
+      - companyName
+      - goalPlans
+      - issuePlans
+      - projectPlans
+      - skillPlans
+      - squadPlans
+      type: object
+    ImportPreview:
+      properties:
+        collisionStrategy:
+          $ref: '#/components/schemas/CollisionStrategy'
+        envInputs:
+          items:
+            $ref: '#/components/schemas/ImportedInput'
+          type: array
+        errors:
+          description: With any, the import would be refused.
+          items:
+            type: string
+          type: array
+        files:
+          additionalProperties:
+            $ref: '#/components/schemas/PackageFile'
+          propertyNames:
+            type: string
+          type: object
+        include:
+          $ref: '#/components/schemas/PackageParts'
+        manifest:
+          $ref: '#/components/schemas/PackageManifest'
+        plan:
+          $ref: '#/components/schemas/ImportPlan'
+        selectedAgentSlugs:
+          items:
+            type: string
+          type: array
+        targetCompanyId:
+          oneOf:
+          - $ref: '#/components/schemas/CompanyId'
+          - type: 'null'
+        targetCompanyName:
+          type:
+          - string
+          - 'null'
+        warnings:
+          items:
+            type: string
+          type: array
+      required:
+      - collisionStrategy
+      - envInputs
+      - errors
+      - files
+      - include
+      - manifest
+      - plan
+      - selectedAgentSlugs
+      - targetCompanyId
+      - targetCompanyName
+      - warnings
+      type: object
+    ImportRequest:
+      properties:
+        adapterOverrides:
+          additionalProperties:
+            $ref: '#/components/schemas/AdapterChoice'
+          description: By an agent's slug.
+          propertyNames:
+            type: string
+          type:
+          - object
+          - 'null'
+        agents:
+          oneOf:
+          - $ref: '#/components/schemas/AgentSelection'
+          - type: 'null'
+        collisionStrategy:
+          oneOf:
+          - $ref: '#/components/schemas/CollisionStrategy'
+            description: What to do with a name that the company has already. The default is `rename`.
+          - type: 'null'
+        defaultAdapter:
+          oneOf:
+          - $ref: '#/components/schemas/AdapterChoice'
+            description: For the agents that name no adapter, or one that this server lacks. The default is `claude_local`.
+          - type: 'null'
+        include:
+          oneOf:
+          - $ref: '#/components/schemas/PackageParts'
+          - type: 'null'
+        nameOverrides:
+          additionalProperties:
+            $ref: '#/components/schemas/Name'
+          description: Other names for agents and projects, by slug.
+          propertyNames:
+            type: string
+          type:
+          - object
+          - 'null'
+        pauseAutomations:
+          description: Agents and routines always arrive paused, so this changes nothing.
+          type:
+          - boolean
+          - 'null'
+        secretValues:
+          additionalProperties:
+            type: string
+          description: Values for the `envInputs`, under `NAME`, `agent:<slug>:NAME` or `project:<slug>:NAME`.
+          propertyNames:
+            type: string
+          type:
+          - object
+          - 'null'
+        selectedFiles:
+          description: Only these files of the package.
+          items:
+            type: string
+          type:
+          - array
+          - 'null'
+        source:
+          oneOf:
+          - $ref: '#/components/schemas/PackageSource'
+            description: Left out when the package is an archive in the request's body.
+          - type: 'null'
+        target:
+          oneOf:
+          - $ref: '#/components/schemas/ImportTarget'
+            description: The default is a new company, or the one in the path.
+          - type: 'null'
+      type: object
+    ImportResult:
+      allOf:
+      - $ref: '#/components/schemas/ImportedRecords'
+      - properties:
+          company:
+            $ref: '#/components/schemas/ImportedCompany'
+        required:
+        - company
+        type: object
+    ImportTarget:
+      oneOf:
+      - properties:
+          mode:
+            enum:
+            - new_company
+            type: string
+          newCompanyName:
+            oneOf:
+            - $ref: '#/components/schemas/Name'
+            - type: 'null'
+        required:
+        - mode
+        type: object
+      - properties:
+          companyId:
+            $ref: '#/components/schemas/CompanyId'
+          mode:
+            enum:
+            - existing_company
+            type: string
+        required:
+        - companyId
+        - mode
+        type: object
+    ImportedAgent:
+      allOf:
+      - $ref: '#/components/schemas/ImportedRecord'
+      - properties:
+          approvalId:
+            oneOf:
+            - $ref: '#/components/schemas/ApprovalId'
+              description: The hire's approval, in a company that gates hires.
+            - type: 'null'
+          runtime:
+            oneOf:
+            - $ref: '#/components/schemas/PlannedRuntime'
+            - type: 'null'
+        required:
+        - approvalId
+        - runtime
+        type: object
+    ImportedCompany:
+      properties:
+        action:
+          $ref: '#/components/schemas/ImportAction'
+        budgetMonthlyCents:
+          format: int64
+          type: integer
+        id:
+          $ref: '#/components/schemas/CompanyId'
+        issuePrefix:
+          type: string
+        name:
+          type: string
+      required:
+      - action
+      - budgetMonthlyCents
+      - id
+      - issuePrefix
+      - name
+      type: object
+    ImportedInput:
+      allOf:
+      - $ref: '#/components/schemas/PackagedInput'
+      - properties:
+          source:
+            $ref: '#/components/schemas/InputSource'
+            description: Where its value comes from.
+        required:
+        - source
+        type: object
+    ImportedPackageSkill:
+      allOf:
+      - $ref: '#/components/schemas/ImportedRecord'
+      - properties:
+          key:
+            description: The same as `name`.
+            type: string
+          originalKey:
+            type: string
+          originalSlug:
+            type: string
+        required:
+        - key
+        - originalKey
+        - originalSlug
+        type: object
+    ImportedRecord:
+      properties:
+        action:
+          $ref: '#/components/schemas/ImportAction'
+        id:
+          format: uuid
+          type:
+          - string
+          - 'null'
+        name:
+          type: string
+        reason:
+          type:
+          - string
+          - 'null'
+        slug:
+          type: string
+      required:
+      - action
+      - id
+      - name
+      - reason
+      - slug
+      type: object
+    ImportedRecords:
+      properties:
+        agents:
+          items:
+            $ref: '#/components/schemas/ImportedAgent'
+          type: array
+        envInputs:
+          items:
+            $ref: '#/components/schemas/ImportedInput'
+          type: array
+        goals:
+          items:
+            $ref: '#/components/schemas/ImportedRecord'
+          type: array
+        issues:
+          items:
+            $ref: '#/components/schemas/ImportedRecord'
+          type: array
+        projects:
+          items:
+            $ref: '#/components/schemas/ImportedRecord'
+          type: array
+        routines:
+          items:
+            $ref: '#/components/schemas/ImportedRoutine'
+          type: array
+        skills:
+          items:
+            $ref: '#/components/schemas/ImportedPackageSkill'
+          type: array
+        squads:
+          items:
+            $ref: '#/components/schemas/ImportedRecord'
+          type: array
+        warnings:
+          items:
+            type: string
+          type: array
+      required:
+      - agents
+      - envInputs
+      - goals
+      - issues
+      - projects
+      - routines
+      - skills
+      - squads
+      - warnings
+      type: object
+    ImportedRoutine:
+      allOf:
+      - $ref: '#/components/schemas/ImportedRecord'
+      - properties:
+          status:
+            $ref: '#/components/schemas/RoutineStatus'
+          title:
+            description: The same as `name`.
+            type: string
+        required:
+        - status
+        - title
+        type: object
     ImportedSkill:
       allOf:
       - $ref: '#/components/schemas/Skill'
@@ -2774,6 +3342,23 @@ components:
       - open
       - resolved
       - dismissed
+      type: string
+    InputKind:
+      enum:
+      - secret
+      - plain
+      type: string
+    InputRequirement:
+      enum:
+      - required
+      - optional
+      type: string
+    InputSource:
+      enum:
+      - request
+      - package
+      - company
+      - missing
       type: string
     Interaction:
       properties:
@@ -4117,6 +4702,709 @@ components:
       - status
       - title
       type: object
+    PackageFile:
+      description: A file's text, or its bytes in Base64.
+      oneOf:
+      - type: string
+      - properties:
+          data:
+            type: string
+          encoding:
+            $ref: '#/components/schemas/FileEncoding'
+        required:
+        - encoding
+        - data
+        type: object
+    PackageManifest:
+      properties:
+        agents:
+          items:
+            $ref: '#/components/schemas/PackagedAgent'
+          type: array
+        company:
+          $ref: '#/components/schemas/PackagedCompany'
+        envInputs:
+          items:
+            $ref: '#/components/schemas/PackagedInput'
+          type: array
+        goals:
+          items:
+            $ref: '#/components/schemas/PackagedGoal'
+          type: array
+        issues:
+          description: Routines too.
+          items:
+            $ref: '#/components/schemas/PackagedTask'
+          type: array
+        labels:
+          items:
+            $ref: '#/components/schemas/PackagedLabel'
+          type: array
+        projects:
+          items:
+            $ref: '#/components/schemas/PackagedProject'
+          type: array
+        schemaVersion:
+          format: int64
+          type: integer
+        skills:
+          items:
+            $ref: '#/components/schemas/PackagedSkill'
+          type: array
+        teams:
+          items:
+            $ref: '#/components/schemas/PackagedTeam'
+          type: array
+      required:
+      - agents
+      - company
+      - envInputs
+      - goals
+      - issues
+      - labels
+      - projects
+      - schemaVersion
+      - skills
+      - teams
+      type: object
+    PackageParts:
+      description: The parts of a package to take. Only `company` and `agents` default to `true`.
+      properties:
+        agents:
+          default: true
+          description: With their teams and the package's skills.
+          type: boolean
+        company:
+          default: true
+          description: Its profile, budgets and goals.
+          type: boolean
+        issues:
+          default: false
+          description: With routines and labels.
+          type: boolean
+        projects:
+          default: false
+          type: boolean
+        skills:
+          default: false
+          type: boolean
+      type: object
+    PackageSource:
+      oneOf:
+      - properties:
+          expectedFileCount:
+            description: Refuses the package if it has fewer files.
+            minimum: 0
+            type:
+            - integer
+            - 'null'
+          files:
+            additionalProperties:
+              $ref: '#/components/schemas/PackageFile'
+            description: By path. A folder that wraps them all is found without `rootPath`.
+            propertyNames:
+              type: string
+            type: object
+          rootPath:
+            type:
+            - string
+            - 'null'
+          type:
+            enum:
+            - inline
+            type: string
+        required:
+        - files
+        - type
+        type: object
+      - description: A git repository on any host. Paperclip's `github` means the same.
+        properties:
+          path:
+            description: The package's folder in the repository.
+            type:
+            - string
+            - 'null'
+          ref:
+            description: A branch, a tag or a whole commit id.
+            type:
+            - string
+            - 'null'
+          type:
+            enum:
+            - git
+            type: string
+          url:
+            type: string
+        required:
+        - url
+        - type
+        type: object
+      - description: The absolute path of a folder on the server's machine. Only for the server's owner.
+        properties:
+          path:
+            type: string
+          type:
+            enum:
+            - folder
+            type: string
+        required:
+        - path
+        - type
+        type: object
+      - description: One of `GET /api/starters`.
+        properties:
+          slug:
+            type: string
+          type:
+            enum:
+            - starter
+            type: string
+        required:
+        - slug
+        - type
+        type: object
+    PackagedAgent:
+      properties:
+        adapterConfig:
+          additionalProperties: {}
+          description: Without `env` and `headers`, which are among the `envInputs`.
+          propertyNames:
+            type: string
+          type: object
+        adapterType:
+          description: '`null` if the package names none.'
+          type:
+          - string
+          - 'null'
+        budgets:
+          items:
+            $ref: '#/components/schemas/PackagedBudget'
+          type: array
+        bundledSkills:
+          description: Which of the bundled skills it has. `null` is the usual ones.
+          items:
+            type: string
+          type:
+          - array
+          - 'null'
+        canCreateAgents:
+          type:
+          - boolean
+          - 'null'
+        capabilities:
+          type:
+          - string
+          - 'null'
+        contextMode:
+          oneOf:
+          - $ref: '#/components/schemas/ContextMode'
+          - type: 'null'
+        icon:
+          type:
+          - string
+          - 'null'
+        metadata:
+          additionalProperties: {}
+          propertyNames:
+            type: string
+          type:
+          - object
+          - 'null'
+        name:
+          type: string
+        path:
+          type: string
+        private:
+          description: It works only for whoever imports it.
+          type: boolean
+        promptTemplate:
+          type:
+          - string
+          - 'null'
+        reportsToSlug:
+          type:
+          - string
+          - 'null'
+        role:
+          $ref: '#/components/schemas/AgentRole'
+        runtimeConfig:
+          $ref: '#/components/schemas/RuntimeConfig'
+        skills:
+          description: As the package names them.
+          items:
+            type: string
+          type: array
+        slug:
+          type: string
+        title:
+          type:
+          - string
+          - 'null'
+        workingHours:
+          oneOf:
+          - $ref: '#/components/schemas/WorkingHours'
+          - type: 'null'
+      required:
+      - adapterConfig
+      - adapterType
+      - budgets
+      - bundledSkills
+      - canCreateAgents
+      - capabilities
+      - contextMode
+      - icon
+      - metadata
+      - name
+      - path
+      - private
+      - promptTemplate
+      - reportsToSlug
+      - role
+      - runtimeConfig
+      - skills
+      - slug
+      - title
+      - workingHours
+      type: object
+    PackagedBudget:
+      properties:
+        amount:
+          description: In cents.
+          format: int64
+          type: integer
+        hardStopEnabled:
+          type:
+          - boolean
+          - 'null'
+        warnPercent:
+          format: int64
+          type:
+          - integer
+          - 'null'
+        windowHours:
+          format: int64
+          type:
+          - integer
+          - 'null'
+        windowKind:
+          oneOf:
+          - $ref: '#/components/schemas/BudgetWindow'
+            description: '`null` is the calendar month.'
+          - type: 'null'
+      required:
+      - amount
+      - hardStopEnabled
+      - warnPercent
+      - windowHours
+      - windowKind
+      type: object
+    PackagedCompany:
+      properties:
+        budgets:
+          items:
+            $ref: '#/components/schemas/PackagedBudget'
+          type: array
+        description:
+          type:
+          - string
+          - 'null'
+        name:
+          type: string
+        path:
+          type: string
+        requireBoardApprovalForNewAgents:
+          type:
+          - boolean
+          - 'null'
+        workingHours:
+          oneOf:
+          - $ref: '#/components/schemas/WorkingHours'
+          - type: 'null'
+      required:
+      - budgets
+      - description
+      - name
+      - path
+      - requireBoardApprovalForNewAgents
+      - workingHours
+      type: object
+    PackagedGoal:
+      properties:
+        description:
+          type:
+          - string
+          - 'null'
+        level:
+          $ref: '#/components/schemas/GoalLevel'
+        ownerAgentSlug:
+          type:
+          - string
+          - 'null'
+        parentSlug:
+          type:
+          - string
+          - 'null'
+        slug:
+          type: string
+        status:
+          $ref: '#/components/schemas/GoalStatus'
+        title:
+          type: string
+      required:
+      - description
+      - level
+      - ownerAgentSlug
+      - parentSlug
+      - slug
+      - status
+      - title
+      type: object
+    PackagedInput:
+      description: A variable or a header that an agent or a project needs a value for.
+      properties:
+        agentSlug:
+          type:
+          - string
+          - 'null'
+        defaultValue:
+          type:
+          - string
+          - 'null'
+        description:
+          type:
+          - string
+          - 'null'
+        isHeader:
+          type: boolean
+        key:
+          type: string
+        kind:
+          $ref: '#/components/schemas/InputKind'
+        projectSlug:
+          type:
+          - string
+          - 'null'
+        requirement:
+          $ref: '#/components/schemas/InputRequirement'
+        scheme:
+          description: What a header has before the value, such as `Bearer`.
+          type:
+          - string
+          - 'null'
+        secret:
+          description: The company's secret that holds the value. The default is one named as the input.
+          type:
+          - string
+          - 'null'
+      required:
+      - agentSlug
+      - defaultValue
+      - description
+      - isHeader
+      - key
+      - kind
+      - projectSlug
+      - requirement
+      - scheme
+      - secret
+      type: object
+    PackagedLabel:
+      properties:
+        color:
+          type: string
+        name:
+          type: string
+      required:
+      - color
+      - name
+      type: object
+    PackagedMilestone:
+      properties:
+        description:
+          type:
+          - string
+          - 'null'
+        name:
+          type: string
+        targetDate:
+          type:
+          - string
+          - 'null'
+      required:
+      - description
+      - name
+      - targetDate
+      type: object
+    PackagedProject:
+      properties:
+        budgets:
+          items:
+            $ref: '#/components/schemas/PackagedBudget'
+          type: array
+        color:
+          type:
+          - string
+          - 'null'
+        description:
+          type:
+          - string
+          - 'null'
+        goalSlugs:
+          items:
+            type: string
+          type: array
+        leadAgentSlug:
+          type:
+          - string
+          - 'null'
+        milestones:
+          items:
+            $ref: '#/components/schemas/PackagedMilestone'
+          type: array
+        name:
+          type: string
+        path:
+          type: string
+        reviewerSlugs:
+          items:
+            type: string
+          type: array
+        slug:
+          type: string
+        status:
+          oneOf:
+          - $ref: '#/components/schemas/ProjectStatus'
+          - type: 'null'
+        targetDate:
+          type:
+          - string
+          - 'null'
+      required:
+      - budgets
+      - color
+      - description
+      - goalSlugs
+      - leadAgentSlug
+      - milestones
+      - name
+      - path
+      - reviewerSlugs
+      - slug
+      - status
+      - targetDate
+      type: object
+    PackagedRoutine:
+      properties:
+        catchUpPolicy:
+          oneOf:
+          - $ref: '#/components/schemas/CatchUpPolicy'
+          - type: 'null'
+        concurrencyPolicy:
+          oneOf:
+          - $ref: '#/components/schemas/ConcurrencyPolicy'
+          - type: 'null'
+        mode:
+          oneOf:
+          - $ref: '#/components/schemas/RoutineMode'
+          - type: 'null'
+        status:
+          $ref: '#/components/schemas/RoutineStatus'
+          description: What it is once the import has been started.
+        triggers:
+          items:
+            $ref: '#/components/schemas/PackagedTrigger'
+          type: array
+        variables:
+          items:
+            $ref: '#/components/schemas/RoutineVariable'
+          type: array
+      required:
+      - catchUpPolicy
+      - concurrencyPolicy
+      - mode
+      - status
+      - triggers
+      - variables
+      type: object
+    PackagedSkill:
+      properties:
+        description:
+          type: string
+        key:
+          type: string
+        name:
+          description: Its name in the catalogue.
+          type: string
+        path:
+          type: string
+        slug:
+          type: string
+        upstream:
+          oneOf:
+          - $ref: '#/components/schemas/SkillSource'
+            description: Where a refresh finds the skill, if the package has only a stub of it.
+          - type: 'null'
+      required:
+      - description
+      - key
+      - name
+      - path
+      - slug
+      - upstream
+      type: object
+    PackagedTask:
+      properties:
+        assigneeAgentSlug:
+          type:
+          - string
+          - 'null'
+        assigneeTeamSlug:
+          type:
+          - string
+          - 'null'
+        billingCode:
+          type:
+          - string
+          - 'null'
+        blockedBySlugs:
+          items:
+            type: string
+          type: array
+        description:
+          type:
+          - string
+          - 'null'
+        goalSlug:
+          type:
+          - string
+          - 'null'
+        identifier:
+          type:
+          - string
+          - 'null'
+        labelNames:
+          items:
+            type: string
+          type: array
+        milestone:
+          type:
+          - string
+          - 'null'
+        parentSlug:
+          type:
+          - string
+          - 'null'
+        path:
+          type: string
+        priority:
+          $ref: '#/components/schemas/Priority'
+        projectSlug:
+          type:
+          - string
+          - 'null'
+        recurring:
+          type: boolean
+        reviewerSlugs:
+          items:
+            type: string
+          type:
+          - array
+          - 'null'
+        routine:
+          oneOf:
+          - $ref: '#/components/schemas/PackagedRoutine'
+          - type: 'null'
+        slug:
+          type: string
+        status:
+          $ref: '#/components/schemas/IssueStatus'
+        title:
+          type: string
+      required:
+      - assigneeAgentSlug
+      - assigneeTeamSlug
+      - billingCode
+      - blockedBySlugs
+      - description
+      - goalSlug
+      - identifier
+      - labelNames
+      - milestone
+      - parentSlug
+      - path
+      - priority
+      - projectSlug
+      - recurring
+      - reviewerSlugs
+      - routine
+      - slug
+      - status
+      - title
+      type: object
+    PackagedTeam:
+      properties:
+        description:
+          type:
+          - string
+          - 'null'
+        managerSlug:
+          type:
+          - string
+          - 'null'
+        memberSlugs:
+          items:
+            type: string
+          type: array
+        name:
+          type: string
+        path:
+          type: string
+        slug:
+          type: string
+      required:
+      - description
+      - managerSlug
+      - memberSlugs
+      - name
+      - path
+      - slug
+      type: object
+    PackagedTrigger:
+      properties:
+        cronExpression:
+          type:
+          - string
+          - 'null'
+        enabled:
+          type: boolean
+        kind:
+          $ref: '#/components/schemas/TriggerKind'
+        label:
+          type:
+          - string
+          - 'null'
+        replayWindowSec:
+          format: int64
+          type:
+          - integer
+          - 'null'
+        signingMode:
+          oneOf:
+          - $ref: '#/components/schemas/SigningMode'
+          - type: 'null'
+        timezone:
+          type:
+          - string
+          - 'null'
+      required:
+      - cronExpression
+      - enabled
+      - kind
+      - label
+      - replayWindowSec
+      - signingMode
+      - timezone
+      type: object
     Password:
       description: at least 8 characters
       maxLength: 1000
@@ -4147,6 +5435,7 @@ components:
       - manual
       - budget
       - company_archived
+      - imported
       type: string
     Percent:
       maximum: 100
@@ -4159,6 +5448,108 @@ components:
           description: Lets the agent hire copies of its own set-up without approval, where the company does not require one.
           type: boolean
       type: object
+    PlannedAction:
+      enum:
+      - create
+      - update
+      - skip
+      - none
+      type: string
+    PlannedAgent:
+      allOf:
+      - $ref: '#/components/schemas/PlannedRecord'
+      - properties:
+          existingAgentId:
+            format: uuid
+            type:
+            - string
+            - 'null'
+          needsApproval:
+            description: The company gates hires, so it would wait for the board.
+            type: boolean
+          runtime:
+            oneOf:
+            - $ref: '#/components/schemas/PlannedRuntime'
+            - type: 'null'
+        required:
+        - existingAgentId
+        - needsApproval
+        - runtime
+        type: object
+    PlannedProject:
+      allOf:
+      - $ref: '#/components/schemas/PlannedRecord'
+      - properties:
+          existingProjectId:
+            format: uuid
+            type:
+            - string
+            - 'null'
+        required:
+        - existingProjectId
+        type: object
+    PlannedRecord:
+      properties:
+        action:
+          $ref: '#/components/schemas/PlannedAction'
+        plannedName:
+          type: string
+        reason:
+          type:
+          - string
+          - 'null'
+        slug:
+          type: string
+      required:
+      - action
+      - plannedName
+      - reason
+      - slug
+      type: object
+    PlannedRuntime:
+      description: How an agent would be run.
+      properties:
+        adapterConfig:
+          additionalProperties: {}
+          description: With the values of `env` and `headers` hidden.
+          propertyNames:
+            type: string
+          type: object
+        adapterType:
+          type: string
+        command:
+          description: The program with its arguments, or the webhook's URL.
+          type:
+          - string
+          - 'null'
+        dangerousFlags:
+          description: The `dangerously*` settings that are on.
+          items:
+            type: string
+          type: array
+        isDefault:
+          description: The package names no adapter that this server has, so this is the request's `defaultAdapter`.
+          type: boolean
+      required:
+      - adapterConfig
+      - adapterType
+      - command
+      - dangerousFlags
+      - isDefault
+      type: object
+    PlannedTask:
+      allOf:
+      - $ref: '#/components/schemas/PlannedRecord'
+      - properties:
+          isRoutine:
+            type: boolean
+          plannedTitle:
+            description: The same as `plannedName`.
+            type: string
+        required:
+        - isRoutine
+        - plannedTitle
+        type: object
     Policy:
       allOf:
       - $ref: '#/components/schemas/PolicyRecord'
@@ -5726,7 +7117,7 @@ components:
         status:
           oneOf:
           - $ref: '#/components/schemas/SecretStatus'
-            description: A run that needs a `disabled` secret fails.
+            description: '`active` or `disabled`. A run that needs a `disabled` secret fails, unless that has never had a value.'
           - type: 'null'
       type: object
     SecretId:
@@ -5746,6 +7137,8 @@ components:
       enum:
       - active
       - disabled
+      - missing
+      - optional
       type: string
     SecretValue:
       maxLength: 65536
@@ -6075,6 +7468,45 @@ components:
     SquadId:
       format: uuid
       type: string
+    Started:
+      properties:
+        agents:
+          minimum: 0
+          type: integer
+        routines:
+          minimum: 0
+          type: integer
+        warnings:
+          description: What could not be started, and why. It stays paused.
+          items:
+            type: string
+          type: array
+      required:
+      - agents
+      - routines
+      - warnings
+      type: object
+    Starter:
+      properties:
+        agents:
+          description: The names of its agents.
+          items:
+            type: string
+          type: array
+        description:
+          type:
+          - string
+          - 'null'
+        name:
+          type: string
+        slug:
+          type: string
+      required:
+      - agents
+      - description
+      - name
+      - slug
+      type: object
     StatsByCompany:
       additionalProperties:
         $ref: '#/components/schemas/CompanyStats'
@@ -8399,6 +9831,112 @@ paths:
       tags:
       - Companies
       x-access: instance
+  /api/companies/import:
+    post:
+      description: Its agents and routines arrive paused. Only the server's owner may import into a new company. An archive is the form field `package`, with the request as JSON in `meta`, or the whole body, with `?meta=`.
+      operationId: importPackage
+      parameters:
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      - description: 'For a body that is an archive: the request, as JSON.'
+        in: query
+        name: meta
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ImportRequest'
+          application/zip:
+            schema:
+              format: binary
+              type: string
+          multipart/form-data:
+            schema:
+              properties:
+                meta:
+                  type: string
+                package:
+                  format: binary
+                  type: string
+              required:
+              - package
+              type: object
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ImportResult'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Import a package, whole or not at all
+      tags:
+      - Packages
+      x-access: board
+  /api/companies/import/preview:
+    post:
+      description: It takes the same request as the import, and answers 200 even with `errors`.
+      operationId: previewImport
+      parameters:
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      - description: 'For a body that is an archive: the request, as JSON.'
+        in: query
+        name: meta
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ImportRequest'
+          application/zip:
+            schema:
+              format: binary
+              type: string
+          multipart/form-data:
+            schema:
+              properties:
+                meta:
+                  type: string
+                package:
+                  format: binary
+                  type: string
+              required:
+              - package
+              type: object
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ImportPreview'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Show all that importing a package would do or refuse
+      tags:
+      - Packages
+      x-access: board
   /api/companies/stats:
     get:
       operationId: getCompanyStats
@@ -9729,6 +11267,161 @@ paths:
       tags:
       - Activity
       x-access: member
+  /api/companies/{companyId}/export:
+    post:
+      operationId: exportPackageByOlderPath
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ExportRequest'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExportedPackage'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Export a company as a package, by Paperclip's older path
+      tags:
+      - Packages
+      x-access: board
+  /api/companies/{companyId}/export/fidelity:
+    get:
+      operationId: getExportFidelity
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExportFidelity'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List what an export of everything would leave out
+      tags:
+      - Packages
+      x-access: board
+  /api/companies/{companyId}/exports:
+    post:
+      operationId: exportPackage
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ExportRequest'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExportedPackage'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Export a company as a package, without its credentials
+      tags:
+      - Packages
+      x-access: board
+  /api/companies/{companyId}/exports/archive:
+    post:
+      operationId: exportArchive
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ExportRequest'
+        required: true
+      responses:
+        '200':
+          content:
+            application/zip:
+              schema:
+                format: binary
+                type: string
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Export a company as a package in a zip
+      tags:
+      - Packages
+      x-access: board
+  /api/companies/{companyId}/exports/preview:
+    post:
+      operationId: previewExport
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ExportRequest'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExportedPackage'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Show the package that an export would give, without putting it on record
+      tags:
+      - Packages
+      x-access: board
   /api/companies/{companyId}/goals:
     get:
       operationId: listGoals
@@ -9870,6 +11563,146 @@ paths:
       tags:
       - Runs
       x-access: member
+  /api/companies/{companyId}/imports/apply:
+    post:
+      operationId: importIntoCompany
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      - description: 'For a body that is an archive: the request, as JSON.'
+        in: query
+        name: meta
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ImportRequest'
+          application/zip:
+            schema:
+              format: binary
+              type: string
+          multipart/form-data:
+            schema:
+              properties:
+                meta:
+                  type: string
+                package:
+                  format: binary
+                  type: string
+              required:
+              - package
+              type: object
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ImportResult'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Import a package into this company
+      tags:
+      - Packages
+      x-access: board
+  /api/companies/{companyId}/imports/preview:
+    post:
+      operationId: previewImportIntoCompany
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      - description: 'For a body that is an archive: the request, as JSON.'
+        in: query
+        name: meta
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ImportRequest'
+          application/zip:
+            schema:
+              format: binary
+              type: string
+          multipart/form-data:
+            schema:
+              properties:
+                meta:
+                  type: string
+                package:
+                  format: binary
+                  type: string
+              required:
+              - package
+              type: object
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ImportPreview'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Preview an import into this company
+      tags:
+      - Packages
+      x-access: board
+  /api/companies/{companyId}/imports/start:
+    post:
+      operationId: startImported
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Started'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Start the agents and routines that imports have left paused
+      tags:
+      - Packages
+      x-access: board
   /api/companies/{companyId}/inbox:
     get:
       operationId: listInbox
@@ -14411,6 +16244,28 @@ paths:
       summary: Change a squad
       tags:
       - Squads
+      x-access: board
+  /api/starters:
+    get:
+      operationId: listStarters
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Starter'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List the starter companies that ship with Holdco
+      tags:
+      - Packages
       x-access: board
 security:
 - bearer: []

@@ -20,7 +20,7 @@ pub use adapter::{Adapter, Invocation};
 pub use message::{Message, Stream, Usage};
 pub use outbound::http_client;
 pub use outcome::{Failure, FailureKind, Outcome};
-pub use output::Output;
+pub use output::{Output, Secrets};
 pub use runtimes::{Runtime, runtime, runtimes};
 pub use settings::ConfigError;
 pub use status::{Problem, Status};

@@ -55,7 +55,7 @@ names! {
     }
     NoticeKind { Assigned, Mentioned, Commented, StatusChanged }
     CompanyStatus { Active, Paused, Archived }
-    PauseReason { Manual, Budget, CompanyArchived }
+    PauseReason { Manual, Budget, CompanyArchived, Imported }
     GoalLevel { Company, Team, Agent, Task }
     GoalStatus { Planned, Active, Achieved, Cancelled }
     ProjectStatus { Backlog, Planned, InProgress, Completed, Cancelled }
@@ -111,7 +111,14 @@ names! {
     RoutineSource { Schedule, Manual, Api, Webhook }
     RoutineRunStatus { Received, IssueCreated, Coalesced, Skipped, Completed, Failed }
     Weekday { Mon, Tue, Wed, Thu, Fri, Sat, Sun }
-    SecretStatus { Active, Disabled }
+    SecretStatus {
+        Active,
+        Disabled,
+        /// An import asked for it, and it has no value yet. A run that needs it fails.
+        Missing,
+        /// An import asked for it, and it has no value yet. Runs go without it.
+        Optional,
+    }
     EntityType {
         Invitation,
         AttentionItem, Destination,
@@ -139,6 +146,8 @@ names! {
         CompanyPaused = "company.paused",
         CompanyResumed = "company.resumed",
         CompanyArchived = "company.archived",
+        CompanyImported = "company.imported",
+        CompanyExported = "company.exported",
         CompanyDeleted = "company.deleted",
         GoalCreated = "goal.created",
         GoalUpdated = "goal.updated",

@@ -77,6 +77,11 @@ impl Error {
         Self::new(ErrorKind::Unavailable, "unavailable", format!("Nothing was changed: {cause}. Try again."))
     }
 
+    /// Whether the request is at fault, and not the server.
+    pub fn is_refusal(&self) -> bool {
+        !matches!(self.kind, ErrorKind::Internal | ErrorKind::Unavailable)
+    }
+
     pub fn with_details(self, details: Value) -> Self {
         Self { details: Some(details), ..self }
     }

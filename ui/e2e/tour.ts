@@ -90,11 +90,18 @@ export function everyPage({ agent, approval, issue, routine, run }: Awaited<Retu
     `/runs/${run}`,
     "/costs",
     "/activity",
-    ...["company", "people", "labels", "secrets", "notifications", "tokens", "account"].map(
+    ...["company", "people", "labels", "secrets", "notifications", "package", "tokens", "account"].map(
       (tab) => `/settings?tab=${tab}`,
     ),
   ];
-  return [...ofCompany.map((path) => `/ACM${path}`), "/sign-in", "/welcome", "/reference"];
+  return [
+    ...ofCompany.map((path) => `/ACM${path}`),
+    "/sign-in",
+    "/welcome",
+    "/import",
+    "/import?starter=software-team",
+    "/reference",
+  ];
 }
 
 /** Waits until the page shows its content, and fails if it shows an error instead. */

@@ -20,6 +20,7 @@ const openPages = [
   createRoute({ ...open, path: "sign-in", component: lazy(() => import("./pages/entry/sign-in")), validateSearch: params("next") }),
   createRoute({ ...open, path: "join", component: lazy(() => import("./pages/entry/join")) }),
   createRoute({ ...open, path: "welcome", component: lazy(() => import("./pages/entry/welcome")) }),
+  createRoute({ ...open, path: "import", component: lazy(() => import("./pages/packages/import-page")), validateSearch: params("starter") }),
   createRoute({ ...open, path: "reference", component: lazy(() => import("./pages/reference/page")) }),
 ] as const;
 

@@ -7,7 +7,7 @@ use serde_json::Value;
 use tokio::sync::mpsc;
 
 pub(crate) use self::log::Log;
-use self::secrets::Secrets;
+pub use self::secrets::Secrets;
 use crate::{Failure, Message, Outcome, Stream, Usage};
 
 const MAX_TEXT_BYTES: usize = 256 * 1024;

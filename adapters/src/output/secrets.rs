@@ -4,7 +4,8 @@ use aho_corasick::{AhoCorasick, Input, MatchKind};
 
 const MASK: &str = "***";
 
-pub(super) struct Secrets {
+/// Masks some values in text.
+pub struct Secrets {
     spellings: Vec<String>,
     finder: AhoCorasick,
 }
@@ -35,7 +36,7 @@ impl Secrets {
     }
 
     /// Adds a piece to a stream, and returns the masked text that is now safe to show.
-    pub fn mask_piece(&self, held: &mut Held, piece: &str) -> String {
+    pub(super) fn mask_piece(&self, held: &mut Held, piece: &str) -> String {
         held.text.push_str(piece);
         let settled = self.undecided_from(&held.text);
         let (masked, reached) = self.mask_range(&held.text, held.covered, settled);
@@ -44,7 +45,7 @@ impl Secrets {
         masked
     }
 
-    pub fn mask_rest(&self, held: Held) -> String {
+    pub(super) fn mask_rest(&self, held: Held) -> String {
         self.mask_range(&held.text, held.covered, held.text.len()).0
     }
 

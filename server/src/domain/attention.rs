@@ -6,9 +6,11 @@ use super::{
     agents, approvals, budgets,
     costs::dollars,
     issues::{self, blockers, listing, waiting::Surroundings},
+    packages::starting,
     prelude::*,
     questions, routines,
     runs::{self, admission::WaitKind},
+    secrets,
 };
 
 const MOST_OF_A_KIND: u64 = 200;
@@ -25,6 +27,8 @@ pub enum AttentionKind {
     IssueOnHold,
     AgentError,
     AgentPaused,
+    SecretMissing,
+    ImportPaused,
     DestinationFailing,
     RoutinePaused,
     IssueStalled,
@@ -56,6 +60,7 @@ pub struct Concerned {
     pub destination_id: Option<DestinationId>,
     pub incident_id: Option<IncidentId>,
     pub routine_id: Option<RoutineId>,
+    pub secret_id: Option<SecretId>,
     pub run_id: Option<RunId>,
     pub interaction_id: Option<InteractionId>,
     /// The people whom it is for: an issue's reviewers, or whom a question is addressed to.
@@ -91,6 +96,8 @@ impl AttentionItem {
             AttentionKind::AgentPaused => "Resume the agent, or reassign its work.",
             AttentionKind::DestinationFailing => "Mend the receiver or the URL, or pause or delete the destination.",
             AttentionKind::RoutinePaused => "Mend the cause and resume the routine, or archive it.",
+            AttentionKind::SecretMissing => "Give it a value, or disable it to go without.",
+            AttentionKind::ImportPaused => "Check what they would run, and start them.",
             AttentionKind::IssueStalled => "Comment to wake the assignee, or reassign or close the issue.",
             AttentionKind::IssueUnstarted => "Assign it and move it to todo, or cancel it.",
             AttentionKind::IssueInReview => "Review it: approve it, or send it back with the reasons.",
@@ -105,6 +112,7 @@ pub async fn list(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {
     items.extend(destination_items(db, company).await?);
     items.extend(approval_items(db, company).await?);
     items.extend(question_items(db, company).await?);
+    items.extend(import_items(db, company).await?);
     items.extend(issue_items(db, company).await?);
     items.extend(unstarted_items(db, company).await?);
     items.extend(agent_items(db, company).await?);
@@ -219,6 +227,28 @@ async fn question_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem
         ))
     };
     Ok(open.into_iter().filter_map(item).collect())
+}
+
+async fn import_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {
+    let unanswered = |secret: secret::Model| {
+        let effect =
+            if secret.status == SecretStatus::Missing { "Runs that need it fail" } else { "Runs go without it" };
+        let cause = format!("An imported package asks for it. {effect} until it has one.");
+        let about = Concerned { secret_id: Some(secret.id), ..Concerned::default() };
+        let title = format!("The secret {} has no value", secret.name);
+        AttentionItem::new(AttentionKind::SecretMissing, secret.id, title, cause, secret.created_at, about)
+    };
+    let mut items: Vec<_> =
+        db.all(secrets::unanswered(company).limit(MOST_OF_A_KIND)).await?.into_iter().map(unanswered).collect();
+    let (agents, routines) = starting::waiting(db, company).await?;
+    if let Some(since) =
+        agents.iter().map(|agent| agent.created_at).chain(routines.iter().map(|it| it.created_at)).min()
+    {
+        let title = "An import waits to be started".to_owned();
+        let cause = format!("Paused agents: {}. Paused routines: {}.", agents.len(), routines.len());
+        items.push(AttentionItem::new(AttentionKind::ImportPaused, company, title, cause, since, Concerned::default()));
+    }
+    Ok(items)
 }
 
 async fn issue_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {

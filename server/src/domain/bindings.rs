@@ -53,7 +53,10 @@ pub struct Resolved {
     pub values: BTreeMap<String, String>,
     /// What must be masked in output.
     pub sensitive: Vec<String>,
-    disabled: Option<String>,
+    /// Why a run cannot have them.
+    refusal: Option<(&'static str, String)>,
+    /// The binding at hand names a secret that has no value, so it is left out.
+    is_unset: bool,
 }
 
 /// Refuses bindings that are malformed or name a secret that the company does not have.
@@ -66,8 +69,8 @@ pub async fn check(tx: &Tx, field: &str, bindings: &Object) -> Result<()> {
 
 pub async fn resolve(db: &Db, company: CompanyId, field: &str, bindings: &Object) -> Result<Resolved> {
     let resolved = look_up(db, company, field, bindings).await?;
-    match &resolved.disabled {
-        Some(name) => Err(Error::conflict("secret_disabled", format!("{field}: the secret `{name}` is disabled."))),
+    match &resolved.refusal {
+        Some((code, problem)) => Err(Error::conflict(code, format!("{field}: {problem}"))),
         None => Ok(resolved),
     }
 }
@@ -90,7 +93,10 @@ async fn look_up(db: &Db, company: CompanyId, field: &str, bindings: &Object) ->
                 return Err(Error::invalid(&field, forms));
             }
         };
-        resolved.values.insert(name.clone(), value.map_err(|error| error.in_field(&field))?);
+        let value = value.map_err(|error| error.in_field(&field))?;
+        if !std::mem::take(&mut resolved.is_unset) {
+            resolved.values.insert(name.clone(), value);
+        }
     }
     Ok(resolved)
 }
@@ -110,17 +116,25 @@ impl Resolved {
             rest = after;
         }
         value += rest;
-        if value.chars().count() >= SHORTEST_MASKED {
+        if value.chars().count() >= SHORTEST_MASKED && !self.is_unset {
             self.sensitive.push(value.clone());
         }
         Ok(value)
     }
 
     async fn reveal(&mut self, db: &Db, secret: secret::Model, version: Option<i64>) -> Result<String> {
+        if secret.latest_version == 0 {
+            if secret.status == SecretStatus::Missing {
+                let problem = format!("the secret `{}` has no value yet. Give it one.", secret.name);
+                self.refusal = Some(("secret_missing", problem));
+            }
+            self.is_unset = true;
+            return Ok(String::new());
+        }
         let value = secrets::reveal(db, &secret, version).await?;
         self.sensitive.push(value.clone());
         if secret.status == SecretStatus::Disabled {
-            self.disabled = Some(secret.name);
+            self.refusal = Some(("secret_disabled", format!("the secret `{}` is disabled.", secret.name)));
         }
         Ok(value)
     }
@@ -131,6 +145,14 @@ fn next_reference(text: &str) -> Option<(&str, &str, &str)> {
     let (before, rest) = text.split_once(REFERENCE)?;
     let (key, after) = rest.split_once('}')?;
     Some((before, key, after))
+}
+
+/// The scheme and the key of a value that is only a reference, such as `Bearer ${secret:key}`.
+pub fn as_reference(text: &str) -> Option<(Option<&str>, &str)> {
+    let (before, key, after) = next_reference(text)?;
+    let is_scheme = |word: &&str| ["bearer", "basic", "token", "bot", "apikey"].contains(&word.to_lowercase().as_str());
+    let scheme = before.strip_suffix(' ').filter(is_scheme);
+    (after.is_empty() && (before.is_empty() || scheme.is_some())).then_some((scheme, key))
 }
 
 /// Hides every value that is more than a reference to a secret.

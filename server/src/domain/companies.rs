@@ -5,7 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::{agents, budgets, people, prelude::*, runs, working_hours};
 
-const DEFAULT_BUDGET: BudgetCents = BudgetCents(10_000);
+pub const DEFAULT_BUDGET: BudgetCents = BudgetCents(10_000);
 
 #[apply(fields)]
 pub struct CompanyFields {
@@ -51,10 +51,15 @@ pub async fn show(db: &Db, record: Model) -> Result<Company> {
 }
 
 /// Runs as a write to the instance, which keeps issue prefixes unique.
-pub async fn create(tx: &mut Tx, mut fields: CompanyFields) -> Result<Model> {
+pub async fn create(tx: &mut Tx, fields: CompanyFields) -> Result<Model> {
+    found(tx, CompanyId::generate(), fields).await
+}
+
+/// Like [`create`], for a caller that has needed the id already.
+pub async fn found(tx: &mut Tx, id: CompanyId, mut fields: CompanyFields) -> Result<Model> {
     let name: String = required("name", fields.name.take())?.into();
     let company = Model {
-        id: CompanyId::generate(),
+        id,
         issue_prefix: free_prefix(tx, &name).await?,
         name,
         description: fields.description.take().flatten().map(Into::into),

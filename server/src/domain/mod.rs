@@ -21,6 +21,7 @@ pub mod input;
 pub mod issues;
 pub mod milestones;
 pub mod notifications;
+pub mod packages;
 pub mod paging;
 pub mod people;
 pub mod projects;

@@ -6,6 +6,7 @@ use super::prelude::*;
 use crate::store::fold;
 
 const PROVIDER: &str = "local_encrypted";
+const UNANSWERED: [SecretStatus; 2] = [SecretStatus::Missing, SecretStatus::Optional];
 
 #[apply(input)]
 pub struct NewSecret {
@@ -22,12 +23,21 @@ pub struct NewSecret {
 pub struct SecretFields {
     pub name: Option<Name>,
     pub description: Option<Option<Note>>,
-    /// A run that needs a `disabled` secret fails.
+    /// `active` or `disabled`. A run that needs a `disabled` secret fails, unless that has never had a value.
     pub status: Option<SecretStatus>,
 }
 
 pub fn of(company: CompanyId) -> Select<Entity> {
     Entity::find().filter(Column::CompanyId.eq(company))
+}
+
+pub fn versions(company: CompanyId) -> Select<secret_version::Entity> {
+    secret_version::Entity::find().filter(secret_version::Column::CompanyId.eq(company))
+}
+
+/// Those that an import has asked a value for.
+pub fn unanswered(company: CompanyId) -> Select<Entity> {
+    of(company).filter(Column::Status.is_in(UNANSWERED))
 }
 
 pub async fn by_key(db: &Db, company: CompanyId, key: &str) -> Result<Option<Model>> {
@@ -38,21 +48,43 @@ pub async fn create(tx: &mut Tx, new: NewSecret) -> Result<Model> {
     if new.provider.is_some_and(|provider| provider != PROVIDER) {
         return Err(Error::invalid("provider", format!("must be `{PROVIDER}`")));
     }
+    let key = new.key.as_ref().unwrap_or(&new.name);
+    let secret = match by_key(tx, tx.company_id, key).await? {
+        Some(asked_for) if asked_for.latest_version == 0 => return rotate(tx, asked_for.id, new.value).await,
+        _ => insert(tx, &new.name, key, new.description.as_deref(), SecretStatus::Active).await?,
+    };
+    store_latest(tx, &secret, &new.value).await?;
+    Ok(secret)
+}
+
+/// The secret of this name, or a new one that settings can refer to until somebody gives it a value.
+pub async fn ask_for(tx: &mut Tx, name: Name, description: Option<&str>, is_required: bool) -> Result<Model> {
+    let status = if is_required { SecretStatus::Missing } else { SecretStatus::Optional };
+    let named = Condition::any().add(Column::Key.eq(fold(name.trim()))).add(Column::Name.eq(&*name));
+    let Some(before) = tx.one(of(tx.company_id).filter(named).order_by_asc(Column::Id)).await? else {
+        return insert(tx, &name, &name, description, status).await;
+    };
+    let status = if before.status == SecretStatus::Optional { status } else { before.status };
+    let mut after = Model { status, ..before.clone() };
+    tx.change(Action::SecretUpdated, &before, &mut after).await?;
+    Ok(after)
+}
+
+async fn insert(tx: &mut Tx, name: &str, key: &str, description: Option<&str>, status: SecretStatus) -> Result<Model> {
     let secret = Model {
         id: SecretId::generate(),
         company_id: tx.company_id,
-        key: fold(new.key.as_ref().unwrap_or(&new.name).trim()),
-        name: new.name.into(),
+        key: fold(key.trim()),
+        name: name.into(),
         provider: PROVIDER.to_owned(),
-        status: SecretStatus::Active,
-        latest_version: 1,
-        description: new.description.map(Into::into),
+        status,
+        latest_version: (!UNANSWERED.contains(&status)).into(),
+        description: description.map(Into::into),
         created_at: tx.now,
         updated_at: tx.now,
     };
     require_unique(tx, &secret).await?;
     tx.create(Action::SecretCreated, &secret).await?;
-    store_latest(tx, &secret, &new.value).await?;
     Ok(secret)
 }
 
@@ -61,7 +93,13 @@ pub async fn update(tx: &mut Tx, id: SecretId, fields: SecretFields) -> Result<M
     let mut after = before.clone();
     set(&mut after.name, fields.name);
     set_or_clear(&mut after.description, fields.description);
-    set(&mut after.status, fields.status);
+    after.status = match fields.status.filter(|status| *status != before.status) {
+        Some(SecretStatus::Active) if before.latest_version == 0 => SecretStatus::Missing,
+        Some(status) if UNANSWERED.contains(&status) => {
+            return Err(Error::invalid("status", "must be `active` or `disabled`"));
+        }
+        status => status.unwrap_or(before.status),
+    };
     require_unique(tx, &after).await?;
     tx.change(Action::SecretUpdated, &before, &mut after).await?;
     Ok(after)
@@ -69,7 +107,8 @@ pub async fn update(tx: &mut Tx, id: SecretId, fields: SecretFields) -> Result<M
 
 pub async fn rotate(tx: &mut Tx, id: SecretId, value: SecretValue) -> Result<Model> {
     let before: Model = tx.load(id).await?;
-    let mut after = Model { latest_version: before.latest_version + 1, ..before.clone() };
+    let status = if before.latest_version == 0 { SecretStatus::Active } else { before.status };
+    let mut after = Model { latest_version: before.latest_version + 1, status, ..before.clone() };
     tx.change(Action::SecretRotated, &before, &mut after).await?;
     store_latest(tx, &after, &value).await?;
     Ok(after)

@@ -164,7 +164,7 @@ async fn fill(tx: &Tx, squad: &mut Model, fields: SquadFields) -> Result<()> {
     }
     if let Some(leader) = fields.leader_agent_id.filter(|leader| *leader != squad.leader_agent_id) {
         let leader = required("leaderAgentId", leader)?;
-        teams::require_agent(tx, leader).await.map_err(|error| error.in_field("leaderAgentId"))?;
+        teams::require_member(tx, leader).await.map_err(|error| error.in_field("leaderAgentId"))?;
         squad.leader_agent_id = Some(leader);
     }
     if let Some(members) = fields.members {

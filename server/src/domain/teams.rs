@@ -2,7 +2,7 @@
 
 use super::{agents, people, prelude::*};
 
-const MOST_MEMBERS: usize = 50;
+pub const MOST_MEMBERS: usize = 50;
 
 pub fn worker(actor: Actor) -> Option<Worker> {
     actor.agent_id().map(Worker::Agent).or(actor.user_id().map(Worker::User))
@@ -17,7 +17,7 @@ pub async fn checked(tx: &Tx, field: &str, old: Option<&Team>, given: Team) -> R
     let mut team = Team::default();
     for id in given.agent_ids {
         if is_new(Worker::Agent(id)) {
-            require_agent(tx, id).await.map_err(|error| error.in_field(field))?;
+            require_member(tx, id).await.map_err(|error| error.in_field(field))?;
         }
         team.agent_ids.extend((!team.has(Worker::Agent(id))).then_some(id));
     }
@@ -30,10 +30,18 @@ pub async fn checked(tx: &Tx, field: &str, old: Option<&Team>, given: Team) -> R
     Ok(team)
 }
 
-/// Refuses an agent that the caller cannot give a part to.
+/// Refuses an agent that the caller cannot give a part to now.
 pub async fn require_agent(tx: &Tx, id: AgentId) -> Result<agent::Model> {
+    let agent = require_member(tx, id).await?;
+    agents::require_employed(&agent).map(|()| agent)
+}
+
+/// Also takes a hire, whose part starts once the board has approved.
+pub async fn require_member(tx: &Tx, id: AgentId) -> Result<agent::Model> {
     let agent = agents::load(tx, id).await?;
-    agents::require_employed(&agent)?;
+    if agent.status != AgentStatus::PendingApproval {
+        agents::require_employed(&agent)?;
+    }
     agents::privacy::require_access(tx, &agent).await?;
     Ok(agent)
 }

@@ -12,14 +12,22 @@ const DEEPEST: usize = 48;
 
 /// No body counts as `{}`.
 pub async fn read(request: &HttpRequest, payload: Payload) -> Result<Object> {
-    let bytes = bytes(request, payload).await?;
+    read_up_to(MOST_BYTES, request, payload).await
+}
+
+pub async fn read_up_to(most_bytes: usize, request: &HttpRequest, payload: Payload) -> Result<Object> {
+    let bytes = bytes_up_to(most_bytes, request, payload).await?;
     if bytes.is_empty() {
         return Ok(Object::new());
     }
     if !request.content_type().eq_ignore_ascii_case("application/json") {
         return Err(Error::invalid("Content-Type", "must be application/json"));
     }
-    let text = str::from_utf8(&bytes).map_err(|error| Error::invalid("body", format!("must be UTF-8: {error}")))?;
+    parse(&bytes)
+}
+
+pub fn parse(bytes: &[u8]) -> Result<Object> {
+    let text = str::from_utf8(bytes).map_err(|error| Error::invalid("body", format!("must be UTF-8: {error}")))?;
     let body = serde_json::from_str(text.trim_start_matches('\u{feff}'));
     let body: Value = body.map_err(|error| Error::invalid("body", format!("is not valid JSON: {error}")))?;
     if let Err((mut path, problem)) = check(&body, 0) {
@@ -33,12 +41,16 @@ pub async fn read(request: &HttpRequest, payload: Payload) -> Result<Object> {
 }
 
 pub async fn bytes(request: &HttpRequest, payload: Payload) -> Result<Bytes> {
-    let too_large = || Error::too_large("A JSON body", MOST_BYTES);
+    bytes_up_to(MOST_BYTES, request, payload).await
+}
+
+async fn bytes_up_to(most_bytes: usize, request: &HttpRequest, payload: Payload) -> Result<Bytes> {
+    let too_large = || Error::too_large("A JSON body", most_bytes);
     let declared = request.headers().get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse::<usize>().ok());
-    if declared.is_some_and(|length| length > MOST_BYTES) {
+    if declared.is_some_and(|length| length > most_bytes) {
         return Err(too_large());
     }
-    payload.to_bytes_limited(MOST_BYTES).await.map_err(|_| too_large())?.map_err(|error| Error::invalid("body", error))
+    payload.to_bytes_limited(most_bytes).await.map_err(|_| too_large())?.map_err(|error| Error::invalid("body", error))
 }
 
 /// Fails with the path, innermost first, of what the databases could not store or read back.

@@ -26,6 +26,8 @@ mod inbox;
 mod issues;
 mod mcp;
 mod notifications;
+mod package_exports;
+mod packages;
 mod paging;
 mod people;
 mod questions;

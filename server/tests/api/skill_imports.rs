@@ -21,7 +21,7 @@ const PICTURE: &[u8] = b"\x89PNG\r\n\0";
 const PDF: [(&str, &[u8]); 3] =
     [("SKILL.md", MAIN.as_bytes()), ("bin/run", b"#!/bin/sh\necho\n"), ("logo.png", PICTURE)];
 
-fn zip(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
+pub fn zip(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for (path, bytes) in files {
         archive.start_file(path.as_ref(), SimpleFileOptions::default()).unwrap();
@@ -48,12 +48,12 @@ fn plain<'a>((path, bytes): (&'a str, &'a [u8])) -> (&'a str, tar::EntryType, &'
     (path, tar::EntryType::Regular, bytes)
 }
 
-fn put_file(path: PathBuf, bytes: impl AsRef<[u8]>) {
+pub fn put_file(path: PathBuf, bytes: impl AsRef<[u8]>) {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(path, bytes).unwrap();
 }
 
-fn git(repository: &Path, arguments: &[&str]) -> String {
+pub fn git(repository: &Path, arguments: &[&str]) -> String {
     let mut git = Command::new("git");
     git.current_dir(repository).envs([("GIT_CONFIG_GLOBAL", "/dev/null"), ("GIT_CONFIG_NOSYSTEM", "1")]);
     let output =

@@ -1,4 +1,5 @@
 import Papa from "papaparse";
+import { download } from "./download";
 
 /** A spreadsheet runs a cell that starts like this, also after leading space. */
 const FORMULA = /^[\t\r]|^\s*[=+\-@＝＋－＠]/;
@@ -6,10 +7,6 @@ const FORMULA = /^[\t\r]|^\s*[=+\-@＝＋－＠]/;
 /** Saves a table as a file. Text that looks like a formula gets a leading apostrophe. */
 export function downloadCsv(fileName: string, rows: (string | number)[][]) {
   const text = Papa.unparse(rows, { escapeFormulae: FORMULA, quotes: (cell) => typeof cell === "string" });
-  const link = document.createElement("a");
   // Without the byte order mark, Excel does not read the file as UTF-8.
-  link.href = URL.createObjectURL(new Blob([Papa.BYTE_ORDER_MARK, text], { type: "text/csv" }));
-  link.download = fileName;
-  link.click();
-  URL.revokeObjectURL(link.href);
+  download(fileName, new Blob([Papa.BYTE_ORDER_MARK, text], { type: "text/csv" }));
 }

@@ -36,8 +36,8 @@ export function RoutineLink({ id, ...link }: { id: string; className?: string; c
   return <Link from="/$company" to="/$company/routines/$routine" params={{ routine: id }} {...link} />;
 }
 
-export function RoutineStatusBadge({ routine: { status, pauseReason } }: { routine: Routine }) {
-  if (pauseReason) return <Badge tone="bad">Paused itself</Badge>;
+export function RoutineStatusBadge({ routine: { status, pauseReason, consecutiveFailures } }: { routine: Routine }) {
+  if (pauseReason && consecutiveFailures > 0) return <Badge tone="bad">Paused itself</Badge>;
   if (status === "active") return null;
   return status === "paused" ? <Badge tone="warn">Paused</Badge> : <Badge>Archived</Badge>;
 }

@@ -50,6 +50,10 @@ pub const TOOLS: &[Tool] = &[
     board("list_activity").or(r#"{"limit": 20}"#),
     board("list_skills").showing(&["name", "description"]),
     board("attach_skill").showing(&["name", "skills"]),
+    board("list_starters"),
+    board("preview_import").showing(&["plan", "envInputs", "warnings", "errors"]),
+    board("import_package").showing(&["company", "agents", "warnings"]),
+    board("start_imported"),
 ];
 
 type Fields = &'static [&'static str];

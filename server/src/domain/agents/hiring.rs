@@ -55,7 +55,10 @@ fn may_hire_unasked(db: &Db, requester: &Model, hire: &Model) -> Result<bool> {
 
 pub async fn activate(tx: &mut Tx, id: AgentId) -> Result<Model> {
     let before = load(tx, id).await?;
-    let mut after = Model { status: AgentStatus::Idle, ..before.clone() };
+    // An imported hire still waits to be started.
+    let paused_at = before.pause_reason.map(|_| tx.now);
+    let status = if paused_at.is_some() { AgentStatus::Paused } else { AgentStatus::Idle };
+    let mut after = Model { status, paused_at, ..before.clone() };
     tx.change(Action::AgentApproved, &before, &mut after).await?;
     tx.dispatch();
     Ok(after)

@@ -28,6 +28,8 @@ pub struct Month {
     pub spent_cents: i64,
 }
 
+pub const USUAL_WARN_PERCENT: i64 = 80;
+
 pub fn of(company: CompanyId) -> Select<Entity> {
     Entity::find().filter(Column::CompanyId.eq(company))
 }

@@ -175,7 +175,7 @@ fn draft(tx: &Tx, scope_type: BudgetScope, scope_id: Uuid, window_kind: BudgetWi
         window_kind,
         window_hours: None,
         amount_micros: 0,
-        warn_percent: 80,
+        warn_percent: super::USUAL_WARN_PERCENT,
         hard_stop_enabled: true,
         status: BudgetStatus::Ok,
         created_at: tx.now,

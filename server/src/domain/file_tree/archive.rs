@@ -1,16 +1,16 @@
-//! Reads a zip or a tar.gz, without writing any of it to disk.
+//! Reads a zip or a tar.gz and writes a zip, without putting any of it on disk.
 
 use std::{
     fmt::Display,
-    io::{self, Cursor, Read},
+    io::{self, Cursor, Read, Write},
 };
 
 use bytes::Bytes;
 use flate2::read::MultiGzDecoder;
 use tar::EntryType;
-use zip::ZipArchive;
+use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
-use super::{Entry, MOST_BYTES, MOST_ENTRIES, Tree, below, join, refusal, too_large};
+use super::{Entry, Files, MOST_BYTES, MOST_ENTRIES, Tree, below, join, refusal, too_large};
 use crate::error::{Error, Result};
 
 pub const MOST_ARCHIVE_BYTES: usize = 32 << 20;
@@ -30,6 +30,16 @@ pub async fn from_archive(archive: Bytes, folder: &str) -> Result<Tree> {
     let wrapped = wrapper.map(|wrapper| join(wrapper, folder));
     let wrapped = wrapped.filter(|wrapped| tree.paths().any(|path| below(wrapped, path).is_some()));
     Ok(tree.narrowed(wrapped.as_deref().unwrap_or(folder)))
+}
+
+/// The files, below `folder`.
+pub fn to_zip(folder: &str, files: &Files) -> Result<Vec<u8>> {
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (path, bytes) in files {
+        archive.start_file(join(folder, path), SimpleFileOptions::default()).map_err(Error::internal)?;
+        archive.write_all(bytes)?;
+    }
+    Ok(archive.finish().map_err(Error::internal)?.into_inner())
 }
 
 fn read_zip(bytes: &[u8]) -> Result<Tree> {

@@ -16,7 +16,7 @@ use std::{
 use unicode_normalization::UnicodeNormalization;
 
 pub use self::{
-    archive::{MOST_ARCHIVE_BYTES, from_archive},
+    archive::{MOST_ARCHIVE_BYTES, from_archive, to_zip},
     folder::from_folder,
     git::{Repository, from_git},
 };
@@ -56,6 +56,10 @@ impl Tree {
         Ok(files.collect())
     }
 
+    pub fn add_file(&mut self, path: &str, bytes: &[u8]) -> Result<()> {
+        self.add(path, Entry::File(bytes))
+    }
+
     /// The part of the tree below `folder`.
     fn narrowed(self, folder: &str) -> Self {
         let relative = |path: String| below(folder, &path).map(String::from);
@@ -84,7 +88,8 @@ impl Tree {
                 if self.bytes > MOST_BYTES {
                     return Err(too_large());
                 }
-                if self.files.insert(path.clone(), clean_text(bytes)).is_some() {
+                let bytes = if is_named_by_hash(&path) { bytes } else { clean_text(bytes) };
+                if self.files.insert(path.clone(), bytes).is_some() {
                     return Err(refusal(format!("`{path}` is there twice.")));
                 }
             }
@@ -137,6 +142,11 @@ pub fn join(folder: &str, path: &str) -> String {
 
 pub fn last_name(path: &str) -> Option<&str> {
     path.rsplit('/').find(|name| !name.is_empty())
+}
+
+/// Such a file has to keep every byte.
+fn is_named_by_hash(path: &str) -> bool {
+    last_name(path).is_some_and(|name| name.len() == 64 && name.bytes().all(|digit| digit.is_ascii_hexdigit()))
 }
 
 fn is_litter(name: &str) -> bool {

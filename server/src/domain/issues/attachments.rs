@@ -66,7 +66,7 @@ pub async fn delete(tx: &mut Tx, id: AttachmentId) -> Result<()> {
     tx.record(Action::IssueAttachmentRemoved, &issue, json!({ "attachment": attachment }))
 }
 
-pub(super) async fn tie_to_comment(tx: &Tx, comment: &comment::Model, ids: Vec<AttachmentId>) -> Result<()> {
+pub async fn tie_to_comment(tx: &Tx, comment: &comment::Model, ids: Vec<AttachmentId>) -> Result<()> {
     for id in ids {
         let found = tx.find::<Model>(id).await?.filter(|attachment| attachment.issue_id == comment.issue_id);
         let before = found.ok_or_else(|| Error::not_found("attachment on this issue", id).in_field("attachmentIds"))?;

@@ -96,22 +96,34 @@ pub(super) async fn post(tx: &mut Tx, issue: &issue::Model, body: String, reopen
     Ok(comment)
 }
 
-/// Adds to the thread, and wakes no agent.
-pub async fn store(tx: &mut Tx, issue: &issue::Model, body: String, mentions: &Mentions) -> Result<Model> {
+/// Adds to the thread, and tells nobody.
+pub async fn insert(
+    tx: &mut Tx,
+    issue: &issue::Model,
+    author: Actor,
+    body: String,
+    created_at: Timestamp,
+) -> Result<Model> {
     let comment = Model {
         id: CommentId::generate(),
         company_id: issue.company_id,
         issue_id: issue.id,
         body,
-        author_type: tx.actor.kind(),
-        author_agent_id: tx.actor.agent_id(),
-        author_user_id: tx.actor.user_id(),
-        created_by_run_id: tx.actor.run_id(),
-        created_at: tx.now,
+        author_type: author.kind(),
+        author_agent_id: author.agent_id(),
+        author_user_id: author.user_id(),
+        created_by_run_id: author.run_id(),
+        created_at,
     };
     tx.insert(&comment).await?;
     tx.record(Action::IssueCommentAdded, issue, json!({ "comment": comment }))?;
     tx.index(issue.id, comment.id.0, &comment.body);
+    Ok(comment)
+}
+
+/// Adds to the thread, and wakes no agent.
+pub async fn store(tx: &mut Tx, issue: &issue::Model, body: String, mentions: &Mentions) -> Result<Model> {
+    let comment = insert(tx, issue, tx.actor, body, tx.now).await?;
     runs::note_progress(tx).await?;
     inbox::notices::on_comment(tx, issue, comment.id, &mentions.people, mentions.all).await?;
     Ok(comment)

@@ -1,11 +1,11 @@
 //! Notifications: destinations that follow the activity log, each at its own pace.
 
+pub mod connection;
 pub mod deliveries;
 pub mod notice;
 pub mod raising;
 pub mod sending;
 
-mod connection;
 mod mail;
 mod payloads;
 

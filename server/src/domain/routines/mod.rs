@@ -23,12 +23,15 @@ use super::prelude::*;
 /// The `originKind` of the issues that routines create.
 pub const ORIGIN: &str = "routine_execution";
 
+/// The `pauseReason` of a routine that an import has left paused.
+pub const WAITS_FOR_START: &str = "It was imported, and has not been started.";
+
 pub fn of(company: CompanyId) -> Select<Entity> {
     Entity::find().filter(Column::CompanyId.eq(company))
 }
 
 pub fn paused_by_failures(company: CompanyId) -> Select<Entity> {
-    of(company).filter(Column::PauseReason.is_not_null())
+    of(company).filter(Column::PauseReason.is_not_null()).filter(Column::PauseReason.ne(WAITS_FOR_START))
 }
 
 fn runs_of(routine: &Model) -> Select<routine_run::Entity> {

@@ -61,8 +61,8 @@ pub struct ImportedSkill {
 
 /// A skill that has been read, and is not in the catalogue yet.
 pub struct Candidate {
-    content: Content,
-    source: SkillSource,
+    pub content: Content,
+    pub source: SkillSource,
 }
 
 pub async fn find(import: &SkillImport) -> Result<Vec<Candidate>> {

@@ -11,8 +11,10 @@ mod content;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use holdco_entities::skill::{Column, Entity, Model};
 
-pub use self::bundled::DEFAULT;
-use self::content::Content;
+pub use self::{
+    bundled::DEFAULT,
+    content::{Content, MAIN_FILE},
+};
 use super::{
     file_tree::{Files, as_text},
     prelude::*,
@@ -132,13 +134,17 @@ pub async fn read(db: &Db, reader: Actor, company: CompanyId, name: &str, choice
     })
 }
 
+pub fn is_bundled(name: &str) -> bool {
+    bundled::named(name).is_some()
+}
+
 fn of(company: CompanyId) -> Select<Entity> {
     Entity::find().filter(Column::CompanyId.eq(company))
 }
 
 /// The company's own skill of this name, which may be written.
 async fn find_own(db: &Db, company: CompanyId, name: &str) -> Result<Option<Model>> {
-    if bundled::named(name).is_some() {
+    if is_bundled(name) {
         let problem = format!("`{name}` ships with Holdco and cannot be changed. Give your own skill another name.");
         return Err(Error::conflict("bundled_skill", problem));
     }

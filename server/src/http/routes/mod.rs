@@ -20,6 +20,7 @@ mod inbox;
 mod instance;
 mod issues;
 mod notifications;
+mod packages;
 mod people;
 mod projects;
 mod questions;
@@ -57,6 +58,7 @@ pub fn all() -> Vec<Route> {
         approvals::routes,
         secrets::routes,
         skills::routes,
+        packages::routes,
         notifications::routes,
         activity::routes,
         events::routes,

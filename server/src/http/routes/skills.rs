@@ -45,7 +45,7 @@ routes! { "Skills":
     DELETE "/agents/{agentId}/skills/{key}" Board => detach_skill;
 }
 
-struct Archive(Bytes);
+pub struct Archive(pub Bytes);
 
 impl Input for Archive {
     const IS_UPLOAD: bool = true;

@@ -12,6 +12,7 @@ import { useAgent } from "@/shell/company";
 /** For the actions whose names do not read as a verb. Any other `thing.verb` reads as "verb thing". */
 const VERBS: Partial<Record<Activity["action"], string>> = {
   "company.budget_updated": "set",
+  "company.imported": "imported a package into",
   "project.budget_updated": "set",
   "agent.budget_updated": "set",
   "agent.created": "hired",

@@ -1,10 +1,12 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { FlaskConical } from "lucide-react";
+import type { ReactNode } from "react";
 import { api, withIds, reply } from "@/api/client";
 import { adaptersQuery, read } from "@/api/queries";
 
 import { Button } from "@/components/button";
 import { SelectField } from "@/components/fields";
+import { Disclosure } from "@/components/layout";
 import { Notice } from "@/components/notice";
 import { Loaded } from "@/components/states";
 import type { JsonObject } from "@/lib/json";
@@ -19,6 +21,8 @@ export interface Runtime {
 interface Props {
   value: Runtime;
   onChange: (value: Runtime) => void;
+  /** Folds the settings away. */
+  isBrief?: boolean;
 }
 
 function testRuntime({ adapterType, adapterConfig }: Runtime) {
@@ -48,7 +52,7 @@ export function useNewRuntime() {
 }
 
 /** How an agent runs: its adapter, that adapter's settings, and a test of them. */
-export function RuntimeFields({ value, onChange }: Props) {
+export function RuntimeFields({ value, onChange, isBrief }: Props) {
   const adapters = useQuery(adaptersQuery());
   const adapter = adapters.data?.find(({ type }) => type === value.adapterType);
   const schema = adapter?.schema as ConfigSchema | undefined;
@@ -56,6 +60,8 @@ export function RuntimeFields({ value, onChange }: Props) {
     ...read(["prices"], () => api.GET("/api/prices"), []),
     enabled: !!schema?.properties.model,
   });
+  const fold = (settings: ReactNode) =>
+    isBrief ? <Disclosure summary="Its settings">{settings}</Disclosure> : settings;
   return (
     <Loaded query={adapters}>
       {(all) => (
@@ -67,19 +73,23 @@ export function RuntimeFields({ value, onChange }: Props) {
             value={value.adapterType}
             onChange={(event) => onChange({ adapterType: event.target.value, adapterConfig: {} })}
           />
-          {schema && (
-            <SchemaForm
-              key={value.adapterType}
-              schema={schema}
-              config={value.adapterConfig}
-              onChange={(adapterConfig) => onChange({ adapterType: value.adapterType, adapterConfig })}
-              suggestions={{
-                model: modelsLike(schema.properties.model?.examples, Object.keys(prices.data?.models ?? {})),
-              }}
-            />
+          {fold(
+            <>
+              {schema && (
+                <SchemaForm
+                  key={value.adapterType}
+                  schema={schema}
+                  config={value.adapterConfig}
+                  onChange={(adapterConfig) => onChange({ adapterType: value.adapterType, adapterConfig })}
+                  suggestions={{
+                    model: modelsLike(schema.properties.model?.examples, Object.keys(prices.data?.models ?? {})),
+                  }}
+                />
+              )}
+              {/* A result holds only for the settings that it was made with. */}
+              <RuntimeTest key={JSON.stringify(value)} runtime={value} />
+            </>,
           )}
-          {/* A result holds only for the settings that it was made with. */}
-          <RuntimeTest key={JSON.stringify(value)} runtime={value} />
         </>
       )}
     </Loaded>

@@ -13,6 +13,7 @@ import { Notice } from "@/components/notice";
 import { toCents } from "@/lib/format";
 import { useDraft } from "@/lib/use-draft";
 import { RuntimeFields, useFoundClis, useNewRuntime } from "../agents/runtime-fields";
+import { Starters } from "../packages/starters";
 import { EntryFrame } from "./frame";
 
 const FIRST_ISSUE = "Make a plan for our goal, and ask the board to approve it";
@@ -102,7 +103,16 @@ export function NewCompany({ canLeave }: { canLeave: boolean }) {
     </div>
   );
   return (
-    <EntryFrame title="Start a company" lead="Give it a goal and a budget. Its agents do the rest." below={demo}>
+    <EntryFrame
+      title="Start a company"
+      lead="Give it a goal and a budget. Its agents do the rest."
+      below={
+        <>
+          {demo}
+          <Starters />
+        </>
+      }
+    >
       <Form
         key={step}
         submit="Next"

@@ -10,9 +10,11 @@ import {
   CircleDollarSign,
   Eye,
   Hourglass,
+  LockKeyhole,
   type LucideIcon,
   MessageCircleQuestion,
   OctagonPause,
+  PackageOpen,
   Stamp,
 } from "lucide-react";
 import { lazy, Suspense } from "react";
@@ -34,6 +36,7 @@ import { IssueLink } from "@/records/issue";
 import { RoutineLink, updateRoutine } from "@/records/routine";
 import { RunLink } from "@/records/run";
 import { useAgents, useCompany } from "@/shell/company";
+import { MissingSecret, StartImport } from "../packages/attention";
 import { RaiseBudget, resolveIncident } from "./raise-budget";
 
 const ReviewDialog = lazy(() => import("../approvals/review-dialog"));
@@ -45,6 +48,8 @@ const LOOKS: Record<AttentionItem["kind"], [LucideIcon, Tone]> = {
   issue_on_hold: [OctagonPause, "bad"],
   agent_error: [CircleAlert, "bad"],
   agent_paused: [CirclePause, "warn"],
+  secret_missing: [LockKeyhole, "warn"],
+  import_paused: [PackageOpen, "accent"],
   destination_failing: [BellOff, "bad"],
   routine_paused: [CirclePause, "bad"],
   issue_stalled: [Hourglass, "warn"],
@@ -126,6 +131,8 @@ function NextActions({ item }: { item: AttentionItem }) {
       </>
     );
   }
+  if (item.secretId) return <MissingSecret id={item.secretId} />;
+  if (kind === "import_paused") return <StartImport />;
   if (item.destinationId) {
     return (
       <Link

@@ -100,7 +100,7 @@ function Details({ routine }: { routine: RoutineDetail }) {
   const { pauseReason, description, assigneeAgentId, activeIssue } = routine;
   return (
     <>
-      {pauseReason && <Notice tone="bad">{pauseReason}</Notice>}
+      {pauseReason && <Notice tone={routine.consecutiveFailures > 0 ? "bad" : "warn"}>{pauseReason}</Notice>}
       {description && <Markdown>{description}</Markdown>}
       <Facts>
         <Fact name="Agent">{assigneeAgentId ? <AgentLink id={assigneeAgentId} /> : "None yet"}</Fact>

@@ -4,6 +4,7 @@ import { useSearchParams } from "@/lib/use-search-params";
 import { useMe } from "@/shell/company";
 import { Page } from "@/shell/page";
 import { Notifications } from "../notifications/section";
+import { Packages } from "../packages/section";
 import { Account } from "./account";
 import { CompanySettings } from "./company";
 import { Labels } from "./labels";
@@ -19,6 +20,7 @@ const TABS = [
   { value: "labels", label: "Labels", Content: Labels },
   { value: "secrets", label: "Secrets", Content: Secrets, forBoard: true },
   { value: "notifications", label: "Notifications", Content: Notifications, forBoard: true },
+  { value: "package", label: "Package", Content: Packages, forBoard: true },
   { value: "tokens", label: "Tokens", Content: BoardTokens },
   { value: "account", label: "Account", Content: Account },
 ] as const;

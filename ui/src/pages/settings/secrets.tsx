@@ -48,10 +48,12 @@ function SecretRow({ secret }: { secret: Secret }) {
       <div className="min-w-0 flex-1 basis-48">
         <p className="truncate font-medium">{name}</p>
         <p className="truncate text-xs text-muted">
-          <code>{`\${secret:${key}}`}</code>, version {latestVersion}. {description}
+          <code>{`\${secret:${key}}`}</code>
+          {latestVersion > 0 && `, version ${latestVersion}`}. {description}
         </p>
       </div>
       <div className="ml-auto flex items-center gap-1">
+        {latestVersion === 0 && !isDisabled && <Badge tone="warn">No value</Badge>}
         {isDisabled && <Badge tone="warn">Disabled</Badge>}
         <DialogButton look="quiet" dialog={(close) => <SecretDialog secret={secret} onClose={close} />}>
           New value
@@ -69,7 +71,7 @@ function SecretRow({ secret }: { secret: Secret }) {
   );
 }
 
-function SecretDialog({ secret, onClose }: { secret?: Secret; onClose: () => void }) {
+export function SecretDialog({ secret, onClose }: { secret?: Secret; onClose: () => void }) {
   const company = useCompany().id;
   const draft = useDraft({ name: "", value: "", description: null as string | null });
   const save = () =>

@@ -38,7 +38,11 @@ pub fn commands() -> Vec<Command> {
             .shows(WHOLE),
         delete("delete", "Delete a company with all that it has", ONE).on(&COMPANY).asks_first(),
     ];
-    vec![group("company", "Found, choose, pause and change companies", companies)]
+    vec![group(
+        "company",
+        "Found, choose, change, import and export companies",
+        companies.into_iter().chain(super::packages::commands()),
+    )]
 }
 
 fn fields() -> Vec<Arg> {

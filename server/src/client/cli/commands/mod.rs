@@ -14,6 +14,7 @@ mod documents;
 mod goals;
 mod issues;
 mod login;
+mod packages;
 mod projects;
 mod runs;
 mod secrets;

@@ -1,0 +1,137 @@
+//! Forgiving access to what a package says about one thing. What cannot be understood is left out, with a warning.
+
+use std::cell::RefCell;
+
+use serde::de::DeserializeOwned;
+
+use crate::domain::{packages::manifest::PackagedBudget, prelude::*};
+
+const LONGEST_NAME: usize = 200;
+
+#[derive(Clone)]
+pub struct Fields<'a> {
+    /// The file that warnings name.
+    pub place: &'a str,
+    /// Where a key is looked for, in order.
+    layers: Vec<&'a Object>,
+    warnings: &'a RefCell<Vec<String>>,
+}
+
+impl<'a> Fields<'a> {
+    pub fn new(place: &'a str, fields: &'a Object, warnings: &'a RefCell<Vec<String>>) -> Self {
+        Self { place, layers: vec![fields], warnings }
+    }
+
+    /// The same fields, whose warnings name `place`.
+    pub fn at(place: &'a str, fields: Self) -> Self {
+        Self { place, ..fields }
+    }
+
+    /// Other fields of the same file.
+    pub fn with(&self, fields: &'a Object) -> Self {
+        Self::new(self.place, fields, self.warnings)
+    }
+
+    /// These fields, and then `other`'s.
+    pub fn or(&self, other: &Self) -> Self {
+        Self { layers: [&*self.layers, &*other.layers].concat(), ..self.clone() }
+    }
+
+    pub fn warn(&self, problem: impl std::fmt::Display) {
+        self.warnings.borrow_mut().push(format!("{}: {problem}", self.place));
+    }
+
+    pub fn value(&self, key: &str) -> Option<&'a Value> {
+        self.layers.iter().find_map(|layer| layer.get(key).filter(|value| !value.is_null()))
+    }
+
+    /// The fields of the map under `key`.
+    pub fn within(&self, key: &str) -> Self {
+        Self { layers: self.layers.iter().filter_map(|layer| layer.get(key)?.as_object()).collect(), ..self.clone() }
+    }
+
+    /// The fields of each map in the list under `key`.
+    pub fn each(&self, key: &str) -> Vec<Self> {
+        self.items(key).iter().filter_map(Value::as_object).map(|map| self.with(map)).collect()
+    }
+
+    pub fn to_object(&self) -> Object {
+        self.layers.iter().rev().flat_map(|layer| Object::clone(layer)).filter(|(_, value)| !value.is_null()).collect()
+    }
+
+    pub fn keys(&self) -> Vec<&'a str> {
+        let mut keys: Vec<_> = self.layers.iter().flat_map(|layer| layer.keys()).map(String::as_str).collect();
+        keys.sort_unstable();
+        keys.dedup();
+        keys
+    }
+
+    /// A single value counts as a list of one.
+    pub fn items(&self, key: &str) -> &'a [Value] {
+        match self.value(key) {
+            Some(Value::Array(items)) => items,
+            other => other.map(std::slice::from_ref).unwrap_or_default(),
+        }
+    }
+
+    pub fn text(&self, key: &str) -> Option<String> {
+        self.value(key).and_then(text_of)
+    }
+
+    /// A list of texts. `a, b` on one line is two.
+    pub fn names(&self, key: &str) -> Vec<String> {
+        match self.value(key) {
+            Some(Value::String(line)) => line.split(',').filter_map(|name| text_of(&name.into())).collect(),
+            _ => self.items(key).iter().filter_map(|item| text_of(item.get("path").unwrap_or(item))).collect(),
+        }
+    }
+
+    /// Text that has to fit a name.
+    pub fn short(&self, key: &str) -> Option<String> {
+        self.text(key).map(|text| self.cut(key, text, LONGEST_NAME))
+    }
+
+    pub fn cut(&self, key: &str, text: String, most: usize) -> String {
+        if text.chars().count() <= most {
+            return text;
+        }
+        self.warn(format!("`{key}` is cut to {most} characters."));
+        text.chars().take(most).collect::<String>().trim_end().to_owned()
+    }
+
+    /// Also takes `"20"` for a number, `yes` for `true` and `In Progress` for `in_progress`.
+    pub fn get<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
+        let value = self.value(key)?;
+        let parsed = T::deserialize(value).or_else(|error| {
+            let word = value.as_str().unwrap_or_default().trim().to_lowercase().replace([' ', '-'], "_");
+            let meant = match word.as_str() {
+                "yes" | "on" => true.into(),
+                "no" | "off" => false.into(),
+                _ => word.parse().unwrap_or_else(|_| Value::String(word.clone())),
+            };
+            T::deserialize(meant).map_err(|_| error)
+        });
+        parsed.map_err(|error| self.warn(format!("`{key}` is left out: {:.300}.", error.to_string()))).ok()
+    }
+
+    pub fn budgets(&self) -> Vec<PackagedBudget> {
+        let monthly = self.get("budgetMonthlyCents").map(|amount| PackagedBudget { amount, ..Default::default() });
+        let all = monthly.into_iter().chain(self.get::<Vec<_>>("budgets").unwrap_or_default());
+        all.filter(|budget| budget.amount != 0).collect()
+    }
+}
+
+pub fn text_of(value: &Value) -> Option<String> {
+    let text = match value {
+        Value::Null => return None,
+        Value::String(text) => text.trim().to_owned(),
+        Value::Array(items) => items.iter().filter_map(text_of).collect::<Vec<_>>().join(", "),
+        // YAML takes a sentence with a colon in it for a map.
+        Value::Object(fields) => {
+            let pairs = fields.iter().map(|(key, value)| format!("{key}: {}", text_of(value).unwrap_or_default()));
+            pairs.collect::<Vec<_>>().join(", ").trim().to_owned()
+        }
+        other => other.to_string(),
+    };
+    Some(text).filter(|text| !text.is_empty())
+}
