@@ -123,6 +123,9 @@ impl Api {
     }
 
     pub async fn json(&self, response: Response) -> Result<Value> {
+        if response.status() == reqwest::StatusCode::NO_CONTENT {
+            return Ok(Value::Null);
+        }
         // Waiting for the end of a file or an event stream would be in vain.
         let kind = response.headers().get(header::CONTENT_TYPE);
         if !kind.is_some_and(|kind| kind.as_bytes().starts_with(b"application/json")) {

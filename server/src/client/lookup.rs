@@ -35,11 +35,13 @@ pub const GOAL: Lookup = Lookup::new("goal", "goalId").at("/goals").listed("/com
 pub const MILESTONE: Lookup =
     Lookup::new("milestone", "milestoneId").at("/milestones").listed("/companies/{companyId}/milestones", &["name"]);
 pub const LABEL: Lookup = Lookup::new("label", "labelId").listed("/companies/{companyId}/labels", &["name"]);
+pub const ROUTINE: Lookup =
+    Lookup::new("routine", "routineId").at("/routines").listed("/companies/{companyId}/routines", &["title"]);
 pub const SECRET: Lookup = Lookup::new("secret", "secretId").listed("/companies/{companyId}/secrets", &["name", "key"]);
 
 /// Those whose names the MCP tools take.
-pub const ALL: [&Lookup; 10] =
-    [&COMPANY, &ISSUE, &RUN, &APPROVAL, &AGENT, &PROJECT, &GOAL, &MILESTONE, &LABEL, &SECRET];
+pub const ALL: [&Lookup; 11] =
+    [&COMPANY, &ISSUE, &RUN, &APPROVAL, &AGENT, &PROJECT, &GOAL, &MILESTONE, &LABEL, &ROUTINE, &SECRET];
 
 impl Lookup {
     pub const fn new(noun: &'static str, parameter: &'static str) -> Self {

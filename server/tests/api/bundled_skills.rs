@@ -77,7 +77,8 @@ async fn hire(acme: Company) {
 #[apply(on_both_databases)]
 async fn plan(acme: Company) {
     follow(&acme, "holdco-plan").await;
-    acme.shell().ok("holdco approval approve $(holdco approval list -q)").await;
+    acme.shell().ok("for id in $(holdco approval list -q); do holdco approval approve $id; done").await;
+    only(&acme.read("routines").await, json!({ "status": "active" }));
     let waiting = matching(&acme.read("issues").await, json!({ "dependencyReady": false }));
     only(&waiting, json!({ "title": "Announce the sign-up page" }));
     only(&waiting, json!({ "title": "Write the first edition" }));

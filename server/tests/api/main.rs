@@ -34,6 +34,7 @@ mod questions;
 mod removal;
 mod restarts;
 mod review;
+mod routine_clients;
 mod routine_webhooks;
 mod routines;
 mod runs;

@@ -88,6 +88,7 @@ fn fields() -> Vec<Arg> {
         option("config", "The adapter's settings, merged into those that it has").field("adapterConfig").json(),
         option("model", "The adapter's model").field("adapterConfig.model"),
         option("budget", "Its limit for a month").field("budgetMonthlyCents").dollars(),
+        super::routines::working_hours(),
         option("context", "How much of an issue its prompt holds").field("contextMode").one_of::<ContextMode>(),
     ]
 }

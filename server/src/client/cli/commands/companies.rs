@@ -50,6 +50,7 @@ fn fields() -> Vec<Arg> {
         option("description", "What it does").long_text(),
         option("budget", "Its limit for a month").field("budgetMonthlyCents").dollars(),
         switch("unlimited", "Have no monthly limit").field("budgetUnlimited"),
+        super::routines::working_hours(),
         option("approve-hires", "Whether hires need the board").field("requireBoardApprovalForNewAgents").boolean(),
     ]
 }

@@ -16,6 +16,7 @@ mod issues;
 mod login;
 mod packages;
 mod projects;
+mod routines;
 mod runs;
 mod secrets;
 mod skills;
@@ -37,6 +38,7 @@ pub fn all() -> Vec<Command> {
         approvals::commands,
         agents::commands,
         runs::commands,
+        routines::commands,
         skills::commands,
         goals::commands,
         projects::commands,
