@@ -7,11 +7,13 @@ use serde_json::{Value, json};
 
 pub type Result<T, E = Failure> = std::result::Result<T, E>;
 
-/// Each kind's number is the CLI's exit code. 2 is a wrong command line.
+/// Each kind's number is the CLI's exit code.
 #[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
 #[strum(serialize_all = "snake_case")]
 pub enum Kind {
     Failed = 1,
+    /// A wrong command line.
+    Usage = 2,
     Network = 3,
     Auth = 4,
     NotFound = 5,
@@ -43,7 +45,7 @@ impl Failure {
             404 => Kind::NotFound,
             409 => Kind::Conflict,
             400 | 413 | 422 => Kind::Invalid,
-            502 | 504 => Kind::Network,
+            502..=504 => Kind::Network,
             _ => Kind::Failed,
         };
         match reply.as_ref().and_then(|reply| reply["error"].as_str()) {

@@ -101,6 +101,9 @@ async fn no_control_character_reaches_the_terminal(acme: Company) {
         assert_shows(&printed, &["Hi\\u001b"]);
         assert!(!printed.contains(|c: char| c == '\u{202e}' || (c.is_control() && c != '\n')), "{printed:?}");
     }
+    // Colours are left on only for a terminal, unless they are forced.
+    let usage = shell.run("CLICOLOR_FORCE=1 holdco issue list --status \"$hostile\"").await.expect(2).stderr;
+    assert!(!usage.contains(['\u{1b}', '\u{9b}', '\u{202e}']), "{usage:?}");
     assert!(!shell.ok("holdco issue list; holdco comment list $issue").await.contains("\nFAKE-1"));
     assert_eq!(shell.json("holdco issue get $issue --json").await["description"], hostile);
 }
@@ -152,6 +155,7 @@ async fn activity_is_followed_with_no_gap_and_no_repeat(acme: Company) {
 #[apply(on_both_databases)]
 async fn money_is_typed_and_shown_in_dollars(acme: Company) {
     let (shell, ann) = (acme.shell(), acme.agent("Ann").await);
+    assert_shows(&shell.ok("holdco agent get Ann").await, &["budget   none"]);
     shell.ok("holdco budget set 50; holdco budget set 1.25 --agent Ann").await;
     assert_has(&acme.get(&ann).await, json!({ "budgetMonthlyCents": 125 }));
     assert_shows(&shell.ok("holdco status").await, &["$0.00 this month, of $50.00", "Nothing needs you."]);

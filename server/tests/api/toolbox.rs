@@ -5,7 +5,7 @@ use std::fs;
 use crate::{harness::*, mcp::converse};
 
 const MOST_TOKENS: usize = 2000;
-/// Tokenizers make more than this of the text, which is English and JSON.
+/// A little under the 3.6 that GPT-2's tokenizer makes of this text, which is English and JSON.
 const BYTES_PER_TOKEN: f64 = 3.5;
 
 /// Has Claude Code take one step and end its turn. Returns what the model was first sent.

@@ -51,7 +51,15 @@ pub fn main(program: clap::Command) -> Option<ExitCode> {
     let about = program.get_about().cloned().unwrap_or_default();
     let program = program.subcommands(commands.iter().map(command::Command::to_clap)).subcommand(completions);
     let mut program = Common::augment_args(program).about(about).subcommand_required(true).arg_required_else_help(true);
-    let mut matches = program.get_matches_mut();
+    let mut matches = match program.try_get_matches_from_mut(std::env::args_os()) {
+        Ok(matches) => matches,
+        // It quotes what was typed, which a script may have had from an agent.
+        Err(error) if error.use_stderr() => {
+            terminal::note(error.to_string().trim_end());
+            return Some(ExitCode::from(Kind::Usage as u8));
+        }
+        Err(help) => help.exit(),
+    };
     let common = Common::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let is_json = common.json;
     let outcome = if let Some(("completions", chosen)) = matches.subcommand() {

@@ -72,6 +72,7 @@ pub fn cell(row: &Value, column: &str, names: &AgentNames) -> String {
     let is_cents = field.ends_with("Cents") || field == "amount" || field.ends_with("Amount");
     match (&value, value.as_f64()) {
         (_, Some(micros)) if field.ends_with("Micros") => dollars(micros / 1e6),
+        (_, Some(0.0)) if ["budgetMonthlyCents", "budgetCents"].contains(&field) => "none".into(),
         (_, Some(cents)) if is_cents => dollars(cents / 1e2),
         (_, Some(percent)) if field.ends_with("Percent") => format!("{percent:.0}%"),
         (Value::Bool(is_so), _) => if *is_so { "yes" } else { "no" }.into(),

@@ -158,7 +158,7 @@ fn explained(failure: &Failure) -> String {
     let advice = match failure.kind {
         Kind::Network => "If this was a change, check whether it was made before you try again.",
         Kind::Auth => "Trying again will not help.",
-        Kind::Invalid => "Nothing was changed. Correct the arguments, and call again.",
+        Kind::Invalid | Kind::Usage => "Nothing was changed. Correct the arguments, and call again.",
         Kind::NotFound => "Check the name against a list.",
         Kind::Conflict | Kind::Failed | Kind::OutputClosed => "",
     };

@@ -6,7 +6,7 @@ const ROW: Columns =
     &["id", "status", "type", "from=requestedByAgentId", "about=payload.name|payload.title|payload.scopeName"];
 const WHOLE: Columns =
     &["id", "type", "status", "from=requestedByAgentId", "asked=createdAt", "note=decisionNote", "payload"];
-const THREAD: Columns = &["id", "from=authorAgentId", "at=createdAt", "says=body"];
+const THREAD: Columns = &["id", "from=authorAgentId|authorUserId", "at=createdAt", "says=body"];
 
 pub fn commands() -> Vec<Command> {
     let decision = |name, about, path| {
