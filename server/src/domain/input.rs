@@ -76,13 +76,24 @@ pub fn required<T>(field: &str, given: Option<T>) -> Result<T> {
 }
 
 /// Parses `value`, and tells `unknown` the path of each field that `T` does not have.
-pub fn parse<'de, T: Deserialize<'de>>(value: impl Deserializer<'de>, mut unknown: impl FnMut(String)) -> Result<T> {
+pub fn parse<'de, T: Deserialize<'de>>(value: impl Deserializer<'de>, unknown: impl FnMut(String)) -> Result<T> {
+    parse_under("", value, unknown)
+}
+
+/// An error's path starts with `field`, unless that is empty.
+fn parse_under<'de, T: Deserialize<'de>>(
+    field: &str,
+    value: impl Deserializer<'de>,
+    mut unknown: impl FnMut(String),
+) -> Result<T> {
     let mut note = |path: serde_ignored::Path| unknown(path.to_string().replace(".?", ""));
     serde_path_to_error::deserialize(serde_ignored::Deserializer::new(value, &mut note)).map_err(|error| {
-        let (path, problem) = (error.path().to_string(), error.inner().to_string());
-        let parent = if path == "." { String::new() } else { format!("{path}.") };
-        match problem.strip_prefix("missing field `") {
-            Some(field) => Error::invalid(&format!("{parent}{}", field.trim_end_matches('`')), "is required"),
+        let (inner, problem) = (error.path().to_string(), error.inner().to_string());
+        let missing = problem.strip_prefix("missing field `").map(|name| name.trim_end_matches('`'));
+        let parts = [field, inner.as_str(), missing.unwrap_or_default()];
+        let path = parts.into_iter().filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>().join(".");
+        match missing {
+            Some(_) => Error::invalid(&path, "is required"),
             None => Error::invalid(&path, problem.chars().take(400).collect::<String>()),
         }
     })
@@ -91,7 +102,7 @@ pub fn parse<'de, T: Deserialize<'de>>(value: impl Deserializer<'de>, mut unknow
 /// Parses a part of a request that lives under `field`, and refuses what `T` does not have.
 pub fn parse_strictly<T: DeserializeOwned>(field: &str, value: &Value) -> Result<T> {
     let mut unknown = None;
-    let parsed = parse(value, |path| unknown = Some(path)).map_err(|error| error.in_field(field))?;
+    let parsed = parse_under(field, value, |path| unknown = Some(path))?;
     unknown.map_or(Ok(parsed), |path| Err(unknown_field(&format!("{field}.{path}"))))
 }
 
