@@ -1,7 +1,7 @@
 .PHONY: test lint openapi
 
 test: ui/node_modules server/tests/tools/node_modules
-	.ci/install initdb chromium git curl python3 ip unshare
+	.ci/install initdb chromium git curl python3 openssl ip unshare
 	cargo test --workspace --locked
 	npm run --prefix ui e2e
 

@@ -34,14 +34,17 @@ pub const PROJECT: Lookup =
 pub const GOAL: Lookup = Lookup::new("goal", "goalId").at("/goals").listed("/companies/{companyId}/goals", &["title"]);
 pub const MILESTONE: Lookup =
     Lookup::new("milestone", "milestoneId").at("/milestones").listed("/companies/{companyId}/milestones", &["name"]);
+pub const DESTINATION: Lookup = Lookup::new("destination", "destinationId")
+    .at("/destinations")
+    .listed("/companies/{companyId}/destinations", &["name"]);
 pub const LABEL: Lookup = Lookup::new("label", "labelId").listed("/companies/{companyId}/labels", &["name"]);
 pub const ROUTINE: Lookup =
     Lookup::new("routine", "routineId").at("/routines").listed("/companies/{companyId}/routines", &["title"]);
 pub const SECRET: Lookup = Lookup::new("secret", "secretId").listed("/companies/{companyId}/secrets", &["name", "key"]);
 
 /// Those whose names the MCP tools take.
-pub const ALL: [&Lookup; 11] =
-    [&COMPANY, &ISSUE, &RUN, &APPROVAL, &AGENT, &PROJECT, &GOAL, &MILESTONE, &LABEL, &ROUTINE, &SECRET];
+pub const ALL: [&Lookup; 12] =
+    [&COMPANY, &ISSUE, &RUN, &APPROVAL, &AGENT, &PROJECT, &GOAL, &MILESTONE, &LABEL, &DESTINATION, &ROUTINE, &SECRET];
 
 impl Lookup {
     pub const fn new(noun: &'static str, parameter: &'static str) -> Self {

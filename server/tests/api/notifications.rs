@@ -357,3 +357,46 @@ async fn only_admins_and_owners_see_or_set_destinations(acme: Company) {
     member.try_patch(&ops, json!({ "url": receiver.url })).await.expect(403);
     acme.key(&acme.agent("Ann").await).await.try_get(&ops).await.expect(403);
 }
+
+#[apply(on_both_databases)]
+async fn a_refused_certificate_does_not_give_the_host_name_away(acme: Company) {
+    let script = r#"openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout ca.key -out ca.pem -subj /CN=ca
+        openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout server.key -out server.pem -subj /CN=other \
+            -CA ca.pem -CAkey ca.key -addext subjectAltName=DNS:other.example -addext basicConstraints=CA:FALSE
+        exec openssl s_server -accept 127.0.0.1:0 -cert server.pem -key server.key -www"#;
+    let shell = acme.bare_shell();
+    let server = shell.start(script);
+    let printed = server.until_printed("ACCEPT 127.0.0.1:").await;
+    let port = printed.trim().rsplit(':').next().unwrap();
+    let mut binary = acme.world.start_binary(&[("SSL_CERT_FILE", shell.home.join("ca.pem").to_str().unwrap())]).await;
+    let mail = json!({ "name": "Mail", "kind": "email", "mailFrom": "a@example.com", "mailTo": ["b@example.com"] });
+    for (scheme, more) in [("https", json!({})), ("smtps", mail)] {
+        let made = destination(&acme, &format!("{scheme}://localhost:{port}"), more).await;
+        assert_mentions(&acme.act(&made, "test").await["error"], r#"not valid for name "***""#);
+    }
+    binary.terminate().await;
+    assert!(!binary.output().contains("localhost"), "{}", binary.output());
+}
+
+#[apply(on_both_databases)]
+async fn the_command_line_sets_a_destination_up_and_an_assistant_can_test_it(acme: Company) {
+    let receiver = Receiver::up();
+    let shell = acme.shell().with("url", &receiver.url);
+    let create = "echo $url | holdco destination create Ops --kind webhook --events issue.created,issue.held --json";
+    let ops = shell.json(create).await;
+    assert_has(&ops, json!({ "attention": true, "events": ["issue.created", "issue.held"] }));
+    shell.ok("echo hunter2 | holdco destination set-password ops --username ann; holdco destination test ops").await;
+    let sent = receiver.received().remove(0);
+    assert!(is_signed_with(&sent, &ops["signingSecret"]));
+    assert_eq!(sent.headers["authorization"], "Basic YW5uOmh1bnRlcjI=");
+
+    receiver.answer("404 Not Found");
+    shell.fails("holdco destination test ops", 1, "404 Not Found").await;
+    assert_shows(&shell.ok("holdco destination history ops").await, &["delivered", "failed", "A test from Holdco"]);
+    assert_shows(&shell.ok("holdco destination pause ops; holdco destination list").await, &["paused"]);
+    assert_shows(&shell.ok("holdco destination events").await, &["\nissue.created\n"]);
+
+    let calls = json!([["test_destination", { "destinationId": "ops" }]]);
+    let seen = crate::mcp::converse(&acme, "stdio holdco", BOARD_TOKEN, calls).await;
+    assert_mentions(&seen["results"][0]["content"][0]["text"], "404 Not Found");
+}

@@ -127,6 +127,7 @@ fn page_of_item(item: &Value) -> String {
     let pages = [
         ("approvalId", "approvals"),
         ("issueIdentifier", "issues"),
+        ("routineId", "routines"),
         ("runId", "runs"),
         ("routineId", "routines"),
         ("agentId", "agents"),
@@ -142,6 +143,7 @@ fn page_of_row(row: &activity::Model) -> String {
         EntityType::Approval => format!("/approvals/{id}"),
         EntityType::Agent => format!("/agents/{id}"),
         EntityType::HeartbeatRun => format!("/runs/{id}"),
+        EntityType::Routine => format!("/routines/{id}"),
         EntityType::Routine => format!("/routines/{id}"),
         EntityType::Skill => format!("/skills/{id}"),
         EntityType::Goal | EntityType::Project | EntityType::Milestone => "/goals".into(),

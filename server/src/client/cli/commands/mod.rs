@@ -9,6 +9,7 @@ mod budgets;
 mod comments;
 mod companies;
 mod costs;
+mod destinations;
 mod doctor;
 mod documents;
 mod goals;
@@ -46,6 +47,7 @@ pub fn all() -> Vec<Command> {
         costs::commands,
         budgets::commands,
         secrets::commands,
+        destinations::commands,
         activity::commands,
         api::commands,
         login::commands,
