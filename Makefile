@@ -11,7 +11,7 @@ lint: ui/node_modules
 	cargo clippy --workspace --all-targets --locked -- --deny warnings
 	npm run --prefix ui lint
 	npm run --prefix ui typecheck
-	shellcheck .ci/*
+	shellcheck .ci/* bench/*
 
 openapi:
 	cargo build --quiet

@@ -25,6 +25,10 @@ pub mod activity {
         /// `subject` names the record. `changes` maps fields to `{from, to}`; `record` is a new or deleted record.
         #[schema(value_type = Option<HashMap<String, Value>>)]
         pub details: Option<RawJson>,
+        /// Only in a row that text was erased from: the digest of its details as they were, which `hash` covers.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schema(nullable = false)]
+        pub erased_digest: Option<String>,
         pub hash: String,
         pub created_at: Timestamp,
     }
@@ -41,6 +45,8 @@ pub mod activity_head {
         pub company_id: CompanyId,
         pub seq: i64,
         pub hash: String,
+        /// What the first row is chained to: nothing, or the head of the log that was imported.
+        pub origin_hash: String,
     }
 }
 

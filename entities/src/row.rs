@@ -1,6 +1,6 @@
 //! Decodes a result row by position, from either database.
 
-use rusqlite::types::FromSql;
+use rusqlite::types::{FromSql, Value};
 use sea_orm::{DbErr, QueryResult, RuntimeErr, TryGetable};
 
 /// A value that one column can hold.
@@ -12,6 +12,8 @@ impl<T: FromSql + TryGetable> Cell for T {}
 pub enum Cells<'row> {
     Sqlite(&'row rusqlite::Row<'row>),
     Postgres(&'row QueryResult),
+    /// A row that is in no database yet, as SQLite would hold it.
+    Values(&'row [Value]),
 }
 
 impl Cells<'_> {
@@ -22,6 +24,7 @@ impl Cells<'_> {
         match self {
             Self::Sqlite(row) => row.get(index).map_err(|error| DbErr::Query(RuntimeErr::Internal(error.to_string()))),
             Self::Postgres(row) => row.try_get_by_index(index),
+            Self::Values(row) => T::column_result((&row[index]).into()).map_err(|error| DbErr::Type(error.to_string())),
         }
     }
 }

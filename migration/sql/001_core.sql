@@ -455,7 +455,8 @@ CREATE TABLE tallies (
 CREATE TABLE activity_heads (
     company_id uuid NOT NULL PRIMARY KEY,
     seq bigint NOT NULL,
-    hash text NOT NULL
+    hash text NOT NULL,
+    origin_hash text NOT NULL
 );
 
 CREATE TABLE activity (
@@ -472,6 +473,7 @@ CREATE TABLE activity (
     issue_id uuid,
     hash text NOT NULL,
     created_at bigint NOT NULL,
+    erased_digest text,
     details text,
     PRIMARY KEY (company_id, seq)
 );

@@ -2,11 +2,17 @@
 
 use holdco_adapters::Supervisor;
 use holdco_entities::UserId;
+use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
+    domain::snapshots::Transfers,
+    error::{Error, Result},
     settings::Settings,
-    store::{Db, Store},
+    store::{
+        Db, Store,
+        backups::{self, Backup},
+    },
 };
 
 pub struct App {
@@ -17,6 +23,9 @@ pub struct App {
     pub supervisor: Supervisor,
     /// Fires when the server starts to shut down.
     pub stopping: CancellationToken,
+    pub transfers: Transfers,
+    /// Why the latest backup failed, if it did.
+    pub backup_failure: Mutex<Option<String>>,
 }
 
 impl App {
@@ -26,6 +35,14 @@ impl App {
 
     pub fn settings(&self) -> &Settings {
         self.db().settings()
+    }
+
+    pub async fn back_up(&self) -> Result<Backup> {
+        let (settings, now) = (self.settings().clone(), self.db().now());
+        let outcome = tokio::task::spawn_blocking(move || backups::create(&settings, now)).await?;
+        let outcome = outcome.map_err(|error| Error::conflict("backup_failed", format!("No backup was made: {error:#}.")));
+        *self.backup_failure.lock() = outcome.as_ref().err().map(ToString::to_string);
+        outcome
     }
 
     /// Where people and webhooks reach the server, without `/api`.

@@ -71,6 +71,11 @@ impl DataDir {
         self.private("supervisors.lock")
     }
 
+    /// A file with no name, which is gone once it is closed, however the server ends.
+    pub fn spool(&self) -> io::Result<File> {
+        tempfile::tempfile_in(self.private(""))
+    }
+
     pub fn company_work(&self, company: CompanyId) -> PathBuf {
         self.0.join("work").join(company.to_string())
     }
@@ -88,7 +93,7 @@ impl DataDir {
         self.0.join("work").join("scratch")
     }
 
-    fn private(&self, name: &str) -> PathBuf {
+    pub fn private(&self, name: &str) -> PathBuf {
         self.0.join("private").join(name)
     }
 }

@@ -23,6 +23,7 @@ use crate::{
         identity::{self, NewToken},
         input::Name,
         people::accounts,
+        snapshots,
     },
     heartbeat::Heartbeat,
     http,
@@ -52,10 +53,11 @@ impl Server {
         let socket = bind(address).with_context(|| format!("cannot listen on {address}; --port picks another port"))?;
         let supervisor = Supervisor { program, lock_file: settings.data_dir.supervisor_lock() };
         let (store, signals) = Store::open(settings, clock).await?;
+        snapshots::discard_unfinished(&store).await.context("cannot remove an unfinished import")?;
         let owner =
             store.write(Actor::System, CompanyId::INSTANCE, async |tx| accounts::ensure_owner(tx).await).await?.id;
         let local_url = local_url(socket.local_addr()?);
-        let app = Arc::new(App { store, owner, local_url, supervisor, stopping: CancellationToken::new() });
+        let app = Arc::new(App { store, owner, local_url, supervisor, stopping: CancellationToken::new(), transfers: Default::default(), backup_failure: Default::default() });
         keep_local_credential(&app).await.context("cannot store the CLI's credential")?;
         let heartbeat = Heartbeat::start(app.clone(), signals).await?;
         let http = http::serve(app.clone(), socket.listen(2048)?.into_std()?)?;

@@ -50,6 +50,12 @@ pub struct Options {
     /// How many days run output is kept [default: 30]
     #[arg(long, env = "HOLDCO_LOG_RETENTION_DAYS")]
     pub log_retention_days: Option<NonZeroU32>,
+    /// Where backups go [default: private/backups in the data folder]
+    #[arg(long, env = "HOLDCO_BACKUP_DIR")]
+    pub backup_dir: Option<PathBuf>,
+    /// How many backups are kept; with 0, none is made unasked and none is removed [default: 7]
+    #[arg(long, env = "HOLDCO_BACKUPS_KEPT")]
+    pub backups_kept: Option<usize>,
     #[arg(skip)]
     pub prices: BTreeMap<String, Price>,
 }
@@ -76,6 +82,8 @@ pub struct Settings {
     pub max_runs: u32,
     pub loop_limit: u32,
     pub log_retention_days: u32,
+    pub backup_dir: PathBuf,
+    pub backups_kept: usize,
     /// The operator's prices by model, which win over the built-in ones.
     pub prices: BTreeMap<String, Price>,
 }
@@ -112,7 +120,10 @@ impl Settings {
                 bail!("the prices of `{model}` must be from 0 to 10000 dollars for a million tokens");
             }
         }
+        let backup_dir = given.backup_dir.or(file.backup_dir.map(|folder| data_dir.root().join(folder)));
         Ok(Self {
+            backup_dir: std::path::absolute(backup_dir.unwrap_or_else(|| data_dir.backups()))?,
+            backups_kept: given.backups_kept.or(file.backups_kept).unwrap_or(7),
             data_dir,
             host: given.host.or(file.host).unwrap_or(Ipv4Addr::LOCALHOST.into()),
             port: given.port.or(file.port).unwrap_or(3100),

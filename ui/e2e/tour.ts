@@ -90,7 +90,7 @@ export function everyPage({ agent, approval, issue, routine, run }: Awaited<Retu
     `/runs/${run}`,
     "/costs",
     "/activity",
-    ...["company", "people", "labels", "secrets", "notifications", "package", "tokens", "account"].map(
+    ...["company", "people", "labels", "secrets", "notifications", "package", "backups", "tokens", "account"].map(
       (tab) => `/settings?tab=${tab}`,
     ),
   ];

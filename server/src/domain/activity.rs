@@ -46,8 +46,11 @@ pub async fn after(db: &Db, company: CompanyId, seq: i64, limit: u64) -> Result<
 }
 
 pub async fn latest_seq(db: &Db, company: CompanyId) -> Result<i64> {
-    let head = db.one(activity_head::Entity::find_by_id(company)).await?;
-    head.map(|head| head.seq).ok_or_else(|| Error::not_found("company", company))
+    Ok(head(db, company).await?.seq)
+}
+
+pub async fn head(db: &Db, company: CompanyId) -> Result<activity_head::Model> {
+    db.one(activity_head::Entity::find_by_id(company)).await?.ok_or_else(|| Error::not_found("company", company))
 }
 
 /// An agent learns that a colleague's settings or a secret changed, but not how.
@@ -63,6 +66,6 @@ pub fn without_details(row: Model) -> Model {
     Model { details: None, ..row }
 }
 
-fn of(company: CompanyId) -> Select<Entity> {
+pub fn of(company: CompanyId) -> Select<Entity> {
     Entity::find().filter(Column::CompanyId.eq(company))
 }

@@ -177,6 +177,10 @@ pub fn hide_in_config(config: &Object) -> Object {
     config.iter().map(|(key, value)| (key.clone(), hide(key, value))).collect()
 }
 
+pub fn hides_something(shown: &Object) -> bool {
+    json!(shown).to_string().contains(HIDDEN)
+}
+
 fn hide_in_url(text: &str) -> String {
     match Url::parse(text) {
         Ok(url) if url.query().is_some() || url.password().is_some() || !url.username().is_empty() => {

@@ -60,7 +60,7 @@ pub async fn found(tx: &mut Tx, id: CompanyId, mut fields: CompanyFields) -> Res
     let name: String = required("name", fields.name.take())?.into();
     let company = Model {
         id,
-        issue_prefix: free_prefix(tx, &name).await?,
+        issue_prefix: prefix_for(tx, &name).await?,
         name,
         description: fields.description.take().flatten().map(Into::into),
         status: CompanyStatus::Active,
@@ -172,9 +172,12 @@ pub async fn delete(tx: &mut Tx) -> Result<Vec<AttachmentId>> {
 }
 
 /// The first three Latin letters of the name, with an `A` added for each clash.
-async fn free_prefix(db: &Db, name: &str) -> Result<String> {
+async fn prefix_for(db: &Db, name: &str) -> Result<String> {
     let letters: String = name.nfkd().filter(char::is_ascii_alphabetic).take(3).collect();
-    let mut prefix = if letters.is_empty() { "CO".to_owned() } else { letters.to_ascii_uppercase() };
+    free_prefix(db, if letters.is_empty() { "CO".to_owned() } else { letters.to_ascii_uppercase() }).await
+}
+
+pub async fn free_prefix(db: &Db, mut prefix: String) -> Result<String> {
     let taken: Vec<String> =
         db.column(Entity::find().filter(Column::IssuePrefix.starts_with(&prefix)), Column::IssuePrefix).await?;
     while taken.contains(&prefix) {

@@ -4,6 +4,7 @@ pub mod activity;
 pub mod agents;
 pub mod approvals;
 pub mod attention;
+pub mod audit;
 pub mod bindings;
 pub mod budgets;
 pub mod chats;
@@ -31,6 +32,7 @@ pub mod runs;
 pub mod secrets;
 pub mod skills;
 pub mod squads;
+pub mod snapshots;
 pub mod standard_webhooks;
 
 mod cycles;

@@ -42,7 +42,10 @@ impl Heartbeat {
         };
         let tidy = move |_, _| {
             let sweeper = hourly.clone();
-            Box::pin(async move { log_failure("tidy up", sweeper.tidy().await) }) as _
+            Box::pin(async move { 
+                log_failure("tidy up", sweeper.tidy().await);
+                log_failure("back up", sweeper.back_up_if_due().await);
+            }) as _
         };
         scheduler.add(Job::new_async("* * * * * *", sweep)?).await?;
         scheduler.add(Job::new_async("0 17 * * * *", tidy)?).await?;
@@ -56,9 +59,11 @@ impl Heartbeat {
         self.sweeper.sweep().await
     }
 
-    /// Does now what is otherwise done each hour: removes old run output and idempotency keys.
+    /// Does now what is otherwise done each hour: removes old run output and idempotency keys, and makes the
+    /// day's backup.
     pub async fn tidy(&self) -> Result<()> {
-        self.sweeper.tidy().await
+        self.sweeper.tidy().await?;
+        self.sweeper.back_up_if_due().await
     }
 
     /// Returns when the last run has gone, after `App::stopping` has fired.

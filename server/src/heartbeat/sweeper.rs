@@ -16,8 +16,8 @@ use crate::{
         routines::slots,
         runs::{starting, timers},
     },
-    error::Result,
-    store::{Actor, Signal, Tx},
+    error::{ErrorKind, Result},
+    store::{Actor, Signal, Tx, backups},
 };
 
 pub struct Sweeper {
@@ -72,8 +72,17 @@ impl Sweeper {
         self.app.store.run_logs.remove_before(db.now().date().checked_sub_days(kept).unwrap_or_default()).await
     }
 
+    /// It holds no lock, so one that hangs keeps no later one from being made.
+    pub async fn back_up_if_due(&self) -> Result<()> {
+        if backups::is_due(self.app.settings(), self.app.db().now()) { self.app.back_up().await.map(drop) } else { Ok(()) }
+    }
+
     /// One record's failure must not keep the others from their turn.
     async fn write(&self, company: CompanyId, operation: impl AsyncFnOnce(&mut Tx) -> Result<()> + Send + 'static) {
-        log_failure("sweep a record", self.app.store.write(Actor::System, company, operation).await);
+        match self.app.store.write(Actor::System, company, operation).await {
+            // It was deleted meanwhile, or its company is still being imported.
+            Err(error) if error.kind == ErrorKind::NotFound => {}
+            outcome => log_failure("sweep a record", outcome),
+        }
     }
 }

@@ -51,6 +51,13 @@ pub fn json(status: u16, body: &impl Serialize) -> Result<HttpResponse> {
     Ok(response.insert_header((header::CACHE_CONTROL, header::HeaderValue::from_static("no-store"))).body(bytes))
 }
 
+/// The start of a reply that a browser saves under `name`, which must be ASCII.
+pub fn download(name: String, content_type: &'static str) -> HttpResponseBuilder {
+    let mut response = HttpResponse::Ok();
+    response.content_type(content_type).insert_header(header::ContentDisposition::attachment(name));
+    response
+}
+
 pub fn failure(error: Error, request_id: &str) -> HttpResponse {
     let status = match error.kind {
         ErrorKind::Invalid => StatusCode::BAD_REQUEST,

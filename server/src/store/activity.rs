@@ -150,13 +150,15 @@ pub(super) fn draft(
         run_id: actor.run_id().or(about.run_id),
         issue_id: about.issue_id,
         details: Some(RawJson(to_raw_value(&details)?)),
+        erased_digest: None,
         hash: String::new(),
         created_at: now,
     })
 }
 
 pub(super) async fn start_log(db: &Db, company_id: CompanyId) -> Result<()> {
-    tx::insert_all(db, &[activity_head::Model { company_id, seq: 0, hash: String::new() }]).await
+    let head = activity_head::Model { company_id, seq: 0, hash: String::new(), origin_hash: String::new() };
+    tx::insert_all(db, &[head]).await
 }
 
 /// Waits for the company's other writers, and keeps them out until this transaction ends.
@@ -185,8 +187,8 @@ pub(super) async fn append(db: &Db, locked: &activity_head::Model, rows: &mut [a
 }
 
 /// The details enter as a digest, so that a pasted secret can be erased from them without breaking the chain.
-fn chain(previous_hash: &str, row: &activity::Model) -> Result<String> {
-    let details = hex::encode(Sha256::digest(row.details.as_ref().map_or("", |details| details.0.get())));
+pub fn chain(previous_hash: &str, row: &activity::Model) -> Result<String> {
+    let details = row.erased_digest.clone().unwrap_or_else(|| digest_of_details(row));
     let covered = serde_json::to_vec(&(
         previous_hash,
         row.company_id,
@@ -203,4 +205,8 @@ fn chain(previous_hash: &str, row: &activity::Model) -> Result<String> {
         details,
     ))?;
     Ok(hex::encode(Sha256::digest(covered)))
+}
+
+pub fn digest_of_details(row: &activity::Model) -> String {
+    hex::encode(Sha256::digest(row.details.as_ref().map_or("", |details| details.0.get())))
 }

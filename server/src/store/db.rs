@@ -5,7 +5,7 @@ use std::{fmt::Display, sync::Arc, time::Duration};
 use holdco_entities::{Cell, Cells, CompanyId, FromRow, Owned, Timestamp};
 use parking_lot::Mutex;
 use sea_orm::{
-    ColumnTrait, ConnectOptions, ConnectionTrait, Database, DatabaseConnection, DatabaseTransaction, DbBackend,
+    AccessMode, IsolationLevel, ColumnTrait, ConnectOptions, ConnectionTrait, Database, DatabaseConnection, DatabaseTransaction, DbBackend,
     EntityTrait, Iterable, ModelTrait, PrimaryKeyToColumn, QueryFilter, QuerySelect, QueryTrait, Select, Statement,
     TransactionTrait, Value, sea_query::Expr,
 };
@@ -20,6 +20,7 @@ use crate::{
 
 const POSTGRES_READERS: u32 = 8;
 const POSTGRES_WRITERS: u32 = 4;
+const ROWS_PER_FETCH: usize = 100;
 
 /// A model that is found by its id within a company.
 pub trait Record:
@@ -118,6 +119,44 @@ impl Db {
         let mut records = self.all(M::Entity::find().filter(M::id_column().is_in(ids))).await?;
         records.retain(|record| record.company_id() == company);
         Ok(records)
+    }
+
+    /// The data as it is now, for reads that must agree with each other. Writes go on meanwhile.
+    pub async fn frozen(&self) -> Result<Self> {
+        let link = match &self.link {
+            Link::Sqlite(readers) => Link::SqliteTransaction(Arc::new(Mutex::new(readers.begin()?))),
+            Link::Postgres(pool) => Link::PostgresTransaction(
+                pool.begin_with_config(Some(IsolationLevel::RepeatableRead), Some(AccessMode::ReadOnly)).await?,
+            ),
+            Link::SqliteTransaction(_) | Link::PostgresTransaction(_) => {
+                return Err(Error::internal("a transaction is frozen already"));
+            }
+        };
+        Ok(Self { link, shared: self.shared.clone() })
+    }
+
+    /// Visits the rows of a result of any size, inside a transaction. Results of one shape share a `cursor` name.
+    pub(super) async fn for_each(
+        &self,
+        cursor: &str,
+        statement: Statement,
+        visit: &mut dyn FnMut(&Cells) -> Result<()>,
+    ) -> Result<()> {
+        let transaction = match &self.link {
+            Link::SqliteTransaction(connection) => return sqlite::for_each(&connection.lock(), &statement, visit),
+            Link::PostgresTransaction(transaction) => transaction,
+            Link::Sqlite(_) | Link::Postgres(_) => return Err(Error::internal("a cursor outside a transaction")),
+        };
+        let sql = format!("DECLARE rows_of_{cursor} NO SCROLL CURSOR FOR {}", statement.sql);
+        self.execute(Statement { sql, ..statement }).await?;
+        let fetch = Statement::from_string(DbBackend::Postgres, format!("FETCH {ROWS_PER_FETCH} FROM rows_of_{cursor}"));
+        loop {
+            let rows = transaction.query_all_raw(fetch.clone()).await?;
+            rows.iter().try_for_each(|row| visit(&Cells::Postgres(row)))?;
+            if rows.len() < ROWS_PER_FETCH {
+                return self.execute_sql(&format!("CLOSE rows_of_{cursor}")).await;
+            }
+        }
     }
 
     pub(super) fn backend(&self) -> DbBackend {

@@ -51,6 +51,11 @@ impl Files {
         Ok(self.objects.get(&location(company, id)).await?.into_stream().err_into().boxed())
     }
 
+    pub async fn discard_company(&self, company: CompanyId) -> Result<()> {
+        let files = self.objects.list(Some(&Path::from(company.to_string()))).map_ok(|file| file.location).boxed();
+        Ok(self.objects.delete_stream(files).try_for_each(async |_| Ok(())).await?)
+    }
+
     /// For files whose rows are gone. A failure only wastes space, so it is logged and not returned.
     pub async fn discard(&self, company: CompanyId, ids: impl IntoIterator<Item = AttachmentId>) {
         for id in ids {

@@ -2,6 +2,9 @@
 //!
 //! Anyone can read through [`Store::db`]. Only [`Store::write`] hands out a [`Tx`], and only a `Tx` can write.
 
+pub mod backups;
+pub mod restore;
+
 mod activity;
 mod actor;
 mod db;
@@ -11,6 +14,7 @@ mod migrate;
 mod run_log;
 mod search;
 mod sqlite;
+mod table;
 mod terms;
 mod tx;
 mod vault;
@@ -22,13 +26,14 @@ use anyhow::Context as _;
 use holdco_entities::CompanyId;
 use tokio::sync::mpsc;
 
-pub use activity::Subject;
+pub use activity::{Subject, chain, digest_of_details};
 pub use actor::Actor;
 pub use db::{Db, Record};
 pub use feed::{Feed, FeedEvent, RunOutput};
 pub use files::Files;
-pub use run_log::{LogLine, LogPage, RunEvent, RunLogWriter, RunLogs};
+pub use run_log::{LogLine, LogPage, RunEvent, RunLogFile, RunLogWriter, RunLogs};
 pub use search::matching_entries;
+pub use table::{ColumnKind, Row, Table};
 pub use terms::{fold, is_word_character, text_has_words};
 pub use tx::{Signal, Tx};
 pub use vault::Vault;

@@ -1,6 +1,8 @@
 //! Run output on disk: `<company>/<day>/<run>.log` as plain output, and `.events` as the typed transcript.
 
 use std::{
+    fmt,
+    os::unix::fs::FileExt,
     fs::{self, File},
     io::{self, BufRead, BufReader, Read, Seek, SeekFrom},
     path::PathBuf,
@@ -8,7 +10,7 @@ use std::{
 
 use chrono::NaiveDate;
 use holdco_adapters::{Message, Stream};
-use holdco_entities::{CompanyId, Timestamp, run};
+use holdco_entities::{CompanyId, RunId, Timestamp, run};
 use serde::{Deserialize, Serialize};
 use tokio::{
     io::{AsyncWriteExt, BufWriter},
@@ -38,6 +40,29 @@ pub struct RunEvent {
 pub struct LogPage {
     pub content: String,
     pub next_offset: Option<u64>,
+}
+
+/// One file of a run's output. It displays as `<day>/<run>.<kind>`.
+#[derive(Clone, Copy)]
+pub struct RunLogFile {
+    day: NaiveDate,
+    pub run: RunId,
+    kind: &'static str,
+}
+
+impl RunLogFile {
+    pub fn parse(name: &str) -> Option<Self> {
+        let (day, name) = name.split_once('/')?;
+        let (run, kind) = name.split_once('.')?;
+        let kind = ["log", "events"].into_iter().find(|known| *known == kind)?;
+        Some(Self { day: day.parse().ok()?, run: run.parse().ok()?, kind })
+    }
+}
+
+impl fmt::Display for RunLogFile {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}/{}.{}", self.day, self.run, self.kind)
+    }
 }
 
 pub struct RunLogs {
@@ -98,6 +123,36 @@ impl RunLogs {
             Ok(events)
         });
         Ok(events.await?.unwrap_or_default())
+    }
+
+    /// All of a company's output. It blocks.
+    pub fn files(&self, company: CompanyId) -> impl Iterator<Item = RunLogFile> {
+        let folder = self.root.join(company.to_string());
+        // Retention may remove a folder while it is walked.
+        let entries = walkdir::WalkDir::new(&folder).into_iter().flatten();
+        entries.filter_map(move |entry| RunLogFile::parse(entry.path().strip_prefix(&folder).ok()?.to_str()?))
+    }
+
+    pub fn path(&self, company: CompanyId, file: RunLogFile) -> PathBuf {
+        self.root.join(company.to_string()).join(file.to_string())
+    }
+
+    /// Writes asterisks over each `text`, in place, so that readers' offsets and live runs are not disturbed. It blocks.
+    pub fn blot_out(&self, company: CompanyId, text: &str) -> Result<usize> {
+        let mut changed = 0;
+        for file in self.files(company) {
+            let path = self.path(company, file);
+            let content = fs::read(&path)?;
+            let whole = content.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+            let mut places = whole.match_indices(text).peekable();
+            if places.peek().is_some() {
+                let file = File::options().write(true).open(path)?;
+                places.try_for_each(|(at, _)| file.write_all_at(&vec![b'*'; text.len()], at as u64))?;
+                file.sync_data()?;
+                changed += 1;
+            }
+        }
+        Ok(changed)
     }
 
     pub async fn remove_company(&self, company: CompanyId) -> Result<()> {

@@ -34,6 +34,11 @@ impl Readers {
         self.idle.lock().push(connection);
         rows
     }
+
+    /// A connection of its own, which sees the data as it is at its first read.
+    pub fn begin(&self) -> Result<Connection> {
+        open(&self.path, "PRAGMA query_only = ON; BEGIN")
+    }
 }
 
 pub fn open_writer(path: &Path) -> Result<Connection> {
@@ -56,13 +61,22 @@ fn open(path: &Path, pragmas: &str) -> Result<Connection> {
 }
 
 pub fn query<T: FromRow>(connection: &Connection, statement: &Statement) -> Result<Vec<T>> {
+    let mut decoded = Vec::new();
+    for_each(connection, statement, &mut |cells| Ok(T::from_row(cells).map(|row| decoded.push(row))?))?;
+    Ok(decoded)
+}
+
+pub fn for_each(
+    connection: &Connection,
+    statement: &Statement,
+    visit: &mut dyn FnMut(&Cells) -> Result<()>,
+) -> Result<()> {
     let mut prepared = prepare(connection, statement)?;
     let mut rows = prepared.raw_query();
-    let mut decoded = Vec::new();
     while let Some(row) = rows.next()? {
-        decoded.push(T::from_row(&Cells::Sqlite(row))?);
+        visit(&Cells::Sqlite(row))?;
     }
-    Ok(decoded)
+    Ok(())
 }
 
 pub fn execute(connection: &Connection, statement: &Statement) -> Result<u64> {

@@ -23,7 +23,7 @@ use super::{
 use crate::error::Result;
 
 /// Keeps one statement well under both databases' limits on bound values.
-const ROWS_PER_INSERT: usize = 200;
+pub(super) const ROWS_PER_INSERT: usize = 200;
 
 /// A hint to the heartbeat, sent after the commit. The tables hold the truth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -227,16 +227,21 @@ impl Tx {
 
     /// Deletes the company with all that it owns, its log too, and notes that in the instance's log.
     pub async fn erase_company(&mut self, company: &company::Model) -> Result<()> {
-        let id = company.id;
-        self.execute(activity_row::Entity::delete_many().filter(activity_row::Column::CompanyId.eq(id))).await?;
-        self.execute(activity_head::Entity::delete_many().filter(activity_head::Column::CompanyId.eq(id))).await?;
-        self.execute(idempotency_key::Entity::delete_many().filter(idempotency_key::Column::CompanyId.eq(id))).await?;
+        self.erase_log(company.id).await?;
         self.effects.company_erased = true;
         self.company_id = CompanyId::INSTANCE;
         self.remove(Action::CompanyDeleted, company).await
     }
 
-    async fn run(&self, statement: &impl StatementBuilder) -> Result<u64> {
+    /// Deletes those rows of a company that do not go with the company's own.
+    pub async fn erase_log(&self, id: CompanyId) -> Result<()> {
+        self.execute(activity_row::Entity::delete_many().filter(activity_row::Column::CompanyId.eq(id))).await?;
+        self.execute(activity_head::Entity::delete_many().filter(activity_head::Column::CompanyId.eq(id))).await?;
+        self.execute(idempotency_key::Entity::delete_many().filter(idempotency_key::Column::CompanyId.eq(id))).await?;
+        Ok(())
+    }
+
+    pub(super) async fn run(&self, statement: &impl StatementBuilder) -> Result<u64> {
         self.db.execute(self.backend().build(statement)).await
     }
 }

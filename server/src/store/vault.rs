@@ -59,6 +59,11 @@ impl Vault {
         Ok(serde_json::from_slice(&plain)?)
     }
 
+    /// Tells whether two keys are the same, and nothing else about them.
+    pub fn fingerprint(&self) -> String {
+        self.derive("fingerprint")
+    }
+
     /// A stable secret for one purpose, which tells nothing about the master key.
     pub fn derive(&self, purpose: &str) -> String {
         hex::encode(self.master.clone().chain_update("derived:").chain_update(purpose).finalize().into_bytes())

@@ -220,6 +220,15 @@ async fn a_private_agent_works_only_for_its_people(acme: Company) {
     }
     assert_eq!(items(&acme.runs(&ann).await).len(), 1);
 
+    let routine = json!({ "title": "Weekly", "assigneeAgentId": ann.id });
+    admin.try_post(format!("{acme}/routines"), routine.clone()).await.expect(403);
+    acme.patch(acme.member(&pat), json!({ "role": "admin" })).await;
+    let routine = acme.create_as(&pat, "routines", routine).await;
+    admin.try_patch(&routine, json!({ "description": "Do something else." })).await.expect(403);
+    admin.try_post(format!("{routine}/run"), json!({})).await.expect(403);
+    admin.try_post(format!("{routine}/triggers"), json!({ "kind": "webhook" })).await.expect(403);
+    admin.patch(&routine, json!({ "status": "paused" })).await;
+
     pat.get(format!("{run}/events")).await;
     assert_has(&admin.patch(&issue, json!({ "assigneeAgentId": null })).await, json!({ "assigneeAgentId": null }));
     pat.comment(&other, "@Ann, look").await;

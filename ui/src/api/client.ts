@@ -70,3 +70,8 @@ export function withIds<Path, Query = undefined>(path: Path, query?: Query) {
 export function inCompany<Query = undefined>(companyId: string, query?: Query) {
   return withIds({ companyId }, query);
 }
+
+/** For a route that can also answer with a past state, which it does only when it is asked for one. */
+export function present<T>(call: Promise<{ data?: T }>) {
+  return call as Promise<{ data?: Exclude<T, { asOf: string }> }>;
+}

@@ -28,10 +28,14 @@ pub async fn require_access(tx: &Tx, agent: &Model) -> Result<()> {
 
 /// An issue is its assignee's instructions, so outsiders may not rewrite it.
 pub async fn require_editable(tx: &Tx, issue: &issue::Model) -> Result<()> {
-    let Some(assignee) = issue.assignee_agent_id.filter(|id| Some(*id) != tx.actor.agent_id()) else { return Ok(()) };
+    require_access_to(tx, issue.assignee_agent_id).await
+}
+
+pub async fn require_access_to(tx: &Tx, agent: Option<AgentId>) -> Result<()> {
+    let Some(id) = agent.filter(|id| Some(*id) != tx.actor.agent_id()) else { return Ok(()) };
     // Every edit asks, so the agent is read only if it is private.
     let is_private = Column::PrivateToUserIds.ne(Stored(Vec::<UserId>::new()));
-    match tx.one(Entity::find_by_id(assignee).filter(is_private)).await? {
+    match tx.one(Entity::find_by_id(id).filter(is_private)).await? {
         Some(agent) => require_access(tx, &agent).await,
         None => Ok(()),
     }

@@ -5,6 +5,7 @@ use holdco_entities::issue::{Column, Model};
 use super::{
     attachments, blockers, comments, consequences, documents, labels, review,
     rules::{self, Standing},
+    search,
     views::LIST_DESCRIPTION_CHARS,
 };
 use crate::domain::{
@@ -151,7 +152,7 @@ pub async fn create(tx: &mut Tx, mut fields: IssueFields) -> Result<Model> {
     consequences::stamp(None, &mut issue, tx.now);
     tx.create(Action::IssueCreated, &issue).await?;
     tx.add_to_tally(super::tally_of(issue.status), 1).await?;
-    index(tx, &issue);
+    search::index_issue(tx, &issue);
     inbox::notices::on_creation(tx, &issue).await?;
     if let Some(ids) = fields.label_ids {
         labels::set(tx, &issue, ids).await?;
@@ -216,7 +217,7 @@ pub async fn update(tx: &mut Tx, id: IssueId, mut fields: IssueFields) -> Result
     let changes = consequences::commit(tx, Action::IssueUpdated, &before, &mut after).await?;
 
     if (&after.title, &after.description) != (&before.title, &before.description) {
-        index(tx, &after);
+        search::index_issue(tx, &after);
     }
     if let Some(ids) = fields.label_ids {
         labels::set(tx, &after, ids).await?;
@@ -289,11 +290,6 @@ pub async fn reassign(tx: &mut Tx, before: &Model, agent: Option<AgentId>, squad
     let mut after = Model { assignee_agent_id: agent, assignee_squad_id: squad, ..before.clone() };
     consequences::commit(tx, Action::IssueUpdated, before, &mut after).await?;
     consequences::wake_assignee(tx, Some(before), &after).await
-}
-
-fn index(tx: &mut Tx, issue: &Model) {
-    let text = [&issue.identifier, &issue.title, issue.description.as_deref().unwrap_or_default()].join("\n");
-    tx.index(issue.id, issue.id.0, &text);
 }
 
 /// What a run creates lies one level below the issue that it works on, even with no parent.

@@ -43,7 +43,9 @@ pub fn of(company: CompanyId) -> Select<Entity> {
 }
 
 pub async fn by_identifier(db: &Db, identifier: &str) -> Result<Option<Model>> {
-    db.one(Entity::find().filter(Column::Identifier.eq(identifier.to_ascii_uppercase()))).await
+    // A company that is still being imported has no log, and must not be seen.
+    let is_published = Expr::cust("EXISTS (SELECT 1 FROM activity_heads WHERE company_id = issues.company_id)");
+    db.one(Entity::find().filter(Column::Identifier.eq(identifier.to_ascii_uppercase())).filter(is_published)).await
 }
 
 pub fn open_children(company: CompanyId, parents: impl IntoIterator<Item = IssueId>) -> Select<Entity> {

@@ -3,7 +3,7 @@
 use holdco_entities::issue::{Column, Model};
 
 use super::{IssueSummary, listing};
-use crate::{domain::prelude::*, store::text_has_words};
+use crate::{domain::prelude::*, store::{Row, Table, text_has_words}};
 
 /// Only the most recently changed matches are ranked.
 const CANDIDATES: u64 = 500;
@@ -72,4 +72,22 @@ fn rank(query: &str, issue: Model) -> SearchResult {
         matched_fields: vec![field],
         issue: issue.into(),
     }
+}
+
+pub(super) fn index_issue(tx: &mut Tx, issue: &issue::Model) {
+    let text = [&issue.identifier, &issue.title, issue.description.as_deref().unwrap_or_default()].join("\n");
+    tx.index(issue.id, issue.id.0, &text);
+}
+
+/// Makes a row findable that was stored past the usual operations, if it is an issue or a comment.
+pub fn index_row(tx: &mut Tx, table: &Table, row: &Row) -> Result<()> {
+    match table.name {
+        "issues" => index_issue(tx, &table.decode(row)?),
+        "comments" => {
+            let comment: comment::Model = table.decode(row)?;
+            tx.index(comment.issue_id, comment.id.0, &comment.body);
+        }
+        _ => {}
+    }
+    Ok(())
 }

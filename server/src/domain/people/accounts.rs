@@ -53,6 +53,25 @@ pub(super) async fn create(tx: &mut Tx, id: UserId, name: Name, email: &Email, p
     Ok(user)
 }
 
+/// Makes sure that someone from another server has an account, and says what they need in order to sign in.
+///
+/// Addresses are not verified, so an account here that merely has the same one is not taken for theirs.
+pub async fn adopt(tx: &mut Tx, id: UserId, name: &str, email: Option<&str>) -> Result<Option<String>> {
+    if tx.exists(Entity::find_by_id(id)).await? {
+        return Ok(None);
+    }
+    let mut email = email.map(|email| Email(email.to_owned()));
+    if by_email(tx, email.as_ref()).await?.is_some() {
+        email = None;
+    }
+    let user = Model { email: email.as_ref().map(Email::canonical), ..draft(tx, id, name.to_owned()) };
+    tx.create(Action::UserCreated, &user).await?;
+    Ok(Some(match user.email {
+        Some(email) => format!("Send {name} a link to set a password: holdco person reset-password {email}"),
+        None => format!("Invite {name} again: another account here has their address."),
+    }))
+}
+
 pub async fn update(tx: &mut Tx, id: UserId, fields: AccountFields) -> Result<Model> {
     let before = get(tx, id).await?;
     let mut after = before.clone();

@@ -71,6 +71,10 @@ pub async fn update(tx: &mut Tx, id: RoutineId, mut fields: RoutineFields) -> Re
     if after.assignee_agent_id.is_none() && after.status == RoutineStatus::Active {
         return Err(assignee_required());
     }
+    let only_stops = after.status != RoutineStatus::Active && after == Model { status: after.status, ..before.clone() };
+    if !only_stops || schedules.is_some() {
+        require_usable(tx, &after).await?;
+    }
     if after.status != before.status {
         (after.pause_reason, after.consecutive_failures) = (None, 0);
     }
@@ -96,6 +100,11 @@ pub async fn delete(tx: &mut Tx, id: RoutineId) -> Result<Model> {
     Ok(routine)
 }
 
+/// Only a private agent's own people decide what its routine tells it, and what sets that off.
+pub(super) async fn require_usable(tx: &Tx, routine: &Model) -> Result<()> {
+    agents::privacy::require_access_to(tx, routine.assignee_agent_id).await
+}
+
 pub(super) fn assignee_required() -> Error {
     Error::broken_rule("assignee_required", "A routine needs an assigneeAgentId to run.")
 }
@@ -106,10 +115,11 @@ async fn fill(tx: &Tx, routine: &mut Model, fields: RoutineFields) -> Result<()>
         given.filter(|given| *given != current).flatten()
     }
     let assignee = changed(fields.assignee_agent_id, routine.assignee_agent_id);
-    if let Some(agent) = agents::require(tx, "assigneeAgentId", assignee).await?
-        && agent.status != AgentStatus::PendingApproval
-    {
-        agents::require_employed(&agent)?;
+    if let Some(agent) = agents::require(tx, "assigneeAgentId", assignee).await? {
+        if agent.status != AgentStatus::PendingApproval {
+            agents::require_employed(&agent)?;
+        }
+        agents::privacy::require_access(tx, &agent).await?;
     }
     tx.require::<project::Model>("projectId", changed(fields.project_id, routine.project_id)).await?;
     tx.require::<goal::Model>("goalId", changed(fields.goal_id, routine.goal_id)).await?;

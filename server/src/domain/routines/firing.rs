@@ -68,6 +68,7 @@ pub async fn run_now(tx: &mut Tx, id: RoutineId, request: RoutineRunRequest) -> 
         return Err(not_active(&routine));
     }
     routine.assignee_agent_id.ok_or_else(assignee_required)?;
+    super::editing::require_usable(tx, &routine).await?;
     if let Some(trigger) = tx.require::<routine_trigger::Model>("triggerId", request.trigger_id).await? {
         if trigger.routine_id != id {
             return Err(Error::broken_rule("wrong_routine", "triggerId belongs to another routine."));

@@ -3,6 +3,7 @@
 use holdco_entities::routine_trigger::{Column, Entity, Model};
 
 use super::{
+    editing::require_usable,
     schedule::{Schedule, ScheduleFields},
     variables,
 };
@@ -33,6 +34,7 @@ pub fn of(company: CompanyId, routines: impl IntoIterator<Item = RoutineId>) -> 
 
 pub async fn create(tx: &mut Tx, routine: RoutineId, fields: TriggerFields) -> Result<Model> {
     let routine: routine::Model = tx.load(routine).await?;
+    require_usable(tx, &routine).await?;
     let (id, kind) = (TriggerId::generate(), required("kind", fields.kind)?);
     if tx.count(of(tx.company_id, [routine.id])).await? >= MOST_TRIGGERS as i64 {
         return Err(too_many());
@@ -64,6 +66,7 @@ pub async fn create(tx: &mut Tx, routine: RoutineId, fields: TriggerFields) -> R
 
 pub async fn update(tx: &mut Tx, id: TriggerId, fields: TriggerFields) -> Result<Model> {
     let before: Model = tx.load(id).await?;
+    require_usable(tx, &tx.load(before.routine_id).await?).await?;
     let mut after = before.clone();
     fill(&mut after, fields)?;
     if (&after.cron_expression, &after.timezone) != (&before.cron_expression, &before.timezone) {
@@ -85,6 +88,7 @@ pub async fn delete(tx: &mut Tx, id: TriggerId) -> Result<()> {
 /// The old secret stops working at once.
 pub async fn rotate_secret(tx: &mut Tx, id: TriggerId) -> Result<Model> {
     let before: Model = tx.load(id).await?;
+    require_usable(tx, &tx.load(before.routine_id).await?).await?;
     if before.kind != TriggerKind::Webhook {
         return Err(Error::broken_rule("not_a_webhook", "Only a webhook has a secret."));
     }

@@ -1,4 +1,5 @@
-use super::prelude::*;
+use super::{audit::NowOrThen, prelude::*};
+use crate::domain::audit::replay::{self, Moment};
 use crate::{
     domain::{
         agents::{self, Agent, AgentFields, AgentFilter, Hire, Manager, OrgNode},
@@ -170,8 +171,16 @@ async fn get_person_inbox(
     listing::list(caller.db(), caller.agent()?.0, filter, paging).await
 }
 
-async fn get_agent(caller: Caller, Found(agent): Found<agent::Model>) -> Result<Json<AgentDetail>> {
-    detail(&caller, agent).await.map(Json)
+async fn get_agent(
+    caller: Caller,
+    Found(agent): Found<agent::Model>,
+    Query(moment): Query<Moment>,
+) -> Result<NowOrThen<AgentDetail>> {
+    let Some(time) = moment.as_of else { return detail(&caller, agent).await.map(NowOrThen::Now) };
+    if caller.actor.agent_id().is_some_and(|reader| reader != agent.id) {
+        return Err(Error::forbidden("Board access required to read how a colleague was set up."));
+    }
+    replay::state(caller.db(), agent.company_id, EntityType::Agent, agent.id.0, time).await.map(NowOrThen::Then)
 }
 
 async fn update_agent(

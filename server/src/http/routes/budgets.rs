@@ -1,4 +1,5 @@
-use super::prelude::*;
+use super::{audit::NowOrThen, prelude::*};
+use crate::domain::audit::replay::{self, Moment};
 use crate::domain::{
     agents::{self, Agent, AgentFields},
     budgets::{self, BudgetOverview, Policy, PolicyFields, Resolution},
@@ -14,6 +15,10 @@ routes! { "Budgets":
     PATCH "/agents/{agentId}/budgets" Board => set_agent_budget;
     /// Set a budget for a company, an agent or a project
     POST "/companies/{companyId}/budgets/policies" Board => set_budget_policy;
+    /// Get a budget
+    ///
+    /// With `asOf`, also one that has been removed. From then on its `amountMicros` is 0.
+    GET "/companies/{companyId}/budgets/policies/{policyId}" Member => get_budget_policy;
     /// Remove a budget
     DELETE "/companies/{companyId}/budgets/policies/{policyId}" Board => remove_budget_policy;
     /// Raise a budget that warns or stops, or leave it as it is
@@ -55,6 +60,19 @@ async fn set_budget_policy(
     budgets::show(caller.db(), caller.write(company, async |tx| budgets::set_policy(tx, fields).await).await?)
         .await
         .map(Json)
+}
+
+async fn get_budget_policy(
+    caller: Caller,
+    InCompany(company): InCompany,
+    Path(id): Path<PolicyId>,
+    Query(moment): Query<Moment>,
+) -> Result<NowOrThen<Policy>> {
+    let db = caller.db();
+    match moment.as_of {
+        Some(time) => replay::state(db, company, EntityType::BudgetPolicy, id.0, time).await.map(NowOrThen::Then),
+        None => budgets::show(db, db.get(company, id).await?).await.map(NowOrThen::Now),
+    }
 }
 
 async fn remove_budget_policy(

@@ -5,6 +5,7 @@ use super::prelude::*;
 use crate::{
     domain::costs::prices::{self, PriceTable},
     http::openapi,
+    store::backups,
 };
 
 routes! { "Server":
@@ -33,6 +34,8 @@ struct Health {
     deployment_exposure: &'static str,
     auth_ready: bool,
     bootstrap_status: &'static str,
+    /// When the newest good backup was made.
+    last_backup_at: Option<Timestamp>,
 }
 
 #[apply(view)]
@@ -71,6 +74,7 @@ async fn get_health(visitor: Visitor) -> Result<Json<Health>> {
         deployment_exposure: if visitor.site.app.settings().public_url.is_some() { "public" } else { "private" },
         auth_ready: true,
         bootstrap_status: "ready",
+        last_backup_at: backups::list(&visitor.site.app.settings().backup_dir).first().map(|backup| backup.created_at),
     }))
 }
 

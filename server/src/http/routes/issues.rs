@@ -1,6 +1,7 @@
 use sea_orm::QuerySelect;
 
-use super::prelude::*;
+use super::{audit::NowOrThen, prelude::*};
+use crate::domain::audit::replay::{self, Moment};
 use crate::{
     domain::issues::{
         self, Edit, Issue, IssueDetail, IssueFields,
@@ -145,8 +146,15 @@ async fn take_ready_issue(caller: Caller, InCompany(company): InCompany) -> Resu
     Ok(Json(TakenIssue { issue }))
 }
 
-async fn get_issue(caller: Caller, Found(issue): Found<issue::Model>) -> Result<Json<IssueDetail>> {
-    issues::detail(caller.db(), issue).await.map(Json)
+async fn get_issue(
+    caller: Caller,
+    Found(issue): Found<issue::Model>,
+    Query(moment): Query<Moment>,
+) -> Result<NowOrThen<IssueDetail>> {
+    match moment.as_of {
+        Some(time) => replay::state(caller.db(), issue.company_id, EntityType::Issue, issue.id.0, time).await.map(NowOrThen::Then),
+        None => issues::detail(caller.db(), issue).await.map(NowOrThen::Now),
+    }
 }
 
 async fn update_issue(

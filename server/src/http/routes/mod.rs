@@ -7,6 +7,7 @@ mod activity;
 mod agents;
 mod approvals;
 mod attachments;
+mod audit;
 mod budgets;
 mod chats;
 mod comments;
@@ -28,6 +29,7 @@ mod routines;
 mod runs;
 mod secrets;
 mod skills;
+mod snapshots;
 mod squads;
 
 use super::route::Route;
@@ -61,6 +63,8 @@ pub fn all() -> Vec<Route> {
         packages::routes,
         notifications::routes,
         activity::routes,
+        audit::routes,
+        snapshots::routes,
         events::routes,
     ]
     .into_iter()

@@ -5,6 +5,7 @@ import { TextDiff } from "@/components/text-diff";
 import { formatValue, humanize } from "@/lib/format";
 import { asObject, isBlank, omit } from "@/lib/json";
 import { FieldValue, fieldName, JsonFacts } from "@/records/values";
+import { PastStateButton } from "./past-state";
 
 const LONGEST_IN_LINE = 80;
 /** Stamps and locks that the server keeps for itself. The full record shows them. */
@@ -71,6 +72,7 @@ export function FullRecord({ row }: { row: Activity }) {
           <code>{row.hash}</code>
         </Fact>
       </Facts>
+      <PastStateButton row={row} />
     </div>
   );
 }

@@ -13,14 +13,15 @@ import { Ago } from "@/components/time";
 import { toggled } from "@/lib/lists";
 import { useSearchParams } from "@/lib/use-search-params";
 import { agentOptions } from "@/records/agent";
-import { useAgents, useCompany } from "@/shell/company";
+import { useAgents, useCompany, useMe } from "@/shell/company";
 import { Page } from "@/shell/page";
+import { AuditActions } from "./audit";
 import { BriefChanges, FullRecord } from "./changes";
 import { Sentence } from "./sentence";
 
 const route = getRouteApi("/$company/activity");
 
-const ACTORS: Record<Activity["actorType"], string> = { user: "The board", agent: "Agents", system: "Holdco" };
+const ACTORS: Record<Activity["actorType"], string> = { user: "People", agent: "Agents", system: "Holdco" };
 const KINDS: Partial<Record<EntityType, string>> = {
   issue: "Issues",
   approval: "Approvals",
@@ -60,7 +61,7 @@ export default function ActivityPage() {
     </>
   );
   return (
-    <Page title="Activity" width="full" toolbar={toolbar}>
+    <Page title="Activity" width="full" toolbar={toolbar} actions={useMe().isBoard && <AuditActions />}>
       <PagedList
         label="Changes"
         query={query}

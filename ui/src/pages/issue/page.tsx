@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useNavigate, useParams } from "@tanstack/react-router";
 import { Pencil, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { api, withIds } from "@/api/client";
+import { api, present, withIds } from "@/api/client";
 import { read } from "@/api/queries";
 import type { IssueDetail } from "@/api/types";
 import { ActionButton } from "@/components/action-button";
@@ -29,7 +29,7 @@ export default function IssuePage() {
   const reference = useParams({ from: "/$company/issues/$issue" }).issue;
   const { isBoard, canWrite } = useMe();
   const path = withIds({ issueId: reference });
-  const query = useQuery(read(["issue", reference], () => api.GET("/api/issues/{issueId}", path)));
+  const query = useQuery(read(["issue", reference], () => present(api.GET("/api/issues/{issueId}", path))));
   const overview = useQuery(read(["issue-overview", reference], () => api.GET("/api/issues/{issueId}/overview", path)));
   return (
     <Page

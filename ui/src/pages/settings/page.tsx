@@ -6,6 +6,7 @@ import { Page } from "@/shell/page";
 import { Notifications } from "../notifications/section";
 import { Packages } from "../packages/section";
 import { Account } from "./account";
+import { Backups } from "./backups";
 import { CompanySettings } from "./company";
 import { Labels } from "./labels";
 import { People } from "./people";
@@ -21,14 +22,15 @@ const TABS = [
   { value: "secrets", label: "Secrets", Content: Secrets, forBoard: true },
   { value: "notifications", label: "Notifications", Content: Notifications, forBoard: true },
   { value: "package", label: "Package", Content: Packages, forBoard: true },
+  { value: "backups", label: "Backups", Content: Backups, forInstanceOwner: true },
   { value: "tokens", label: "Tokens", Content: BoardTokens },
   { value: "account", label: "Account", Content: Account },
 ] as const;
 
 export default function SettingsPage() {
   const tab = useSearchParams(route.useSearch())("tab");
-  const { isBoard } = useMe();
-  const tabs = TABS.filter((tab) => isBoard || !("forBoard" in tab));
+  const { isBoard, isInstanceOwner } = useMe();
+  const tabs = TABS.filter((tab) => ("forInstanceOwner" in tab ? isInstanceOwner : isBoard || !("forBoard" in tab)));
   const { value, Content } = tabs.find(({ value }) => value === tab.value) ?? tabs[0] ?? TABS[0];
   return (
     <Page

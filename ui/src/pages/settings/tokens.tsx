@@ -2,10 +2,10 @@ import { useQuery } from "@tanstack/react-query";
 import { api, withIds, reply } from "@/api/client";
 import { read } from "@/api/queries";
 import { choicesOf, SelectField } from "@/components/fields";
+import { DAY_MS } from "@/lib/format";
 import { useDraft } from "@/lib/use-draft";
 import { Credentials } from "@/records/credentials";
 
-const DAY_MS = 24 * 3600 * 1000;
 const LIVES = choicesOf(["7", "30", "90", "365"], (days) => `In ${days} days`);
 
 export function BoardTokens() {

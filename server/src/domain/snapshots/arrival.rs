@@ -1,0 +1,55 @@
+//! What a row needs on its new server, in place of the secrets that stayed behind.
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+
+use super::archive;
+use crate::{
+    domain::{agents, bindings, prelude::*, projects, standard_webhooks},
+    store::{Db, Row, Table},
+};
+
+pub fn prepare(db: &Db, table: &Table, row: &mut Row) -> Result<()> {
+    match table.name {
+        // The copy that is shown has `***REDACTED***` for each hidden value, which a run refuses by name.
+        "agents" => seal_copy(db, row, "adapter_config", "sealed_config"),
+        "projects" => seal_copy(db, row, "env", "sealed_env"),
+        "approvals" => seal_copy(db, row, "payload", "sealed_payload"),
+        "routine_triggers" if row.contains_key("public_id") => {
+            seal(db, row, "sealed_secret", &standard_webhooks::new_secret()?.into())
+        }
+        _ => Ok(()),
+    }
+}
+
+fn seal_copy(db: &Db, row: &mut Row, shown: &str, sealed: &str) -> Result<()> {
+    match row.get(shown).and_then(Value::as_str).map(serde_json::from_str::<Object>) {
+        Some(shown) => seal(db, row, sealed, &shown.map_err(archive::unreadable)?.into()),
+        None => Ok(()),
+    }
+}
+
+fn seal(db: &Db, row: &mut Row, column: &str, value: &Value) -> Result<()> {
+    row.insert(column.to_owned(), BASE64_STANDARD.encode(db.vault().seal(value)?.0).into());
+    Ok(())
+}
+
+/// One line for each value that has to be given again.
+pub async fn what_is_lacking(tx: &Tx) -> Result<Vec<String>> {
+    let (company, mut lines) = (tx.company_id, Vec::new());
+    for secret in tx.all(secret::Entity::find().filter(secret::Column::CompanyId.eq(company))).await? {
+        lines.push(format!("Give the secret {} its value, by rotating it.", secret.name));
+    }
+    for agent in tx.all(agents::of(company)).await?.iter().filter(|agent| bindings::hides_something(&agent.adapter_config)) {
+        lines.push(format!("Set the hidden values in the settings of the agent {}.", agent.name));
+    }
+    for project in tx.all(projects::of(company)).await? {
+        if project.env.is_some_and(|env| bindings::hides_something(&env)) {
+            lines.push(format!("Set the variables of the project {}.", project.name));
+        }
+    }
+    let webhooks = routine_trigger::Entity::find().filter(routine_trigger::Column::CompanyId.eq(company));
+    if tx.exists(webhooks.filter(routine_trigger::Column::PublicId.is_not_null())).await? {
+        lines.push("Rotate the secret of each routine's webhook, and give its sender that and the new URL.".to_owned());
+    }
+    Ok(lines)
+}

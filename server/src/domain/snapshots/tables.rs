@@ -1,0 +1,69 @@
+//! Which tables a snapshot holds. A test fails for a table that is in neither list.
+
+use holdco_entities::*;
+
+use crate::store::Table;
+
+pub const LOG: &str = "activity";
+
+/// Most bytes are encrypted values or hashes of tokens, so only these columns of bytes ever leave.
+pub const PLAIN_BYTES: [(&str, &str); 1] = [("skill_files", "content")];
+
+/// Each with the reason.
+pub const LEFT_OUT: &[(&str, &str)] = &[
+    ("activity_heads", "is in the manifest"),
+    ("users", "is in the manifest, for the company's people and without their passwords"),
+    ("credentials", "holds credentials"),
+    ("invitations", "holds credentials"),
+    ("secret_versions", "holds the values of secrets"),
+    ("destinations", "holds addresses that are credentials"),
+    ("deliveries", "belongs to destinations"),
+    ("attention_marks", "belongs to destinations"),
+    ("conversations", "names files of the agent CLIs on the old machine"),
+    ("idempotency_keys", "holds replies, which may hold tokens"),
+    ("routine_delivery_keys", "belongs to webhook secrets"),
+    ("search_entries", "is built again"),
+    ("schema_versions", "belongs to the database"),
+];
+
+/// In the order of the archive. The company comes first, since all others refer to it.
+pub fn carried() -> Vec<Table> {
+    macro_rules! tables {
+        ($($table:ident),+ $(,)?) => { vec![$(Table::of::<$table::Entity>()),+] };
+    }
+    tables![
+        company,
+        membership,
+        goal,
+        project,
+        milestone,
+        agent,
+        skill,
+        skill_file,
+        secret,
+        label,
+        issue,
+        issue_blocker,
+        issue_label,
+        comment,
+        document,
+        revision,
+        attachment,
+        subscription,
+        approval,
+        approval_issue,
+        approval_comment,
+        routine,
+        routine_trigger,
+        routine_run,
+        routine_payload,
+        run,
+        run_result,
+        cost_event,
+        cost_total,
+        policy,
+        incident,
+        tally,
+        activity,
+    ]
+}
