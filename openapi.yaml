@@ -51,6 +51,9 @@ components:
       - company.imported
       - company.exported
       - company.deleted
+      - company.snapshot_exported
+      - company.snapshot_imported
+      - company.text_erased
       - goal.created
       - goal.updated
       - goal.deleted
@@ -188,6 +191,9 @@ components:
           type: string
         entityType:
           $ref: '#/components/schemas/EntityType'
+        erasedDigest:
+          description: 'Only in a row that text was erased from: the digest of its details as they were, which `hash` covers.'
+          type: string
         hash:
           type: string
         id:
@@ -883,6 +889,57 @@ components:
       - memberships
       - passwordSet
       - user
+      type: object
+    Backup:
+      properties:
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        databaseBytes:
+          format: int64
+          minimum: 0
+          type: integer
+        databaseSha256:
+          type: string
+        keyFingerprint:
+          description: Tells which master key opens its secrets. The key itself is in no backup.
+          type: string
+        name:
+          description: The name of its folder.
+          type: string
+      required:
+      - createdAt
+      - databaseBytes
+      - databaseSha256
+      - keyFingerprint
+      - name
+      type: object
+    Backups:
+      properties:
+        backups:
+          description: Newest first.
+          items:
+            $ref: '#/components/schemas/Backup'
+          type: array
+        failure:
+          description: Why the latest try since the server started failed, if it did.
+          type:
+          - string
+          - 'null'
+        folder:
+          type: string
+        isSupported:
+          description: With PostgreSQL, Holdco makes none.
+          type: boolean
+        kept:
+          description: With 0, none is made unasked.
+          minimum: 0
+          type: integer
+      required:
+      - backups
+      - failure
+      - folder
+      - isSupported
+      - kept
       type: object
     BillingCodeCost:
       allOf:
@@ -2364,6 +2421,46 @@ components:
       - user
       - credential
       type: string
+    Erasure:
+      properties:
+        digests:
+          additionalProperties:
+            type: string
+          description: The log's rows that were changed, by `seq`, each with the SHA-256 of its details as they are now.
+          propertyNames:
+            type: string
+          type: object
+        rows:
+          additionalProperties:
+            minimum: 0
+            type: integer
+          description: How many rows of each table held the text.
+          propertyNames:
+            type: string
+          type: object
+      required:
+      - digests
+      - rows
+      type: object
+    ErasureReport:
+      allOf:
+      - $ref: '#/components/schemas/Erasure'
+      - properties:
+          runFiles:
+            description: How many files of run output held the text.
+            minimum: 0
+            type: integer
+        required:
+        - runFiles
+        type: object
+    ErasureRequest:
+      properties:
+        text:
+          $ref: '#/components/schemas/SecretValue'
+          description: Exactly as it was written, and at least 8 characters. It is not stored.
+      required:
+      - text
+      type: object
     Error:
       properties:
         code:
@@ -2530,6 +2627,27 @@ components:
       - rootPath
       - warnings
       type: object
+    Fault:
+      properties:
+        kind:
+          $ref: '#/components/schemas/FaultKind'
+        message:
+          type: string
+        seq:
+          format: int64
+          type: integer
+      required:
+      - kind
+      - message
+      - seq
+      type: object
+    FaultKind:
+      enum:
+      - altered
+      - missing
+      - reordered
+      - rewritten
+      type: string
     FidelityWarning:
       properties:
         code:
@@ -2707,6 +2825,11 @@ components:
         deploymentMode:
           description: Always `authenticated`.
           type: string
+        lastBackupAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+            description: When the newest good backup was made.
+          - type: 'null'
         status:
           description: Always `ok`.
           type: string
@@ -2717,6 +2840,7 @@ components:
       - bootstrapStatus
       - deploymentExposure
       - deploymentMode
+      - lastBackupAt
       - status
       - version
       type: object
@@ -4223,6 +4347,9 @@ components:
           type:
           - string
           - 'null'
+        id:
+          $ref: '#/components/schemas/UserId'
+          description: The same as `userId`.
         isInstanceOwner:
           type: boolean
         joinedAt:
@@ -4235,6 +4362,7 @@ components:
           $ref: '#/components/schemas/UserId'
       required:
       - email
+      - id
       - isInstanceOwner
       - joinedAt
       - name
@@ -4669,6 +4797,8 @@ components:
       enum:
       - assigned
       - mentioned
+      - asked
+      - review_requested
       - commented
       - status_changed
       type: string
@@ -5429,6 +5559,20 @@ components:
           - $ref: '#/components/schemas/Email'
             description: The default is the instance's owner.
           - type: 'null'
+      type: object
+    PastState:
+      additionalProperties: {}
+      description: A record's own fields at a past time.
+      properties:
+        asOf:
+          $ref: '#/components/schemas/Timestamp'
+        seq:
+          description: The row of the log that last changed it before then.
+          format: int64
+          type: integer
+      required:
+      - asOf
+      - seq
       type: object
     PauseReason:
       enum:
@@ -7392,6 +7536,29 @@ components:
           - boolean
           - 'null'
       type: object
+    SnapshotImport:
+      properties:
+        company:
+          $ref: '#/components/schemas/Company'
+          description: It is paused, unless it was archived.
+        rows:
+          additionalProperties:
+            minimum: 0
+            type: integer
+          description: How many rows each table got.
+          propertyNames:
+            type: string
+          type: object
+        toDo:
+          description: What stayed behind, and what to do about it.
+          items:
+            type: string
+          type: array
+      required:
+      - company
+      - rows
+      - toDo
+      type: object
     SortField:
       enum:
       - updated
@@ -7783,6 +7950,20 @@ components:
       - seq
       - stream
       type: object
+    Transfer:
+      properties:
+        percent:
+          description: Of this stage.
+          format: int64
+          minimum: 0
+          type: integer
+        stage:
+          description: '`packing`, `checking` or `storing`.'
+          type: string
+      required:
+      - percent
+      - stage
+      type: object
     TriggerDetail:
       enum:
       - manual
@@ -7935,6 +8116,27 @@ components:
           $ref: '#/components/schemas/ReviewDecision'
       required:
       - decision
+      type: object
+    Verification:
+      properties:
+        fault:
+          oneOf:
+          - $ref: '#/components/schemas/Fault'
+            description: The first one.
+          - type: 'null'
+        head:
+          description: With no fault, `seq:hash` of the last row. Keep it somewhere else.
+          type:
+          - string
+          - 'null'
+        rows:
+          description: How many rows were found to be sound.
+          format: int64
+          type: integer
+      required:
+      - fault
+      - head
+      - rows
       type: object
     WaitKind:
       enum:
@@ -8357,12 +8559,19 @@ paths:
         name: companyId
         schema:
           $ref: '#/components/schemas/CompanyId'
+      - description: Rebuilds the record's own fields at that time from the activity log, in place of the usual reply.
+        in: query
+        name: asOf
+        schema:
+          $ref: '#/components/schemas/Timestamp'
       responses:
         '200':
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/AgentDetail'
+                anyOf:
+                - $ref: '#/components/schemas/AgentDetail'
+                - $ref: '#/components/schemas/PastState'
           description: Success
         default:
           content:
@@ -9477,6 +9686,45 @@ paths:
       tags:
       - Sign-in
       x-access: open
+  /api/backups:
+    get:
+      operationId: getBackups
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Backups'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List the good backups, and say whether the latest one failed
+      tags:
+      - Snapshots and backups
+      x-access: instance
+    post:
+      operationId: createBackup
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Backup'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Back up the SQLite database and its files now
+      tags:
+      - Snapshots and backups
+      x-access: instance
   /api/board-tokens:
     get:
       operationId: listBoardTokens
@@ -10387,6 +10635,97 @@ paths:
       tags:
       - Companies
       x-access: member
+  /api/companies/{companyId}/audit/erasures:
+    post:
+      description: Comments, issues, documents, run output and the log get `[erased]` in its place. It cannot be undone.
+      operationId: eraseText
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ErasureRequest'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErasureReport'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Erase a text, such as a pasted secret, from all that a company has stored
+      tags:
+      - Audit
+      x-access: board
+  /api/companies/{companyId}/audit/log:
+    get:
+      operationId: exportLog
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/jsonl:
+              schema:
+                type: string
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Download a company's whole log as JSON Lines, oldest first
+      tags:
+      - Audit
+      x-access: board
+  /api/companies/{companyId}/audit/verification:
+    get:
+      description: A log with a fault is also a 200, whose `fault` names the first altered, missing or reordered row.
+      operationId: verifyLog
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: The `head` of an earlier check. It shows a log that was cut short, or rewritten with new hashes.
+        in: query
+        name: head
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Verification'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Check the hash chain of a company's log
+      tags:
+      - Audit
+      x-access: board
   /api/companies/{companyId}/branding:
     patch:
       operationId: updateCompanyBranding
@@ -10577,6 +10916,44 @@ paths:
       tags:
       - Budgets
       x-access: board
+    get:
+      description: With `asOf`, also one that has been removed. From then on its `amountMicros` is 0.
+      operationId: getBudgetPolicy
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: policyId
+        required: true
+        schema:
+          type: string
+      - description: Rebuilds the record's own fields at that time from the activity log, in place of the usual reply.
+        in: query
+        name: asOf
+        schema:
+          $ref: '#/components/schemas/Timestamp'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/Policy'
+                - $ref: '#/components/schemas/PastState'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get a budget
+      tags:
+      - Budgets
+      x-access: member
   /api/companies/{companyId}/chats:
     get:
       operationId: listChats
@@ -13183,6 +13560,33 @@ paths:
       tags:
       - Skills
       x-access: board
+  /api/companies/{companyId}/snapshots:
+    post:
+      operationId: exportSnapshot
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/gzip:
+              schema:
+                format: binary
+                type: string
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Download a whole company as one archive, without its secrets
+      tags:
+      - Snapshots and backups
+      x-access: instance
   /api/companies/{companyId}/squads:
     get:
       operationId: listSquads
@@ -13908,6 +14312,32 @@ paths:
       tags:
       - Activity
       x-access: instance
+  /api/instance/audit/verification:
+    get:
+      operationId: verifyInstanceLog
+      parameters:
+      - description: The `head` of an earlier check. It shows a log that was cut short, or rewritten with new hashes.
+        in: query
+        name: head
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Verification'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Check the hash chain of the instance's own log
+      tags:
+      - Audit
+      x-access: instance
   /api/invitations/{invitationId}:
     delete:
       operationId: revokeInvitation
@@ -13968,12 +14398,19 @@ paths:
         required: true
         schema:
           type: string
+      - description: Rebuilds the record's own fields at that time from the activity log, in place of the usual reply.
+        in: query
+        name: asOf
+        schema:
+          $ref: '#/components/schemas/Timestamp'
       responses:
         '200':
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/IssueDetail'
+                anyOf:
+                - $ref: '#/components/schemas/IssueDetail'
+                - $ref: '#/components/schemas/PastState'
           description: Success
         default:
           content:
@@ -16148,6 +16585,33 @@ paths:
       tags:
       - Secrets
       x-access: board
+  /api/snapshot-imports:
+    post:
+      operationId: importSnapshot
+      requestBody:
+        content:
+          application/gzip:
+            schema:
+              format: binary
+              type: string
+        required: true
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SnapshotImport'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Make a new, paused company from a snapshot of up to 64 GiB
+      tags:
+      - Snapshots and backups
+      x-access: instance
   /api/squads/{squadId}:
     delete:
       operationId: deleteSquad
@@ -16267,5 +16731,27 @@ paths:
       tags:
       - Packages
       x-access: board
+  /api/transfers:
+    get:
+      operationId: listTransfers
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Transfer'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List the snapshots that are being packed or imported, the oldest first
+      tags:
+      - Snapshots and backups
+      x-access: instance
 security:
 - bearer: []

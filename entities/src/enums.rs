@@ -53,7 +53,7 @@ names! {
         /// As `default`, and taking part does not change it.
         Muted,
     }
-    NoticeKind { Assigned, Mentioned, Commented, StatusChanged }
+    NoticeKind { Assigned, Mentioned, Asked, ReviewRequested, Commented, StatusChanged }
     CompanyStatus { Active, Paused, Archived }
     PauseReason { Manual, Budget, CompanyArchived, Imported }
     GoalLevel { Company, Team, Agent, Task }

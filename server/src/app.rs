@@ -40,7 +40,8 @@ impl App {
     pub async fn back_up(&self) -> Result<Backup> {
         let (settings, now) = (self.settings().clone(), self.db().now());
         let outcome = tokio::task::spawn_blocking(move || backups::create(&settings, now)).await?;
-        let outcome = outcome.map_err(|error| Error::conflict("backup_failed", format!("No backup was made: {error:#}.")));
+        let outcome =
+            outcome.map_err(|error| Error::conflict("backup_failed", format!("No backup was made: {error:#}.")));
         *self.backup_failure.lock() = outcome.as_ref().err().map(ToString::to_string);
         outcome
     }

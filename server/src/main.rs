@@ -2,6 +2,7 @@
 
 use std::{
     io::{IsTerminal, stderr},
+    path::PathBuf,
     process::ExitCode,
 };
 
@@ -12,7 +13,10 @@ use holdco::{
     demo,
     server::Server,
     settings::{Options, Settings},
-    store::Actor,
+    store::{
+        Actor, backups,
+        restore::{self, Restore},
+    },
 };
 use holdco_entities::CompanyId;
 use tokio::signal::unix::{SignalKind, signal};
@@ -39,6 +43,21 @@ enum Command {
     Demo(Serve),
     #[command(name = demo::AGENT_COMMAND, hide = true)]
     DemoAgent,
+    /// Back up the SQLite database and its files, whether the server runs or not
+    Backup {
+        #[command(flatten)]
+        place: Place,
+        /// Put it in this folder
+        #[arg(long, value_name = "FOLDER")]
+        to: Option<PathBuf>,
+    },
+    /// Put a backup in the place of a stopped server's data
+    Restore {
+        #[command(flatten)]
+        place: Place,
+        #[command(flatten)]
+        options: Restore,
+    },
     /// Print the API's description, which is `openapi.yaml`
     Openapi,
 }
@@ -50,6 +69,25 @@ struct Serve {
     /// The least severe messages to log: error, warn, info or debug
     #[arg(long, env = "HOLDCO_LOG", default_value = "info")]
     log: Level,
+}
+
+/// The settings that say where a server's data and backups are.
+#[derive(clap::Args)]
+struct Place {
+    /// Where Holdco keeps everything [default: the user's data folder]
+    #[arg(long, env = "HOLDCO_DATA_DIR")]
+    data_dir: Option<PathBuf>,
+    #[arg(long, env = "HOLDCO_DATABASE_URL", hide = true)]
+    database_url: Option<String>,
+    #[arg(long, env = "HOLDCO_BACKUP_DIR", hide = true)]
+    backup_dir: Option<PathBuf>,
+}
+
+impl Place {
+    fn settings(self) -> anyhow::Result<Settings> {
+        let Self { data_dir, database_url, backup_dir } = self;
+        Settings::resolve(Options { data_dir, database_url, backup_dir, ..Options::default() })
+    }
 }
 
 fn main() -> ExitCode {
@@ -66,6 +104,8 @@ fn main() -> ExitCode {
         Command::Serve(arguments) => serve(arguments, false),
         Command::Demo(arguments) => serve(arguments, true),
         Command::DemoAgent => demo::agent::run().map_err(Into::into),
+        Command::Backup { place, to } => back_up(place, to),
+        Command::Restore { place, options } => restore(place, options),
         Command::Openapi => holdco::http::openapi::yaml().map(|yaml| print!("{yaml}")),
     };
     outcome.map_or_else(
@@ -85,6 +125,21 @@ fn client() -> Option<ExitCode> {
     cli::main(
         Command::augment_subcommands(clap::Command::new("holdco")).version(env!("CARGO_PKG_VERSION")).about(ABOUT),
     )
+}
+
+fn back_up(place: Place, to: Option<PathBuf>) -> anyhow::Result<()> {
+    // The server removes old ones, by its own settings.
+    let settings = Place { backup_dir: to.or(place.backup_dir), ..place }.settings()?;
+    let backup = backups::create(&Settings { backups_kept: 0, ..settings.clone() }, Clock::default().now())?;
+    println!("{}", settings.backup_dir.join(backup.name).display());
+    eprintln!("Its secrets open only with {}, which is not in it.", settings.data_dir.master_key().display());
+    Ok(())
+}
+
+fn restore(place: Place, options: Restore) -> anyhow::Result<()> {
+    let (backup, aside) = restore::restore(&place.settings()?, options, Clock::default().now())?;
+    println!("Restored the backup of {}. What it replaced is in {}.", backup.created_at, aside.display());
+    Ok(())
 }
 
 #[tokio::main(worker_threads = 2)]

@@ -57,7 +57,15 @@ impl Server {
         let owner =
             store.write(Actor::System, CompanyId::INSTANCE, async |tx| accounts::ensure_owner(tx).await).await?.id;
         let local_url = local_url(socket.local_addr()?);
-        let app = Arc::new(App { store, owner, local_url, supervisor, stopping: CancellationToken::new(), transfers: Default::default(), backup_failure: Default::default() });
+        let app = Arc::new(App {
+            store,
+            owner,
+            local_url,
+            supervisor,
+            stopping: CancellationToken::new(),
+            transfers: Default::default(),
+            backup_failure: Default::default(),
+        });
         keep_local_credential(&app).await.context("cannot store the CLI's credential")?;
         let heartbeat = Heartbeat::start(app.clone(), signals).await?;
         let http = http::serve(app.clone(), socket.listen(2048)?.into_std()?)?;

@@ -29,25 +29,18 @@ impl Api {
     /// `url` is the server's, with or without `/api`.
     pub fn new(url: &str, token: &str, run_id: Option<String>) -> Result<Self> {
         let root = api_root(url)?;
-        let mut http = holdco_adapters::http_client()
-            .redirect(redirect::Policy::none())
-            .connect_timeout(CONNECT_TIMEOUT)
-            .pool_idle_timeout(LONGEST_IDLE)
-            .read_timeout(LONGEST_SILENCE);
-        if root.scheme() == "http" {
-            // Reading the system's certificates would take longer than the call.
-            http = http.tls_certs_only([]);
-        }
-        if is_loopback(&root) {
-            http = http.no_proxy();
-        }
-        let http = http.build().map_err(anyhow::Error::from)?;
+        let http = client(&root, LONGEST_SILENCE)?;
         Ok(Self { http, root, token: token.trim().to_owned(), run_id })
     }
 
     /// The same server and connections, for another caller.
     pub fn with_caller(&self, token: &str, run_id: Option<String>) -> Self {
         Self { token: token.to_owned(), run_id, ..self.clone() }
+    }
+
+    /// For a transfer, whose reply may take hours to begin.
+    pub fn patient(&self) -> Result<Self> {
+        Ok(Self { http: client(&self.root, Duration::from_secs(24 * 3600))?, ..self.clone() })
     }
 
     /// Without `/api`.
@@ -146,6 +139,22 @@ impl Api {
     fn not_holdco(&self) -> Failure {
         Kind::Failed.because(format!("The reply of {} is not the JSON that was expected.", self.server_url()))
     }
+}
+
+fn client(root: &Url, longest_silence: Duration) -> Result<Client> {
+    let mut http = holdco_adapters::http_client()
+        .redirect(redirect::Policy::none())
+        .connect_timeout(CONNECT_TIMEOUT)
+        .pool_idle_timeout(LONGEST_IDLE)
+        .read_timeout(longest_silence);
+    if root.scheme() == "http" {
+        // Reading the system's certificates would take longer than the call.
+        http = http.tls_certs_only([]);
+    }
+    if is_loopback(root) {
+        http = http.no_proxy();
+    }
+    Ok(http.build().map_err(anyhow::Error::from)?)
 }
 
 /// One of the API's methods, in any case.

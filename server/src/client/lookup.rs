@@ -41,6 +41,7 @@ pub const LABEL: Lookup = Lookup::new("label", "labelId").listed("/companies/{co
 pub const ROUTINE: Lookup =
     Lookup::new("routine", "routineId").at("/routines").listed("/companies/{companyId}/routines", &["title"]);
 pub const SECRET: Lookup = Lookup::new("secret", "secretId").listed("/companies/{companyId}/secrets", &["name", "key"]);
+pub const PERSON: Lookup = Lookup::new("person", "userId").listed("/companies/{companyId}/members", &["name", "email"]);
 
 /// Those whose names the MCP tools take.
 pub const ALL: [&Lookup; 12] =

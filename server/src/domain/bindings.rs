@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use url::Url;
+use url::{Position, Url};
 
 use super::{prelude::*, secrets};
 
@@ -167,13 +167,17 @@ pub fn hide_values(bindings: &Object) -> Object {
     bindings.iter().map(|(name, binding)| (name.clone(), hide(binding))).collect()
 }
 
-/// Hides the bindings of an adapter's config, and the parts of its URL that carry credentials.
+/// Hides the bindings of an adapter's config, and the parts of its URLs that could be credentials, at any depth.
 pub fn hide_in_config(config: &Object) -> Object {
-    let hide = |key: &str, value: &Value| match value {
-        Value::Object(bindings) if CONFIG_KEYS.contains(&key) => hide_values(bindings).into(),
-        Value::String(url) if key == "url" => hide_in_url(url).into(),
-        _ => value.clone(),
-    };
+    fn hide(key: &str, value: &Value) -> Value {
+        match value {
+            Value::Object(bindings) if CONFIG_KEYS.contains(&key) => hide_values(bindings).into(),
+            Value::Object(inner) => hide_in_config(inner).into(),
+            Value::Array(items) => items.iter().map(|item| hide("", item)).collect(),
+            Value::String(text) => hide_in_urls(text).into(),
+            _ => value.clone(),
+        }
+    }
     config.iter().map(|(key, value)| (key.clone(), hide(key, value))).collect()
 }
 
@@ -181,13 +185,43 @@ pub fn hides_something(shown: &Object) -> bool {
     json!(shown).to_string().contains(HIDDEN)
 }
 
-fn hide_in_url(text: &str) -> String {
-    match Url::parse(text) {
-        Ok(url) if url.query().is_some() || url.password().is_some() || !url.username().is_empty() => {
-            format!("{}{}?{HIDDEN}", url.origin().ascii_serialization(), url.path())
+/// Refuses a setting that was edited around a hidden part, which would otherwise be stored in that part's place.
+pub fn require_whole(field: &str, config: &Object) -> Result<()> {
+    let is_marked =
+        |(key, value): &(&String, &Value)| !CONFIG_KEYS.contains(&key.as_str()) && value.to_string().contains(HIDDEN);
+    match config.iter().find(is_marked) {
+        Some((key, _)) => {
+            Err(Error::invalid(&format!("{field}.{key}"), "has a hidden part; send the whole, real value"))
         }
-        _ => text.to_owned(),
+        None => Ok(()),
     }
+}
+
+/// A URL may stand alone, or inside a command line.
+fn hide_in_urls(text: &str) -> String {
+    let is_boundary = |character: char| character.is_whitespace() || "\"'`".contains(character);
+    let hide = |word: &str| {
+        let start = word[..word.find("://")?]
+            .trim_end_matches(|letter: char| letter.is_ascii_alphanumeric() || letter == '+')
+            .len();
+        let url = word[start..].trim_end_matches(is_boundary);
+        Some([&word[..start], &hide_in_url(url)?, &word[start + url.len()..]].concat())
+    };
+    text.split_inclusive(is_boundary).map(|word| hide(word).unwrap_or_else(|| word.to_owned())).collect()
+}
+
+/// `None` if there is nothing to hide. Webhook services put their token in the path.
+fn hide_in_url(text: &str) -> Option<String> {
+    let url = Url::parse(text).ok().filter(Url::has_host)?;
+    let could_be_token = |segment: &str| {
+        segment.len() >= 20 || (segment.len() >= 8 && segment.contains(|digit: char| digit.is_ascii_digit()))
+    };
+    let path: Vec<_> =
+        url.path().split('/').map(|segment| if could_be_token(segment) { HIDDEN } else { segment }).collect();
+    let has_more = url.query().or(url.fragment()).or(url.password()).is_some() || !url.username().is_empty();
+    let (host, rest) =
+        (&url[Position::BeforeHost..Position::AfterPort], if has_more { format!("?{HIDDEN}") } else { String::new() });
+    (has_more || path.contains(&HIDDEN)).then(|| format!("{}://{host}{}{rest}", url.scheme(), path.join("/")))
 }
 
 /// Hides the bindings of every `adapterConfig` in free JSON.
@@ -218,4 +252,25 @@ pub fn restore_hidden(given: Object, real: &Object, shown: &Object) -> Object {
         }
     }
     given.into_iter().map(|(key, value)| (key.clone(), restore(value, real.get(&key), shown.get(&key)))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_url_shows_no_part_that_could_be_a_credential() {
+        for (given, shown) in [
+            ("https://agent.example:8443/v1/wake", "https://agent.example:8443/v1/wake"),
+            ("https://ann:word@agent.example/wake", "https://agent.example/wake?*"),
+            ("wss://agent.example/?token=word", "wss://agent.example/?*"),
+            ("https://agent.example/hooks/T0A1B2C3D/abcdefghijklmnopqrstuvwx", "https://agent.example/hooks/*/*"),
+            (
+                "run --db=postgres://ann:word@db/app 'http://a/?k=1' é://",
+                "run --db=postgres://db/app?* 'http://a/?*' é://",
+            ),
+        ] {
+            assert_eq!(hide_in_urls(given), shown.replace('*', HIDDEN));
+        }
+    }
 }

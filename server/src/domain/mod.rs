@@ -31,8 +31,8 @@ pub mod routines;
 pub mod runs;
 pub mod secrets;
 pub mod skills;
-pub mod squads;
 pub mod snapshots;
+pub mod squads;
 pub mod standard_webhooks;
 
 mod cycles;

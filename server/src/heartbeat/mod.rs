@@ -42,7 +42,7 @@ impl Heartbeat {
         };
         let tidy = move |_, _| {
             let sweeper = hourly.clone();
-            Box::pin(async move { 
+            Box::pin(async move {
                 log_failure("tidy up", sweeper.tidy().await);
                 log_failure("back up", sweeper.back_up_if_due().await);
             }) as _

@@ -74,7 +74,11 @@ impl Sweeper {
 
     /// It holds no lock, so one that hangs keeps no later one from being made.
     pub async fn back_up_if_due(&self) -> Result<()> {
-        if backups::is_due(self.app.settings(), self.app.db().now()) { self.app.back_up().await.map(drop) } else { Ok(()) }
+        if backups::is_due(self.app.settings(), self.app.db().now()) {
+            self.app.back_up().await.map(drop)
+        } else {
+            Ok(())
+        }
     }
 
     /// One record's failure must not keep the others from their turn.

@@ -55,9 +55,16 @@ pub fn is_due(settings: &Settings, now: Timestamp) -> bool {
 
 /// Makes a backup, and then removes those that are no longer kept.
 pub fn create(settings: &Settings, now: Timestamp) -> Result<Backup> {
-    ensure!(settings.database_url.is_none(), "the data is in PostgreSQL, so back it up with pg_dump (see docs/backups.md)");
+    ensure!(
+        settings.database_url.is_none(),
+        "the data is in PostgreSQL, so back it up with pg_dump (see docs/backups.md)"
+    );
     let (data, folder) = (&settings.data_dir, &settings.backup_dir);
-    ensure!(data.database().is_file(), "there is no database in {}; --data-dir names another folder", data.root().display());
+    ensure!(
+        data.database().is_file(),
+        "there is no database in {}; --data-dir names another folder",
+        data.root().display()
+    );
     ensure!(data.master_key().is_file(), "{} is missing", data.master_key().display());
     let cannot_write = || format!("cannot write a backup to {}", folder.display());
     fs::create_dir_all(folder).with_context(cannot_write)?;
@@ -90,7 +97,8 @@ pub fn create(settings: &Settings, now: Timestamp) -> Result<Backup> {
 
 /// Checks that a backup is as it was written.
 pub fn verify(path: &Path) -> Result<Backup> {
-    let backup = read(path).with_context(|| format!("{} is no backup: it has no readable {MANIFEST}", path.display()))?;
+    let backup =
+        read(path).with_context(|| format!("{} is no backup: it has no readable {MANIFEST}", path.display()))?;
     let is_same = sha256(&path.join(DATABASE))? == backup.database_sha256;
     ensure!(is_same, "the database in {} has changed since it was written", path.display());
     check_contents(path).map(|()| backup)
@@ -119,7 +127,9 @@ fn check_contents(path: &Path) -> Result<()> {
 /// Gives `to` each file of `from` that it lacks. On the same disk that takes no space.
 fn mirror(from: &Path, to: &Path) -> io::Result<()> {
     copy_tree(from, to, |source, copy| match fs::hard_link(source, copy) {
-        Err(error) if !matches!(error.kind(), io::ErrorKind::AlreadyExists | io::ErrorKind::NotFound) => copy_file(source, copy),
+        Err(error) if !matches!(error.kind(), io::ErrorKind::AlreadyExists | io::ErrorKind::NotFound) => {
+            copy_file(source, copy)
+        }
         linked => linked,
     })
 }

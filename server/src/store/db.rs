@@ -5,9 +5,9 @@ use std::{fmt::Display, sync::Arc, time::Duration};
 use holdco_entities::{Cell, Cells, CompanyId, FromRow, Owned, Timestamp};
 use parking_lot::Mutex;
 use sea_orm::{
-    AccessMode, IsolationLevel, ColumnTrait, ConnectOptions, ConnectionTrait, Database, DatabaseConnection, DatabaseTransaction, DbBackend,
-    EntityTrait, Iterable, ModelTrait, PrimaryKeyToColumn, QueryFilter, QuerySelect, QueryTrait, Select, Statement,
-    TransactionTrait, Value, sea_query::Expr,
+    AccessMode, ColumnTrait, ConnectOptions, ConnectionTrait, Database, DatabaseConnection, DatabaseTransaction,
+    DbBackend, EntityTrait, IsolationLevel, Iterable, ModelTrait, PrimaryKeyToColumn, QueryFilter, QuerySelect,
+    QueryTrait, Select, Statement, TransactionTrait, Value, sea_query::Expr,
 };
 use secrecy::ExposeSecret;
 
@@ -149,7 +149,8 @@ impl Db {
         };
         let sql = format!("DECLARE rows_of_{cursor} NO SCROLL CURSOR FOR {}", statement.sql);
         self.execute(Statement { sql, ..statement }).await?;
-        let fetch = Statement::from_string(DbBackend::Postgres, format!("FETCH {ROWS_PER_FETCH} FROM rows_of_{cursor}"));
+        let fetch =
+            Statement::from_string(DbBackend::Postgres, format!("FETCH {ROWS_PER_FETCH} FROM rows_of_{cursor}"));
         loop {
             let rows = transaction.query_all_raw(fetch.clone()).await?;
             rows.iter().try_for_each(|row| visit(&Cells::Postgres(row)))?;

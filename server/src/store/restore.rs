@@ -14,7 +14,8 @@ use super::{
 };
 use crate::settings::Settings;
 
-#[derive(Default, clap::Args)]
+#[derive(clap::Args)]
+#[group(skip)]
 pub struct Restore {
     /// A backup's folder or name [default: the newest]
     pub backup: Option<PathBuf>,
@@ -28,11 +29,15 @@ pub struct Restore {
 
 /// Returns the backup, and the folder that now holds what it replaced.
 pub fn restore(settings: &Settings, options: Restore, now: Timestamp) -> Result<(Backup, PathBuf)> {
-    ensure!(settings.database_url.is_none(), "the data is in PostgreSQL, so restore it with pg_restore (see docs/backups.md)");
+    ensure!(
+        settings.database_url.is_none(),
+        "the data is in PostgreSQL, so restore it with pg_restore (see docs/backups.md)"
+    );
     let data = &settings.data_dir;
     let _claim = data.claim().context("stop the server first")?;
     let newest = || backups::list(&settings.backup_dir).into_iter().next().map(|backup| backup.name.into());
-    let named = options.backup.or_else(newest).with_context(|| format!("{} has no backup", settings.backup_dir.display()))?;
+    let named =
+        options.backup.or_else(newest).with_context(|| format!("{} has no backup", settings.backup_dir.display()))?;
     let path = if named.is_dir() { named } else { settings.backup_dir.join(named) };
     let backup = backups::verify(&path)?;
     let key = options.key.clone().unwrap_or_else(|| data.master_key());
@@ -62,7 +67,8 @@ pub fn restore(settings: &Settings, options: Restore, now: Timestamp) -> Result<
 
 fn move_all(names: &[&str], from: &Path, to: &Path) -> Result<()> {
     for name in names.iter().filter(|name| from.join(name).exists()) {
-        fs::rename(from.join(name), to.join(name)).with_context(|| format!("cannot move {name} to {}", to.display()))?;
+        fs::rename(from.join(name), to.join(name))
+            .with_context(|| format!("cannot move {name} to {}", to.display()))?;
     }
     Ok(File::open(to)?.sync_all()?)
 }

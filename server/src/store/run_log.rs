@@ -2,9 +2,9 @@
 
 use std::{
     fmt,
-    os::unix::fs::FileExt,
     fs::{self, File},
     io::{self, BufRead, BufReader, Read, Seek, SeekFrom},
+    os::unix::fs::FileExt,
     path::PathBuf,
 };
 

@@ -4,8 +4,8 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use holdco_entities::{Cells, CompanyId, FromRow, Object};
 use rusqlite::types::Value as Cell;
 use sea_orm::{
-    ColumnTrait, ColumnType, Condition, DbBackend, DbErr, EntityTrait, IdenStatic, Iterable, Order,
-    PrimaryKeyToColumn, Value as Sql,
+    ColumnTrait, ColumnType, Condition, DbBackend, DbErr, EntityTrait, IdenStatic, Iterable, Order, PrimaryKeyToColumn,
+    Value as Sql,
     sea_query::{Expr, ExprTrait, Func, Query},
 };
 use serde_json::Value;
@@ -116,7 +116,11 @@ impl Table {
     pub async fn update(&self, tx: &Tx, row: &Row) -> Result<()> {
         let mut update = Query::update();
         for (name, value) in self.names().zip(self.values(row)?) {
-            if self.key.contains(&name) { update.and_where(Expr::col(name).eq(value)) } else { update.value(name, value) };
+            if self.key.contains(&name) {
+                update.and_where(Expr::col(name).eq(value))
+            } else {
+                update.value(name, value)
+            };
         }
         tx.run(update.table(self.name)).await.map(drop)
     }
@@ -137,7 +141,9 @@ impl Table {
                 ColumnKind::Number => cells.read::<Option<i64>>(at)?.into(),
                 ColumnKind::Id => cells.read::<Option<Uuid>>(at)?.map(String::from).into(),
                 ColumnKind::Text => cells.read::<Option<String>>(at)?.into(),
-                ColumnKind::Bytes => cells.read::<Option<Vec<u8>>>(at)?.map(|bytes| BASE64_STANDARD.encode(bytes)).into(),
+                ColumnKind::Bytes => {
+                    cells.read::<Option<Vec<u8>>>(at)?.map(|bytes| BASE64_STANDARD.encode(bytes)).into()
+                }
             })
         };
         self.columns.iter().map(|&(name, kind)| Ok((name.to_owned(), read(kind)?))).collect()

@@ -36,6 +36,26 @@ impl Walk {
         }
     }
 
+    async fn expect_role(
+        &mut self,
+        operation: &Operation,
+        person: &Client,
+        samples: &Samples,
+        role: &str,
+        rules: &[&str],
+    ) {
+        let expected = match operation.access.as_str() {
+            "agent" => 401,
+            "member" if role != "viewer" || operation.method == Method::GET => 400,
+            rule if rules.contains(&rule) => 400,
+            _ => 403,
+        };
+        // A chat is its own person's, whatever the role of another.
+        let expected = if expected == 400 && operation.path.contains("{chatId}") { 404 } else { expected };
+        self.expect(operation, person, &format!("{}?unknown=1", operation.path_with(samples, samples)), &[expected])
+            .await;
+    }
+
     #[track_caller]
     fn finish(self) {
         assert!(self.0.is_empty(), "\n{}", self.0.join("\n"));
@@ -106,6 +126,26 @@ async fn each_rule_lets_in_its_own_callers_and_no_others(acme: Company) {
     }
     walk.finish();
     assert_eq!(logs(&acme).await, before);
+}
+
+#[apply(on_both_databases)]
+async fn each_role_is_let_in_by_its_own_rules_and_no_others(acme: Company) {
+    let (rival, samples) = (acme.world.company("Rival").await, Samples::make(&acme).await);
+    let mut rules = Vec::new();
+    for (role, more) in [("viewer", "person"), ("member", "teammate"), ("admin", "board"), ("owner", "owner")] {
+        rules.push(more);
+        let person = acme.person(role, role).await;
+        let mut walk = Walk::default();
+        for operation in guarded().filter(|operation| !operation.names_a_record()) {
+            walk.expect_role(&operation, &person, &samples, role, &rules).await;
+        }
+        // A higher role somewhere else must add nothing here.
+        rival.person(role, "owner").await;
+        for operation in guarded().filter(Operation::names_a_record) {
+            walk.expect_role(&operation, &person, &samples, role, &rules).await;
+        }
+        walk.finish();
+    }
 }
 
 #[apply(on_both_databases)]

@@ -71,3 +71,32 @@ async fn the_inbox_pages_from_the_latest_news(acme: Company) {
     let listed = each(&each(&pat.get_all(format!("{acme}/inbox?limit=2")).await, "issue"), "id");
     assert_eq!(listed, json!([1, 4, 3, 2, 0].map(|index: usize| &issues[index].id)));
 }
+
+#[apply(on_both_databases)]
+async fn a_mention_reaches_people_and_issues_and_all_wakes_no_agent(acme: Company) {
+    let (pat, sam, ann) =
+        (acme.person("Pat", "member").await, acme.person("Sam", "viewer").await, acme.puppet("Ann").await);
+    let (issue, other) = (acme.issue(json!({})).await, acme.issue(json!({})).await);
+    pat.put(format!("{issue}/subscription"), json!({ "state": "muted" })).await;
+    acme.comment(&issue, &format!("@Pat, this is like {}.", text(&other["identifier"]))).await;
+    assert_has(&inbox(&acme, &pat).await, json!([line(&issue, "mentioned", 1)]));
+    assert_eq!(inbox(&acme, &sam).await, json!([]));
+    only(&acme.get(format!("{other}/activity")).await, json!({ "action": "issue.mentioned" }));
+
+    acme.comment(&issue, "@all, note this.").await;
+    acme.comment(&issue, "And this is for followers.").await;
+    assert_has(&inbox(&acme, &sam).await, json!([line(&issue, "mentioned", 1)]));
+    assert_eq!(acme.runs(&ann).await, json!([]));
+}
+
+#[apply(on_both_databases)]
+async fn a_question_and_a_review_reach_those_whom_they_wait_for(acme: Company) {
+    let (pat, ann) = (acme.person("Pat", "member").await, acme.puppet("Ann").await);
+    let issue = acme.issue(json!({ "assigneeAgentId": ann.id, "reviewers": { "userIds": [pat.id] } })).await;
+    let run = ann.next_run().await;
+    let question = json!({ "kind": "request_confirmation", "payload": { "version": 1, "prompt": "Go ahead?" } });
+    run.post(format!("{issue}/interactions"), question).await;
+    assert_has(&inbox(&acme, &acme).await, json!([line(&issue, "asked", 1)]));
+    run.patch(&issue, json!({ "status": "done" })).await;
+    assert_has(&inbox(&acme, &pat).await, json!([line(&issue, "review_requested", 1)]));
+}

@@ -237,3 +237,17 @@ async fn a_private_agent_works_only_for_its_people(acme: Company) {
     acme.delete(acme.member(&pat)).await;
     admin.try_post(format!("{}/wakeup", *ann), json!({})).await.expect(403);
 }
+
+#[apply(on_both_databases)]
+async fn the_command_line_manages_people_and_reads_the_inbox(acme: Company) {
+    let (pat, shell) = (acme.person("Pat", "viewer").await, acme.shell());
+    assert_shows(&shell.ok("holdco person role pat@example.com member; holdco person list").await, &["Pat", "member"]);
+    let issue = Record::new("issues", shell.json("holdco issue create Work --person Pat --json").await);
+    pat.comment(&issue, "On it.").await;
+    assert_shows(&shell.ok("holdco news list --unread").await, &["ACM-1", "commented"]);
+
+    let link = json!(shell.ok("holdco person reset-password pat@example.com").await.trim());
+    pat.try_get(&issue).await.expect(401);
+    let signed_in = acme.world.nobody.post("/auth/sign-in", json!({ "linkToken": token_in(&link) })).await;
+    assert_has(&signed_in, json!({ "passwordSet": false, "user": { "id": pat.id } }));
+}

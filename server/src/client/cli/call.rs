@@ -11,7 +11,7 @@ use super::{
     arg::Arg,
     command::Command,
     connection::Connection,
-    input, terminal,
+    files, input, terminal,
     view::{AgentNames, View},
 };
 use crate::client::{
@@ -126,6 +126,13 @@ impl Call {
             terminal::note(&format!("There are more than these {}. Use --limit or --all.", rows.len()));
         }
         Ok(rows.into())
+    }
+
+    /// Saves the reply as the file that the argument `path` names.
+    pub async fn download(self) -> Result<()> {
+        let (api, path) = (self.api()?, plain(self.value("path")));
+        files::save(api, api.request(self.command.method.clone(), &self.request().await?.path)?, &path).await?;
+        self.show(&json!({ "path": path })).await
     }
 
     /// Prints a reply in the way that the command declares, or as JSON if that was asked for.

@@ -5,6 +5,7 @@ mod call;
 mod command;
 mod commands;
 mod connection;
+mod files;
 mod follow;
 mod input;
 mod profiles;

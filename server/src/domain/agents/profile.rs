@@ -244,6 +244,7 @@ async fn set_adapter(tx: &Tx, agent: &mut Model, kind: Option<Name>, given: Obje
     let invalid =
         |error: holdco_adapters::ConfigError| Error::invalid(&format!("adapterConfig.{}", error.field), error.message);
     runtime.validate(&Value::Object(new.clone())).map_err(invalid)?;
+    bindings::require_whole("adapterConfig", &new)?;
     for key in bindings::CONFIG_KEYS {
         if let Some(Value::Object(values)) = new.get(key) {
             bindings::check(tx, &format!("adapterConfig.{key}"), values).await?;

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt, str::FromStr};
 
-use holdco_entities::activity::Model;
+use holdco_entities::activity::{Column, Model};
 
 use super::erasure::Erasure;
 use crate::{
@@ -106,7 +106,8 @@ impl Verifier {
         if row.erased_digest.is_some() {
             self.unaccounted.insert(seq, digest_of_details(row));
         } else if row.action == Action::CompanyTextErased {
-            let erasure = row.details.as_ref().and_then(|details| serde_json::from_str::<Erasure>(details.0.get()).ok());
+            let erasure =
+                row.details.as_ref().and_then(|details| serde_json::from_str::<Erasure>(details.0.get()).ok());
             let digests = erasure.map(|erasure| erasure.digests).unwrap_or_default();
             self.unaccounted.retain(|seq, digest| digests.get(seq) != Some(digest));
         }
@@ -136,9 +137,13 @@ pub async fn verify(db: &Db, company: CompanyId, options: VerificationOptions) -
     let mut verifier = Verifier::starting_at(&stored.origin_hash);
     let end = Head { seq: stored.seq, hash: stored.hash };
     let fault = match walk(&db, company, &mut verifier, kept.as_ref()).await? {
-        Some(fault) if is_further_on(&db, company, &verifier, &fault).await? => Some(FaultKind::Reordered.at(fault.seq)),
+        Some(fault) if is_further_on(&db, company, &verifier, &fault).await? => {
+            Some(FaultKind::Reordered.at(fault.seq))
+        }
         Some(fault) => Some(fault),
-        None => verifier.finish(&end).err().or_else(|| Some(FaultKind::Missing.at(end.seq + 1)).filter(|_| kept.is_some_and(|kept| kept.seq > end.seq))),
+        None => verifier.finish(&end).err().or_else(|| {
+            Some(FaultKind::Missing.at(end.seq + 1)).filter(|_| kept.is_some_and(|kept| kept.seq > end.seq))
+        }),
     };
     let rows = fault.as_ref().map_or(end.seq, |fault| fault.seq - 1);
     Ok(Verification { rows, head: fault.is_none().then(|| end.to_string()), fault })
@@ -156,7 +161,11 @@ async fn walk(db: &Db, company: CompanyId, verifier: &mut Verifier, kept: Option
                 limit = 1;
                 continue;
             }
-            Err(_) => return Ok(Some(FaultKind::Altered.at(verifier.reached.seq + 1))),
+            Err(_) => {
+                let seq = verifier.reached.seq + 1;
+                let is_there = db.exists(activity::of(company).filter(Column::Seq.eq(seq))).await?;
+                return Ok(Some(if is_there { FaultKind::Altered } else { FaultKind::Missing }.at(seq)));
+            }
         };
         for row in rows {
             if let Err(fault) = verifier.take(&row) {
@@ -177,7 +186,10 @@ async fn is_further_on(db: &Db, company: CompanyId, verifier: &Verifier, fault: 
         let rows = activity::after(db, company, passed, ROWS_PER_READ).await.unwrap_or_default();
         let Some(last) = rows.last() else { return Ok(false) };
         passed = last.seq;
-        if rows.into_iter().any(|row| fault.kind != FaultKind::Rewritten && verifier.is_followed_by(&Model { seq: fault.seq, ..row })) {
+        if rows
+            .into_iter()
+            .any(|row| fault.kind != FaultKind::Rewritten && verifier.is_followed_by(&Model { seq: fault.seq, ..row }))
+        {
             return Ok(true);
         }
         tokio::task::yield_now().await;

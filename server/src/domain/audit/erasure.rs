@@ -68,7 +68,8 @@ pub async fn erase(tx: &mut Tx, text: &str) -> Result<Erasure> {
         }
     }
     // Each holds a reply, which may hold the text.
-    tx.execute(idempotency_key::Entity::delete_many().filter(idempotency_key::Column::CompanyId.eq(tx.company_id))).await?;
+    tx.execute(idempotency_key::Entity::delete_many().filter(idempotency_key::Column::CompanyId.eq(tx.company_id)))
+        .await?;
     tx.record(Action::CompanyTextErased, &tx.load::<company::Model>(tx.company_id).await?, json!(erasure))?;
     Ok(erasure)
 }

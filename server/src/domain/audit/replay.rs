@@ -60,7 +60,8 @@ pub async fn state(db: &Db, company: CompanyId, kind: EntityType, id: Uuid, as_o
         for field in ["labelIds", "blockedByIssueIds"] {
             let mut ids: Vec<Uuid> = serde_json::from_value(state.fields.remove(field).unwrap_or(json!([])))?;
             let deletions = until_then().filter(Column::Action.is_in([Action::LabelDeleted, Action::IssueDeleted]));
-            let gone: Vec<Uuid> = db.column(deletions.filter(Column::EntityId.is_in(ids.clone())), Column::EntityId).await?;
+            let gone: Vec<Uuid> =
+                db.column(deletions.filter(Column::EntityId.is_in(ids.clone())), Column::EntityId).await?;
             ids.retain(|id| !gone.contains(id));
             state.fields.insert(field.into(), json!(ids));
         }

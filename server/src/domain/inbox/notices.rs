@@ -56,6 +56,20 @@ pub async fn on_comment(tx: &Tx, issue: &issue::Model, comment: CommentId, named
     tell(tx, issue, news).await
 }
 
+/// A question is for its addressee, or with none for whoever follows the issue.
+pub async fn on_question(tx: &Tx, issue: &issue::Model, addressee: Option<UserId>) -> Result<()> {
+    let news = News {
+        to_followers: addressee.is_none().then_some(NoticeKind::Asked),
+        addressed: Some((NoticeKind::Asked, addressee.as_slice())),
+        ..News::default()
+    };
+    tell(tx, issue, news).await
+}
+
+pub async fn on_review_request(tx: &Tx, issue: &issue::Model, reviewers: &[UserId]) -> Result<()> {
+    tell(tx, issue, News { addressed: Some((NoticeKind::ReviewRequested, reviewers)), ..News::default() }).await
+}
+
 async fn tell(tx: &Tx, issue: &issue::Model, news: News<'_>) -> Result<()> {
     deliver(tx, issue, tx.all(Entity::find().filter(super::about(issue))).await?, news).await
 }

@@ -126,6 +126,10 @@ pub async fn store(tx: &mut Tx, issue: &issue::Model, body: String, mentions: &M
     let comment = insert(tx, issue, tx.actor, body, tx.now).await?;
     runs::note_progress(tx).await?;
     inbox::notices::on_comment(tx, issue, comment.id, &mentions.people, mentions.all).await?;
+    let others = mentions.issues.iter().copied().filter(|id| *id != issue.id).collect();
+    for other in tx.get_many::<issue::Model>(issue.company_id, others).await? {
+        tx.record(Action::IssueMentioned, &other, json!({ "in": issue.identifier, "commentId": comment.id }))?;
+    }
     Ok(comment)
 }
 

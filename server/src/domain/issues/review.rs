@@ -7,6 +7,7 @@ use holdco_entities::{
 
 use super::{comments, consequences};
 use crate::domain::{
+    inbox,
     prelude::*,
     runs::{self, wakes},
     teams,
@@ -168,8 +169,9 @@ pub(super) async fn call_reviewers(tx: &mut Tx, issue: &Model) -> Result<()> {
             runs::cancel(tx, wake.id, "not_needed", "Not needed: the agent is no longer a reviewer.").await?;
         }
     }
-    if reviewers.is_some() {
+    if let Some(reviewers) = &reviewers {
         tx.record(Action::IssueReviewRequested, issue, json!({ "reviewers": reviewers }))?;
+        inbox::notices::on_review_request(tx, issue, &reviewers.user_ids).await?;
     }
     for agent in called {
         wakes::wake(tx, *agent, Some(issue.id), wakes::cause(tx, WakeReason::ReviewRequested)).await?;

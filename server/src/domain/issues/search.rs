@@ -3,7 +3,10 @@
 use holdco_entities::issue::{Column, Model};
 
 use super::{IssueSummary, listing};
-use crate::{domain::prelude::*, store::{Row, Table, text_has_words}};
+use crate::{
+    domain::prelude::*,
+    store::{Row, Table, text_has_words},
+};
 
 /// Only the most recently changed matches are ranked.
 const CANDIDATES: u64 = 500;

@@ -9,6 +9,8 @@ use super::{issues, prelude::*, squads};
 
 #[apply(view)]
 pub struct Member {
+    /// The same as `userId`.
+    pub id: UserId,
     pub user_id: UserId,
     pub name: String,
     /// Agents see `null`.
@@ -21,7 +23,15 @@ pub struct Member {
 impl Member {
     fn of(user: user::Model, membership: &Model) -> Self {
         let user::Model { id: user_id, name, email, is_instance_owner, .. } = user;
-        Self { user_id, name, email, is_instance_owner, role: membership.role, joined_at: membership.created_at }
+        Self {
+            id: user_id,
+            user_id,
+            name,
+            email,
+            is_instance_owner,
+            role: membership.role,
+            joined_at: membership.created_at,
+        }
     }
 }
 

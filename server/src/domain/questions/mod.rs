@@ -12,6 +12,7 @@ pub use answering::{
 pub use payloads::headline;
 
 use super::{
+    inbox,
     issues::{comments, holds},
     prelude::*,
     runs::{self, wakes},
@@ -106,6 +107,8 @@ pub async fn ask(tx: &mut Tx, issue_id: IssueId, new: NewInteraction) -> Result<
     if let Some(agent) = question.addressee_agent_id {
         let cause = Cause { interaction_id: Some(question.id), ..wakes::cause(tx, WakeReason::QuestionAsked) };
         wakes::wake(tx, agent, Some(issue_id), cause).await?;
+    } else {
+        inbox::notices::on_question(tx, &issue, question.addressee_user_id).await?;
     }
     Ok(question)
 }

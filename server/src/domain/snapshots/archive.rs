@@ -144,9 +144,11 @@ pub async fn read(mut file: &File, mut visit: impl AsyncFnMut(Part, u64) -> Resu
     let mut input = BufReader::new(file);
     // Safari unpacks a .gz as it saves it.
     let is_packed = input.fill_buf()?.starts_with(&[0x1f, 0x8b]);
-    let mut archive = tar::Archive::new(if is_packed { Box::new(GzDecoder::new(input)) as Box<dyn Read> } else { Box::new(input) });
+    let mut archive =
+        tar::Archive::new(if is_packed { Box::new(GzDecoder::new(input)) as Box<dyn Read> } else { Box::new(input) });
     let (tables, mut has_ended) = (tables::carried(), false);
-    let not_one = || damaged("it is not one that `holdco snapshot export` wrote; a package goes through `holdco company import`");
+    let not_one =
+        || damaged("it is not one that `holdco snapshot export` wrote; a package goes through `holdco company import`");
     // Raw, so that an entry which only lengthens the next one's name is not read into memory.
     for (index, entry) in archive.entries().map_err(unreadable)?.raw(true).enumerate() {
         let mut entry = entry.map_err(|error| if index == 0 { not_one() } else { unreadable(error) })?;
@@ -164,7 +166,9 @@ pub async fn read(mut file: &File, mut visit: impl AsyncFnMut(Part, u64) -> Resu
             return Err(Error::too_large(&format!("The snapshot's `{}`", path.escape_debug()), most as usize));
         }
         let part = match (folder, name) {
-            ("", "manifest.json") => Part::Manifest(manifest(serde_json::from_reader(&mut entry).ok()).ok_or_else(not_one)??),
+            ("", "manifest.json") => {
+                Part::Manifest(manifest(serde_json::from_reader(&mut entry).ok()).ok_or_else(not_one)??)
+            }
             ("", "end") => {
                 has_ended = true;
                 continue;

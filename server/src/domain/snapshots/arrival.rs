@@ -17,6 +17,13 @@ pub fn prepare(db: &Db, table: &Table, row: &mut Row) -> Result<()> {
         "routine_triggers" if row.contains_key("public_id") => {
             seal(db, row, "sealed_secret", &standard_webhooks::new_secret()?.into())
         }
+        "secrets" => {
+            row.insert("latest_version".into(), 0.into());
+            if let Some(status) = row.get_mut("status").filter(|status| **status == "active") {
+                *status = json!(SecretStatus::Missing);
+            }
+            Ok(())
+        }
         _ => Ok(()),
     }
 }
@@ -39,7 +46,9 @@ pub async fn what_is_lacking(tx: &Tx) -> Result<Vec<String>> {
     for secret in tx.all(secret::Entity::find().filter(secret::Column::CompanyId.eq(company))).await? {
         lines.push(format!("Give the secret {} its value, by rotating it.", secret.name));
     }
-    for agent in tx.all(agents::of(company)).await?.iter().filter(|agent| bindings::hides_something(&agent.adapter_config)) {
+    for agent in
+        tx.all(agents::of(company)).await?.iter().filter(|agent| bindings::hides_something(&agent.adapter_config))
+    {
         lines.push(format!("Set the hidden values in the settings of the agent {}.", agent.name));
     }
     for project in tx.all(projects::of(company)).await? {

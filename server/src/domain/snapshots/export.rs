@@ -26,7 +26,8 @@ pub async fn export(store: &Store, company: CompanyId, file: File, progress: &Pr
         total += table.count(&db, company).await?;
     }
     for table in &tables {
-        let is_secret = |&&(name, kind): &&_| kind == ColumnKind::Bytes && !tables::PLAIN_BYTES.contains(&(table.name, name));
+        let is_secret =
+            |&&(name, kind): &&_| kind == ColumnKind::Bytes && !tables::PLAIN_BYTES.contains(&(table.name, name));
         let secrets: Vec<_> = table.columns.iter().filter(is_secret).map(|(name, _)| *name).collect();
         let mut write = |mut row: Row| {
             row.retain(|column, value| !value.is_null() && !secrets.contains(&column.as_str()));

@@ -100,7 +100,9 @@ async fn check(file: &File, renaming: &mut Renaming, report: impl Fn(u64) -> Res
     let broken = |fault: Fault| damaged(format_args!("its activity log does not verify. {}", fault.message));
     archive::read(file, async |part, at| {
         match (part, &mut found) {
-            (Part::Manifest(manifest), found) => *found = Some((Verifier::starting_at(&manifest.log.origin_hash), manifest)),
+            (Part::Manifest(manifest), found) => {
+                *found = Some((Verifier::starting_at(&manifest.log.origin_hash), manifest))
+            }
             (Part::Rows(table, rows), Some((verifier, manifest))) => {
                 let own = Value::from(manifest.company_id.to_string());
                 for row in &rows {
@@ -118,7 +120,9 @@ async fn check(file: &File, renaming: &mut Renaming, report: impl Fn(u64) -> Res
             }
             (Part::Attachment(id, content), _) => {
                 let (expected, mut digest) = (awaited.remove(&id), Sha256::new());
-                chunks(content).take_while(|_| expected.is_some()).try_for_each(|chunk| chunk.map(|chunk| digest.update(chunk)))?;
+                chunks(content)
+                    .take_while(|_| expected.is_some())
+                    .try_for_each(|chunk| chunk.map(|chunk| digest.update(chunk)))?;
                 if expected != Some(hex::encode(digest.finalize())) {
                     return Err(damaged(format_args!("the file of attachment {id} is not the one on record")));
                 }
@@ -202,7 +206,9 @@ impl Import<'_> {
             }
         }
         if table.name == "memberships" {
-            return rows.iter().try_for_each(|row| table.decode(row).map(|membership| self.memberships.push(membership)));
+            return rows
+                .iter()
+                .try_for_each(|row| table.decode(row).map(|membership| self.memberships.push(membership)));
         }
         let values = rows.iter().map(|row| table.values(row)).collect::<Result<_>>()?;
         let (company, name, table) = (self.company, table.name, table.clone());
@@ -222,16 +228,20 @@ impl Import<'_> {
         let people: Vec<_> =
             manifest.people.into_iter().map(|person| Person { id: renaming.person(person.id), ..person }).collect();
         let from = Head { seq: manifest.log.seq, hash: manifest.log.hash };
-        let details = json!({ "companyId": manifest.company_id, "head": from.to_string(), "exportedAt": manifest.exported_at });
+        let details =
+            json!({ "companyId": manifest.company_id, "head": from.to_string(), "exportedAt": manifest.exported_at });
         let publish = async move |tx: &mut Tx| {
             let mut to_do = Vec::new();
             for person in &people {
                 to_do.extend(accounts::adopt(tx, person.id, &person.name, person.email.as_deref()).await?);
             }
             tx.company_id = id;
-            tx.insert(&activity_head::Model { company_id: id, seq: log.seq, hash: log.hash, origin_hash: from.hash }).await?;
+            tx.insert(&activity_head::Model { company_id: id, seq: log.seq, hash: log.hash, origin_hash: from.hash })
+                .await?;
             let is_known = |membership: &membership::Model| people.iter().any(|person| person.id == membership.user_id);
-            if !memberships.iter().all(is_known) || !memberships.iter().any(|own| (own.user_id, own.role) == (owner, Role::Owner)) {
+            if !memberships.iter().all(is_known)
+                || !memberships.iter().any(|own| (own.user_id, own.role) == (owner, Role::Owner))
+            {
                 return Err(damaged("its members are not the people of its manifest"));
             }
             tx.insert_all(&memberships).await?;

@@ -23,7 +23,12 @@ pub struct Renaming {
 
 impl Renaming {
     pub fn new() -> Result<Self> {
-        Ok(Self { mask: getrandom::u32().map_err(Error::internal)? | 1, known: HashSet::new(), owner: None, prefix: None })
+        Ok(Self {
+            mask: getrandom::u32().map_err(Error::internal)? | 1,
+            known: HashSet::new(),
+            owner: None,
+            prefix: None,
+        })
     }
 
     pub fn learn(&mut self, table: &Table, row: &Row) {
@@ -45,7 +50,9 @@ impl Renaming {
     pub fn apply(&self, table: &Table, row: &mut Row) {
         for &(name, kind) in &table.columns {
             let new = match (kind, row.get(name)) {
-                (ColumnKind::Id, _) if names_a_person(name, row) => id_in(row, name).map(|id| self.person(UserId(id)).to_string()),
+                (ColumnKind::Id, _) if names_a_person(name, row) => {
+                    id_in(row, name).map(|id| self.person(UserId(id)).to_string())
+                }
                 (ColumnKind::Id, _) => id_in(row, name).map(|id| self.id(id).to_string()),
                 (ColumnKind::Text, Some(Value::String(text))) => Some(self.with_new_prefix(self.with_new_ids(text))),
                 _ => None,
@@ -78,7 +85,9 @@ impl Renaming {
             let is_joined = before.ends_with(|last: char| last.is_ascii_alphanumeric() || "/-_".contains(last));
             // In JSON, a line break is spelt with a letter.
             let stands_alone = !is_joined || before.ends_with("\\n") || before.ends_with("\\t");
-            if stands_alone && after.strip_prefix('-').is_some_and(|rest| rest.starts_with(|first: char| first.is_ascii_digit())) {
+            if stands_alone
+                && after.strip_prefix('-').is_some_and(|rest| rest.starts_with(|first: char| first.is_ascii_digit()))
+            {
                 renamed.extend([&text[copied..at], new]);
                 copied = at + old.len();
             }
@@ -115,7 +124,11 @@ mod tests {
         let (ours, foreign) = (Uuid::now_v7(), Uuid::now_v7());
         let mut renaming = Renaming { prefix: Some(("ACM".into(), "ACMA".into())), ..Renaming::new().unwrap() };
         renaming.known.insert(low_half(ours));
-        let text = |id, prefix| format!("é [@Ann](agent://{id}) {foreign} {prefix}-1,\\n{prefix}-22 fix/ACM-3 XACM-4 ACM-x");
-        assert_eq!(renaming.with_new_prefix(renaming.with_new_ids(&text(ours, "ACM"))), text(renaming.id(ours), "ACMA"));
+        let text =
+            |id, prefix| format!("é [@Ann](agent://{id}) {foreign} {prefix}-1,\\n{prefix}-22 fix/ACM-3 XACM-4 ACM-x");
+        assert_eq!(
+            renaming.with_new_prefix(renaming.with_new_ids(&text(ours, "ACM"))),
+            text(renaming.id(ours), "ACMA")
+        );
     }
 }

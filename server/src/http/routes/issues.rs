@@ -152,7 +152,9 @@ async fn get_issue(
     Query(moment): Query<Moment>,
 ) -> Result<NowOrThen<IssueDetail>> {
     match moment.as_of {
-        Some(time) => replay::state(caller.db(), issue.company_id, EntityType::Issue, issue.id.0, time).await.map(NowOrThen::Then),
+        Some(time) => {
+            replay::state(caller.db(), issue.company_id, EntityType::Issue, issue.id.0, time).await.map(NowOrThen::Then)
+        }
         None => issues::detail(caller.db(), issue).await.map(NowOrThen::Now),
     }
 }

@@ -38,7 +38,7 @@ pub struct World {
     /// A caller with no credential.
     pub nobody: Client,
     pub board: Client,
-    pub(super) database_url: Option<String>,
+    pub database_url: Option<String>,
     server: RwLock<Option<Server>>,
     folder: TempDir,
 }

@@ -30,6 +30,8 @@ const VIEWS = [
 const KINDS: Record<NoticeKind, [did: string, name: string]> = {
   assigned: ["assigned it to you", "Assignments"],
   mentioned: ["mentioned you", "Mentions"],
+  asked: ["has a question", "Questions"],
+  review_requested: ["asks for your review", "Requests for your review"],
   commented: ["commented", "Comments on issues that you follow"],
   status_changed: ["changed its status", "Issues that you follow being finished, blocked or sent to review"],
 };

@@ -1,4 +1,4 @@
-use std::{io::Write, path::Path};
+use std::path::Path;
 
 use reqwest::{Method, multipart};
 
@@ -20,7 +20,7 @@ pub fn commands() -> Vec<Command> {
         get("get", "Save an attachment", "/attachments/{attachmentId}/content")
             .on(&ATTACHMENT)
             .args([positional("path", "A new file to write it to").local()])
-            .run(download),
+            .run(Call::download),
         delete("delete", "Delete an attachment", "/attachments/{attachmentId}").on(&ATTACHMENT).asks_first(),
     ];
     vec![group("attachment", "An issue's files", attachments)]
@@ -36,18 +36,4 @@ async fn upload(call: Call) -> Result<()> {
     let form = multipart::Form::new().part("file", file);
     let request = api.request(Method::POST, &call.request().await?.path)?.multipart(form);
     call.show(&api.json(api.send(request).await?).await?).await
-}
-
-/// The file appears whole or not at all, and never in the place of another.
-async fn download(call: Call) -> Result<()> {
-    let (api, path) = (call.api()?, plain(call.value("path")));
-    let unwritable = |error| Kind::Failed.because(format!("Cannot write {path}: {error}."));
-    let mut response = api.respond(Method::GET, &call.request().await?.path, None).await?;
-    let target = std::path::absolute(&path).map_err(unwritable)?;
-    let mut draft = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(&target)).map_err(unwritable)?;
-    while let Some(chunk) = response.chunk().await.map_err(|error| api.unreachable(error))? {
-        draft.write_all(&chunk).map_err(unwritable)?;
-    }
-    draft.persist_noclobber(&target).map_err(|error| unwritable(error.error))?;
-    call.show(&json!({ "path": path })).await
 }

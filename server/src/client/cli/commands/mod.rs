@@ -5,6 +5,7 @@ mod agents;
 mod api;
 mod approvals;
 mod attachments;
+mod audit;
 mod budgets;
 mod comments;
 mod companies;
@@ -16,11 +17,13 @@ mod goals;
 mod issues;
 mod login;
 mod packages;
+mod people;
 mod projects;
 mod routines;
 mod runs;
 mod secrets;
 mod skills;
+mod snapshots;
 mod status;
 
 #[cfg(test)]
@@ -44,11 +47,14 @@ pub fn all() -> Vec<Command> {
         goals::commands,
         projects::commands,
         companies::commands,
+        people::commands,
         costs::commands,
         budgets::commands,
         secrets::commands,
         destinations::commands,
         activity::commands,
+        audit::commands,
+        snapshots::commands,
         api::commands,
         login::commands,
         doctor::commands,

@@ -17,6 +17,10 @@ fn has_field(api: &Value, schema: &Value, field: &str) -> bool {
     if let Some(target) = schema["$ref"].as_str() {
         return has_field(api, api.pointer(&target[1..]).unwrap(), field);
     }
+    // The second choice is a past state, which has any field.
+    if let Some(present) = schema["anyOf"].get(0) {
+        return has_field(api, present, field);
+    }
     let mut inner =
         ["allOf", "oneOf"].iter().filter_map(|key| schema[key].as_array()).flatten().chain(schema.get("items"));
     let is_free_form = schema.get("additionalProperties").is_some_and(|more| more != false);
