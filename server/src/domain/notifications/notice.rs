@@ -129,7 +129,6 @@ fn page_of_item(item: &Value) -> String {
         ("issueIdentifier", "issues"),
         ("routineId", "routines"),
         ("runId", "runs"),
-        ("routineId", "routines"),
         ("agentId", "agents"),
     ];
     pages.iter().find_map(|(key, page)| Some(format!("/{page}/{}", item[key].as_str()?))).unwrap_or_default()
@@ -143,7 +142,6 @@ fn page_of_row(row: &activity::Model) -> String {
         EntityType::Approval => format!("/approvals/{id}"),
         EntityType::Agent => format!("/agents/{id}"),
         EntityType::HeartbeatRun => format!("/runs/{id}"),
-        EntityType::Routine => format!("/routines/{id}"),
         EntityType::Routine => format!("/routines/{id}"),
         EntityType::Skill => format!("/skills/{id}"),
         EntityType::Goal | EntityType::Project | EntityType::Milestone => "/goals".into(),
