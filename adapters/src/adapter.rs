@@ -59,8 +59,12 @@ pub struct Invocation {
 impl Invocation {
     /// The instructions, the list of skills and the prompt, for a runtime that takes only one text.
     pub(crate) fn as_one_text(&self) -> String {
+        self.as_one_text_with(&self.instructions)
+    }
+
+    pub(crate) fn as_one_text_with(&self, instructions: &str) -> String {
         let skills = self.toolbox.skills_as_text().unwrap_or_default();
-        let parts = [self.instructions.as_str(), &skills, &self.prompt];
+        let parts = [instructions, &skills, &self.prompt];
         parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
     }
 

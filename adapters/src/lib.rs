@@ -7,13 +7,17 @@ pub mod outbound;
 
 mod adapter;
 mod cli;
+mod coding;
 mod message;
 mod outcome;
 mod output;
+mod prose;
+mod provider_error;
 mod runtimes;
 mod settings;
 mod status;
 mod supervisor;
+mod tokens;
 mod toolbox;
 
 pub use adapter::{Adapter, Invocation};

@@ -59,6 +59,10 @@ impl Failure {
         Self::new(FailureKind::Stopped, "The run was stopped.")
     }
 
+    pub(crate) fn inactive(limit: Duration) -> Self {
+        Self::new(FailureKind::Inactive, format!("The agent was silent for {limit:?}, which is its inactivity limit."))
+    }
+
     pub(crate) fn misconfigured(message: impl Into<String>) -> Self {
         Self::new(FailureKind::Misconfigured, message)
     }

@@ -18,6 +18,13 @@ pub(crate) const TIMEOUT: Setting = Setting {
     kind: Kind::Integer { max: MAX_TIMEOUT_SEC, default: Some(DEFAULT_TIMEOUT_SEC) },
 };
 
+pub(crate) const INACTIVITY: Setting = Setting {
+    name: "inactivitySec",
+    title: "Inactivity limit (seconds)",
+    description: "The run is stopped when the agent has given no output for this long. 0 means no such limit.",
+    kind: Kind::Integer { max: MAX_TIMEOUT_SEC, default: Some(1800) },
+};
+
 pub(crate) const ENV: Setting = Setting {
     name: "env",
     title: "Environment",
@@ -30,6 +37,11 @@ pub(crate) const HEADER_BINDINGS: Kind = Kind::Bindings { is_name: |name| Header
 /// The time limit that a value of [`TIMEOUT`] stands for.
 pub(crate) fn time_limit(timeout_sec: u64) -> Duration {
     Duration::from_secs(if timeout_sec == 0 { DEFAULT_TIMEOUT_SEC } else { timeout_sec })
+}
+
+/// The limit that a value of [`INACTIVITY`] stands for.
+pub(crate) fn silence_limit(inactivity_sec: u64) -> Duration {
+    if inactivity_sec == 0 { Duration::MAX } else { Duration::from_secs(inactivity_sec) }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -3,20 +3,32 @@
 mod environment;
 mod pipe;
 mod probe;
+mod rpc;
+mod search;
 
-use std::{os::unix::process::ExitStatusExt, path::PathBuf, process::ExitStatus, time::Duration};
+use std::{os::unix::process::ExitStatusExt, path::PathBuf, process::ExitStatus, sync::Arc, time::Duration};
 
 use serde::Deserialize;
-use tokio::io::AsyncWriteExt;
+use tokio::{
+    sync::Notify,
+    time::{sleep, timeout},
+};
 use tokio_util::sync::CancellationToken;
 
-pub(crate) use self::pipe::{JsonLines, Pipe};
+use self::pipe::Input;
+pub(crate) use self::{
+    pipe::{JsonLines, Pipe, Streams},
+    probe::Probe,
+    rpc::{Listener, Refusal, Rpc, RpcError},
+};
 use crate::{
-    Failure, Invocation, Outcome, Output, Stream, Toolbox,
-    settings::{Kind, Setting, time_limit},
+    Failure, FailureKind, Invocation, Outcome, Output, Stream, Toolbox,
+    settings::{Kind, Setting, silence_limit, time_limit},
     supervisor::{Ending, Job, Pipes},
 };
 
+/// How long a server may take to end by itself once its stdin is closed. Some never do.
+const PARTING_TIME: Duration = Duration::from_secs(1);
 /// Where programs are looked for when there is no `PATH`.
 const USUAL_PATH: &str = "/usr/bin:/bin";
 
@@ -41,7 +53,44 @@ pub(crate) struct Program {
     command: String,
     cwd: Option<PathBuf>,
     timeout_sec: u64,
+    inactivity_sec: u64,
     grace_sec: u64,
+}
+
+/// What an adapter adds to the command.
+#[derive(Default)]
+pub(crate) struct Launch {
+    pub args: Vec<String>,
+    /// These replace the agent's own variables of the same names.
+    pub env: Vec<(&'static str, String)>,
+}
+
+impl Launch {
+    pub fn new(args: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { args: args.into_iter().map(Into::into).collect(), env: Vec::new() }
+    }
+
+    pub fn flag(&mut self, name: &str, is_set: bool) {
+        self.args.extend(is_set.then(|| name.into()));
+    }
+
+    pub fn option(&mut self, name: &str, value: Option<impl ToString>) {
+        self.args.extend(value.into_iter().flat_map(|value| [name.into(), value.to_string()]));
+    }
+}
+
+/// How a command ended, before anything that it said is taken into account.
+pub(crate) struct Exit {
+    pub outcome: Outcome,
+    /// The end of its stderr, masked.
+    pub stderr: String,
+}
+
+impl Exit {
+    /// Whether a stop or a limit ended it.
+    pub fn was_interrupted(&self) -> bool {
+        self.outcome.failure.as_ref().is_some_and(|failure| failure.kind != FailureKind::Failed)
+    }
 }
 
 impl Program {
@@ -53,57 +102,105 @@ impl Program {
     /// `Err` means that it never started.
     pub async fn execute<Reading: Future>(
         &self,
-        args: Vec<String>,
+        launch: Launch,
         prompt: &str,
         run: &Invocation,
         output: &Output,
         read: impl FnOnce(Pipe) -> Reading,
-    ) -> Result<(Outcome, Reading::Output), Failure> {
+    ) -> Result<(Exit, Reading::Output), Failure> {
+        let talk = |Streams { mut stdin, stdout }| async move {
+            tokio::join!(async move { stdin.write(prompt).await }, read(stdout)).1
+        };
+        self.supervise(launch, Duration::MAX, run, output, talk).await
+    }
+
+    /// Like `execute`, for a command that serves requests. It is ended once `talk` is over.
+    pub async fn serve<Talk: Future>(
+        &self,
+        launch: Launch,
+        run: &Invocation,
+        output: &Output,
+        talk: impl FnOnce(Streams) -> Talk,
+    ) -> Result<(Exit, Talk::Output), Failure> {
+        self.supervise(launch, PARTING_TIME, run, output, talk).await
+    }
+
+    async fn supervise<Talk: Future>(
+        &self,
+        launch: Launch,
+        parting_time: Duration,
+        run: &Invocation,
+        output: &Output,
+        talk: impl FnOnce(Streams) -> Talk,
+    ) -> Result<(Exit, Talk::Output), Failure> {
+        let job = self.job(launch, run).await?;
         if run.stop.is_cancelled() {
             return Err(Failure::stopped());
         }
-        let (handle, Pipes { mut stdin, stdout, stderr }) = run
+        let (handle, Pipes { stdin, stdout, stderr }) = run
             .supervisor
-            .start(self.job(args, run)?)
+            .start(job)
             .map_err(|error| Failure::failed(format!("The run's supervisor could not be started: {error}.")))?;
 
-        let ended = CancellationToken::new();
-        let supervising = async {
-            let ending = handle.finish(run.interruption(time_limit(self.timeout_sec))).await;
-            ended.cancel();
-            ending
+        let (ended, talk_is_over) = (CancellationToken::new(), CancellationToken::new());
+        let activity = Arc::new(Notify::new());
+        let interruption = async {
+            tokio::select! {
+                failure = run.interruption(time_limit(self.timeout_sec)) => Some(failure),
+                failure = silence(&activity, silence_limit(self.inactivity_sec)) => Some(failure),
+                () = async { talk_is_over.cancelled().await; sleep(parting_time).await } => None,
+            }
         };
-        // An agent need not read its prompt, so a failed write is no fault.
-        let prompting = ended.run_until_cancelled(async move { stdin.write_all(prompt.as_bytes()).await.ok() });
-        let reading = read(Pipe::new(stdout, ended.clone()));
-        let logging = Pipe::new(stderr, ended.clone()).copy_to(output.log(Stream::Stderr));
-        let (ending, _, transcript, stderr_tail) = tokio::join!(supervising, prompting, reading, logging);
-        Ok((self.outcome(ending, stderr_tail.trim())?, transcript))
+        let supervising = async {
+            let _on_end = ended.drop_guard_ref();
+            handle.finish(interruption).await
+        };
+        let pipe = |receiver| Pipe::new(receiver, ended.clone(), activity.clone());
+        let streams = Streams { stdin: Input { sender: stdin, ended: ended.clone() }, stdout: pipe(stdout) };
+        let talking = async {
+            let _on_end = talk_is_over.drop_guard_ref();
+            talk(streams).await
+        };
+        let logging = pipe(stderr).copy_to(output.log(Stream::Stderr));
+        let (ending, said, stderr) = tokio::join!(supervising, talking, logging);
+        Ok((Exit { outcome: self.outcome(ending, stderr.trim())?, stderr }, said))
     }
 
-    fn job(&self, args: Vec<String>, run: &Invocation) -> Result<Job, Failure> {
+    async fn job(&self, launch: Launch, run: &Invocation) -> Result<Job, Failure> {
         let cwd = self.working_folder(run);
         probe::require_folder(&cwd)?;
         let mut env = environment::inherited();
         env.extend(run.env.clone());
+        env.extend(launch.env.into_iter().map(|(name, value)| (name.into(), value)));
+        env.insert("PWD".into(), cwd.display().to_string());
+        if !run.env.contains_key("PATH") {
+            search::widen_path(&self.command, &mut env).await;
+        }
         if let Some(folder) = &run.toolbox.folder {
             let rest = env.get("PATH").map_or(USUAL_PATH, String::as_str);
             env.insert("PATH".into(), format!("{}:{rest}", folder.join(Toolbox::BIN).display()));
         }
-        Ok(Job { command: self.command.clone(), args, cwd, env, grace: Duration::from_secs(self.grace_sec) })
+        let grace = Duration::from_secs(self.grace_sec);
+        Ok(Job { command: self.command.clone(), args: launch.args, cwd, env, grace })
     }
 
-    fn outcome(&self, ending: Ending<Failure>, stderr_tail: &str) -> Result<Outcome, Failure> {
+    fn outcome(&self, ending: Ending<Option<Failure>>, stderr_tail: &str) -> Result<Outcome, Failure> {
         let command = &self.command;
         let failed = |what: &str| Failure::failed(format!("{what}\n{stderr_tail}").trim_end());
         match ending {
             Ending::Exited(status) if status.success() => Ok(exited(status, None)),
             Ending::Exited(status) => Ok(exited(status, Some(failed(&format!("`{command}` ended with {status}."))))),
-            Ending::Interrupted(reason, status) => Ok(exited(status, Some(reason))),
+            Ending::Interrupted(None, _) => Ok(Outcome::default()),
+            Ending::Interrupted(reason, status) => Ok(exited(status, reason)),
             Ending::Unsupervised => Ok(failed("The run's supervisor was ended, so the run was too.").into()),
             Ending::Unstartable(cause) => Err(Failure::misconfigured(format!("`{command}` cannot be run: {cause}."))),
         }
     }
+}
+
+async fn silence(activity: &Notify, limit: Duration) -> Failure {
+    while timeout(limit, activity.notified()).await.is_ok() {}
+    Failure::inactive(limit)
 }
 
 fn exited(status: ExitStatus, failure: Option<Failure>) -> Outcome {

@@ -1,9 +1,12 @@
-//! Reads a command's output, as a log or as lines of JSON.
+//! A command's standard streams. Its output is read as a log or as lines of JSON.
+
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use tokio::{
-    io::{AsyncBufReadExt, AsyncReadExt, BufReader, Take},
-    net::unix::pipe::Receiver,
+    io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, Take},
+    net::unix::pipe::{Receiver, Sender},
+    sync::Notify,
 };
 use tokio_util::sync::CancellationToken;
 
@@ -12,16 +15,36 @@ use crate::{Message, Output, Stream, output::Log};
 const READ_BYTES: usize = 64 * 1024;
 const MAX_LINE_MIB: usize = 16;
 
+/// The two ends by which a command is talked to.
+pub(crate) struct Streams {
+    pub stdin: Input,
+    pub stdout: Pipe,
+}
+
+/// Dropping it closes the command's stdin.
+pub(crate) struct Input {
+    pub(super) sender: Sender,
+    pub(super) ended: CancellationToken,
+}
+
+impl Input {
+    /// A command need not read what it is sent, so a failed write is no fault. Its output and its end tell the rest.
+    pub async fn write(&mut self, text: &str) {
+        self.ended.run_until_cancelled(self.sender.write_all(text.as_bytes())).await;
+    }
+}
+
 /// A pipe that ends with the run, even if a process outside the run was handed its other end.
 pub(crate) struct Pipe {
     reader: BufReader<Take<Receiver>>,
     /// `None` once the end has been noticed.
     ended: Option<CancellationToken>,
+    activity: Arc<Notify>,
 }
 
 impl Pipe {
-    pub(super) fn new(receiver: Receiver, ended: CancellationToken) -> Self {
-        Self { reader: BufReader::with_capacity(READ_BYTES, receiver.take(u64::MAX)), ended: Some(ended) }
+    pub(super) fn new(receiver: Receiver, ended: CancellationToken, activity: Arc<Notify>) -> Self {
+        Self { reader: BufReader::with_capacity(READ_BYTES, receiver.take(u64::MAX)), ended: Some(ended), activity }
     }
 
     /// Returns the end of the stream, masked.
@@ -42,6 +65,7 @@ impl Pipe {
             let source = self.reader.get_mut();
             source.set_limit(rustix::io::ioctl_fionread(source.get_ref()).unwrap_or(0));
         }
+        self.activity.notify_one();
         self.reader.fill_buf().await.ok().filter(|bytes| !bytes.is_empty())
     }
 }
@@ -60,15 +84,23 @@ impl<'a> JsonLines<'a> {
 
     /// Gives each event to `translate` and sends the messages that it returns, until the stream ends.
     pub async fn relay<Event: DeserializeOwned>(mut self, mut translate: impl FnMut(Event) -> Vec<Message>) {
-        while let Some(line) = self.next_line().await {
-            let messages = serde_json::from_str(&String::from_utf8_lossy(&line)).map(&mut translate);
-            if messages.is_err() {
-                self.log.write(&line).await;
-            }
-            for message in messages.unwrap_or_default() {
-                self.output.send(message).await;
-            }
+        while let Some(messages) = self.next().await.map(&mut translate) {
+            self.output.send_all(messages).await;
         }
+        self.finish().await;
+    }
+
+    pub async fn next<Event: DeserializeOwned>(&mut self) -> Option<Event> {
+        loop {
+            let line = self.next_line().await?;
+            if let Ok(event) = serde_json::from_str(&String::from_utf8_lossy(&line)) {
+                return Some(event);
+            }
+            self.log.write(&line).await;
+        }
+    }
+
+    pub async fn finish(self) {
         self.log.finish().await;
     }
 

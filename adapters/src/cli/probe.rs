@@ -1,64 +1,142 @@
-//! Checks whether a command could run, without starting a run.
+//! Finds a command and asks it short questions, outside any run.
 
 use std::{
-    collections::BTreeMap,
+    io,
     path::{Path, PathBuf},
-    process::Stdio,
+    process::{Output as Printed, Stdio},
     time::Duration,
 };
 
-use rustix::fs::{Access, access};
+use rustix::process::{Pid, Signal, kill_process_group, setsid};
 use serde_json::Value;
-use tokio::{process::Command, time::timeout};
+use tokio::{
+    net::unix::pipe::{Receiver, Sender},
+    process::{Child, Command},
+    time::timeout,
+};
+use tokio_util::sync::CancellationToken;
 
-use super::{Program, environment};
-use crate::{Failure, Problem, Status};
+use super::{
+    Input, Launch, Pipe, Program, Streams,
+    environment::{self, Variables},
+    search,
+};
+use crate::{Failure, Invocation, Problem, Status};
 
-const VERSION_TIMEOUT: Duration = Duration::from_secs(15);
+const PATIENCE: Duration = Duration::from_secs(60);
+/// Stands in for a key whose value only a run knows. A CLI can tell from it that there is one.
+const SOME_KEY: &str = "placeholder-for-a-secret";
+
+pub(crate) struct Probe {
+    program: PathBuf,
+    cwd: Option<PathBuf>,
+    env: Variables,
+    /// False if a run would have variables whose values are not known here.
+    pub has_all_variables: bool,
+}
+
+pub(crate) struct Answer {
+    pub is_success: bool,
+    pub stdout: String,
+    pub stderr: String,
+}
 
 impl Program {
-    /// Looks for the command and its folder.
-    pub fn locate(&self, config: &Value) -> Result<Status, Status> {
-        Ok(found(&self.find(&environment_for(config))?))
-    }
-
-    /// Also asks the command for its `--version`.
-    pub async fn locate_with_version(&self, config: &Value) -> Result<Status, Status> {
-        let env = environment_for(config);
-        let path = self.find(&env)?;
-        let broken = |why: String| Status::unusable(Problem::Broken, format!("`{} --version` {why}.", self.command));
-        let mut command = Command::new(&path);
-        command.arg("--version").env_clear().envs(env).stdin(Stdio::null()).kill_on_drop(true);
-        let reply = timeout(VERSION_TIMEOUT, command.output())
-            .await
-            .map_err(|_| broken(format!("gave no answer in {VERSION_TIMEOUT:?}")))?
-            .map_err(|error| broken(format!("cannot be run: {error}")))?;
-        if !reply.status.success() {
-            return Err(broken(format!("ended with {}", reply.status)));
-        }
-        let text = String::from_utf8_lossy(&reply.stdout);
-        let version = text.split_whitespace().find(|word| word.starts_with(|first: char| first.is_ascii_digit()));
-        Ok(Status { version: version.map(String::from), ..found(&path) })
-    }
-
-    fn find(&self, env: &BTreeMap<String, String>) -> Result<PathBuf, Status> {
+    /// Looks for the command and its folder, as an agent with this config would have them.
+    pub async fn locate(&self, config: &Value) -> Result<Probe, Status> {
         // A relative folder starts at the agent's home, which only a run knows.
         let cwd = self.cwd.as_deref().filter(|cwd| cwd.is_absolute());
         cwd.map(require_folder).transpose()?;
+        let (mut env, mut has_all_variables) = (environment::inherited(), true);
+        for (name, binding) in config["env"].as_object().into_iter().flatten() {
+            let is_key = name.ends_with("_KEY") || name.ends_with("_TOKEN");
+            match is_key.then_some(SOME_KEY).or_else(|| plain_value(binding)) {
+                Some(value) => env.extend([(name.clone(), value.into())]),
+                None => has_all_variables = false,
+            }
+        }
         let command = &self.command;
-        let folders: Vec<PathBuf> = if command.contains('/') {
-            vec![cwd.map(PathBuf::from).unwrap_or_default()]
-        } else {
-            env.get("PATH").into_iter().flat_map(std::env::split_paths).collect()
-        };
-        let mut candidates = folders.iter().map(|folder| folder.join(command));
-        candidates.find(|path| path.is_absolute() && is_executable(path)).ok_or_else(|| {
-            Status::unusable(
-                Problem::Missing,
-                format!("`{command}` was not found. Install it, or set command to its full path."),
-            )
-        })
+        if config["env"]["PATH"].is_null() {
+            search::widen_path(command, &mut env).await;
+        }
+        let program = search::find(command, cwd, env.get("PATH")).ok_or_else(|| {
+            let advice = format!("`{command}` was not found. Install it, or set command to its full path.");
+            Status::unusable(Problem::Missing, advice)
+        })?;
+        Ok(Probe { has_all_variables, ..Probe::new(program, cwd.map(PathBuf::from), env) })
     }
+
+    /// The command as this run has it.
+    pub async fn probe(&self, run: &Invocation) -> Option<Probe> {
+        let job = self.job(Launch::default(), run).await.ok()?;
+        let program = search::find(&job.command, Some(&job.cwd), job.env.get("PATH"))?;
+        Some(Probe::new(program, Some(job.cwd), job.env))
+    }
+}
+
+impl Probe {
+    pub(super) fn new(program: PathBuf, cwd: Option<PathBuf>, env: Variables) -> Self {
+        Self { program, cwd, env, has_all_variables: true }
+    }
+
+    pub fn found(&self) -> Status {
+        Status::usable(format!("Found {}.", self.program.display()))
+    }
+
+    pub fn has_variable(&self, name: &str) -> bool {
+        self.env.contains_key(name)
+    }
+
+    pub fn folder(&self) -> PathBuf {
+        self.cwd.clone().unwrap_or_else(std::env::temp_dir)
+    }
+
+    pub async fn ask<const N: usize>(&self, args: [&str; N]) -> io::Result<Answer> {
+        let (child, _group) = start(self.command().args(args).stdin(Stdio::null()).stderr(Stdio::piped()))?;
+        let Printed { status, stdout, stderr } = timeout(PATIENCE, child.wait_with_output()).await??;
+        let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
+        Ok(Answer { is_success: status.success(), stdout: text(stdout), stderr: text(stderr) })
+    }
+
+    /// For a command that serves requests. It is killed once `talk` is over.
+    pub async fn serve<Talk: Future>(
+        &self,
+        args: Vec<String>,
+        talk: impl FnOnce(Streams) -> Talk,
+    ) -> io::Result<Talk::Output> {
+        let (mut child, _group) = start(self.command().args(args).stdin(Stdio::piped()).stderr(Stdio::null()))?;
+        let (stdin, stdout) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+        let never = CancellationToken::new();
+        let stdin = Input { sender: Sender::from_owned_fd(stdin.into_owned_fd()?)?, ended: never.clone() };
+        let stdout = Pipe::new(Receiver::from_owned_fd(stdout.into_owned_fd()?)?, never, Default::default());
+        Ok(timeout(PATIENCE, talk(Streams { stdin, stdout })).await?)
+    }
+
+    fn command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command.env_clear().envs(&self.env).current_dir(self.folder()).stdout(Stdio::piped());
+        command
+    }
+}
+
+/// Dropping it kills a command with its children.
+struct Group(Option<Pid>);
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        if let Some(leader) = self.0 {
+            kill_process_group(leader, Signal::KILL).ok();
+        }
+    }
+}
+
+/// In a session of its own, or an interactive shell would take the server's terminal.
+#[expect(unsafe_code, reason = "the standard library has no stable way to start a session")]
+fn start(command: &mut Command) -> io::Result<(Child, Group)> {
+    // SAFETY: `setsid` is async-signal-safe, and the closure allocates nothing.
+    let child = unsafe { command.pre_exec(|| Ok(setsid().map(drop)?)) }.spawn()?;
+    let group = Group(child.id().and_then(|id| Pid::from_raw(id.cast_signed())));
+    Ok((child, group))
 }
 
 pub(super) fn require_folder(path: &Path) -> Result<(), Failure> {
@@ -66,17 +144,8 @@ pub(super) fn require_folder(path: &Path) -> Result<(), Failure> {
     path.is_dir().then_some(()).ok_or_else(missing)
 }
 
-fn found(path: &Path) -> Status {
-    Status::usable(format!("Found {}.", path.display()))
-}
-
-fn is_executable(path: &Path) -> bool {
-    path.is_file() && access(path, Access::EXEC_OK).is_ok()
-}
-
-/// Of the agent's own variables only `PATH` matters here, and the others may be secrets.
-fn environment_for(config: &Value) -> BTreeMap<String, String> {
-    let mut env = environment::inherited();
-    env.extend(config["env"]["PATH"].as_str().map(|path| ("PATH".into(), path.into())));
-    env
+/// `None` for a reference to a secret, and for a value that a form was not shown.
+fn plain_value(binding: &Value) -> Option<&str> {
+    let text = binding.as_str().or_else(|| binding["value"].as_str())?;
+    (!text.contains("${secret:") && !text.starts_with("***")).then_some(text)
 }

@@ -36,6 +36,12 @@ impl Output {
         self.deliver(self.clean_message(message)).await;
     }
 
+    pub(crate) async fn send_all(&self, messages: Vec<Message>) {
+        for message in messages {
+            self.send(message).await;
+        }
+    }
+
     /// For bytes that arrive in arbitrary pieces.
     pub(crate) fn log(&self, stream: Stream) -> Log<'_> {
         Log::new(self, stream)

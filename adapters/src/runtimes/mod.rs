@@ -1,14 +1,37 @@
 //! The registry of runtimes.
 
+mod acp;
 mod claude;
+mod codex;
+mod copilot;
+mod cursor;
+mod gemini;
 mod http;
+mod openclaw;
+mod opencode;
+mod pi;
 mod process;
 
 use serde_json::Value;
 
 use crate::{Adapter, ConfigError, settings::Settings};
 
-static RUNTIMES: &[Runtime] = &[process::RUNTIME, http::RUNTIME, claude::RUNTIME];
+static RUNTIMES: &[Runtime] = &[
+    process::RUNTIME,
+    http::RUNTIME,
+    claude::RUNTIME,
+    codex::RUNTIME,
+    gemini::RUNTIME,
+    opencode::RUNTIME,
+    pi::RUNTIME,
+    copilot::RUNTIME,
+    cursor::RUNTIME,
+    acp::HERMES,
+    acp::KIMI,
+    acp::KIRO,
+    acp::ANY,
+    openclaw::RUNTIME,
+];
 
 /// One way to run an agent.
 pub struct Runtime {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::Runtime;
 use crate::{
     Adapter, Failure, Invocation, Outcome, Output, Status, Stream,
-    cli::{self, Pipe, Program},
+    cli::{self, Launch, Pipe, Program},
     settings::{self, Kind, Setting, Settings},
 };
 
@@ -31,6 +31,7 @@ const SETTINGS: Settings = Settings(&[
     cli::CWD,
     settings::ENV,
     settings::TIMEOUT,
+    settings::INACTIVITY,
     cli::GRACE,
 ]);
 
@@ -50,14 +51,14 @@ impl Adapter for Process {
     }
 
     async fn status(&self, config: &Value) -> Status {
-        let located = SETTINGS.read(config).map_err(Status::from).and_then(|program: Program| program.locate(config));
-        located.unwrap_or_else(|unusable| unusable)
+        let locating = async { Ok(SETTINGS.read::<Program>(config)?.locate(config).await?.found()) };
+        locating.await.unwrap_or_else(|unusable: Status| unusable)
     }
 }
 
 async fn execute(run: &Invocation, output: &Output) -> Result<Outcome, Failure> {
     let Config { program, args } = SETTINGS.read(&run.config)?;
     let log = |stdout: Pipe| stdout.copy_to(output.log(Stream::Stdout));
-    let (outcome, _) = program.execute(args, &run.as_one_text(), run, output, log).await?;
-    Ok(outcome)
+    let (exit, _) = program.execute(Launch::new(args), &run.as_one_text(), run, output, log).await?;
+    Ok(exit.outcome)
 }

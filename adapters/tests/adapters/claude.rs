@@ -1,11 +1,11 @@
 //! Replays recordings of Claude Code through the adapter.
 
-use std::{fs, os::unix::fs::PermissionsExt};
+use std::fs;
 
 use holdco_adapters::{FailureKind::*, Message, Stream};
 use serde_json::{Value, json};
 
-use crate::rig::{Record, Rig, SECRET, status};
+use crate::rig::{Rig, SECRET};
 
 tests![
     every_recording_gives_the_true_tokens_and_outcome,
@@ -17,32 +17,14 @@ tests![
     settings_become_arguments,
     nothing_starts_without_budget,
     odd_lines_break_nothing,
-    status_has_the_version,
+    limits_of_the_plan_and_of_the_conversation_are_typed,
 ];
 
-const RECORDINGS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/recordings/claude");
 const GOOD_ID: &str = "5500063d-c6cf-4f4d-ad13-b8b5a49bbb5c";
 const STALE_ID: &str = "11111111-2222-4333-8444-555555555555";
 
-/// An agent whose `claude` notes its arguments and runs `script`, with the recordings in `$R`.
 fn fake_claude(script: &str) -> Rig {
-    let mut rig = Rig::new("claude_local", json!({"command": "./claude"}));
-    rig.run.env.insert("R".into(), RECORDINGS.into());
-    // Written by a child, because a file that this process has open can leak into another test's fork, and is then
-    // too busy to execute.
-    let script = format!("#!/bin/sh\necho \"$@\" >> \"$(dirname \"$0\")/calls\"\n{script}\n");
-    let mut write = std::process::Command::new("sh");
-    write.args(["-c", r#"printf %s "$0" > claude"#, &script]).current_dir(rig.home()).status().unwrap();
-    fs::set_permissions(rig.home().join("claude"), fs::Permissions::from_mode(0o755)).unwrap();
-    rig
-}
-
-fn calls(rig: &Rig) -> Vec<String> {
-    fs::read_to_string(rig.home().join("calls")).unwrap_or_default().lines().map(String::from).collect()
-}
-
-fn conversations(record: &Record) -> Vec<&Message> {
-    record.messages.iter().filter(|message| matches!(message, Message::Conversation { .. })).collect()
+    Rig::fake("claude_local", "claude", script)
 }
 
 async fn every_recording_gives_the_true_tokens_and_outcome() {
@@ -105,14 +87,14 @@ async fn an_unknown_conversation_falls_back_once() {
             fake_claude(r#"case "$*" in *--resume*) cat "$R/stale-session.jsonl"; exit 1;; esac; cat "$R/ok.jsonl""#);
         rig.run.conversation_id = Some(id.into());
         let record = rig.finish().await;
-        assert_eq!((record.failure(), calls(&rig).len()), (None, attempts));
-        assert_eq!(conversations(&record), [&Message::Conversation { id: GOOD_ID.into() }]);
+        assert_eq!((record.failure(), rig.calls().len()), (None, attempts));
+        assert_eq!(record.conversations(), [GOOD_ID]);
     }
 
     let mut rig = fake_claude(r#"cat "$R/stale-session.jsonl"; exit 1"#);
     rig.run.conversation_id = Some(STALE_ID.into());
     let record = rig.finish().await;
-    assert_eq!((record.failure(), calls(&rig).len(), conversations(&record).len()), (Some(Failed), 2, 0));
+    assert_eq!((record.failure(), rig.calls().len(), record.conversations().len()), (Some(Failed), 2, 0));
 }
 
 async fn settings_become_arguments() {
@@ -130,7 +112,8 @@ async fn settings_become_arguments() {
     fs::write(rig.home().join("AGENTS.md"), "Be brief.").unwrap();
     rig.run.instructions = "You are Ann.".into();
     rig.finish().await;
-    let instructions = rig.run.scratch_dir.join("instructions.md");
+    let folder = fs::read_dir(rig.run.scratch_dir.join("files")).unwrap().next().unwrap().unwrap().path();
+    let instructions = folder.join("instructions.md");
     let expected = format!(
         "--system-prompt-snapshot off --append-system-prompt-file {} \
          -p --output-format stream-json --verbose --include-partial-messages --model opus --effort high \
@@ -138,14 +121,14 @@ async fn settings_become_arguments() {
         instructions.display()
     );
     assert_eq!(fs::read_to_string(instructions).unwrap(), "You are Ann.\n\nBe brief.");
-    assert_eq!(calls(&rig), [expected]);
+    assert_eq!(rig.calls(), [expected]);
     assert_eq!(fs::read_to_string(rig.home().join("prompt")).unwrap(), "Do the work.");
 }
 
 async fn nothing_starts_without_budget() {
     let mut rig = fake_claude("");
     rig.run.budget_micros = Some(0);
-    assert_eq!((rig.finish().await.failure(), calls(&rig).len()), (Some(BudgetReached), 0));
+    assert_eq!((rig.finish().await.failure(), rig.calls().len()), (Some(BudgetReached), 0));
 }
 
 async fn odd_lines_break_nothing() {
@@ -159,11 +142,14 @@ async fn odd_lines_break_nothing() {
     assert!(matches!(&record.messages[2], Message::ToolResult { output, .. } if output == "***\u{FFFD}"));
 }
 
-async fn status_has_the_version() {
-    for (script, usable, version) in [("echo '2.1.358 (Claude Code)'", true, Some("2.1.358")), ("exit 1", false, None)]
-    {
-        let rig = fake_claude(script);
-        let status = status("claude_local", json!({"command": rig.home().join("claude")})).await;
-        assert_eq!((status.usable, status.version.as_deref()), (usable, version));
+async fn limits_of_the_plan_and_of_the_conversation_are_typed() {
+    let spent = json!({"type": "rate_limit_event", "rate_limit_info": {"status": "rejected", "resetsAt": u32::MAX}});
+    let record = fake_claude(r#"cat made.jsonl "$R/rate-limit.jsonl""#).printing(&[spent]).finish().await;
+    assert!(record.failure() == Some(QuotaSpent) && record.outcome.failure.unwrap().retry_after.is_some());
+
+    for (error, kind) in [("Prompt is too long", ConversationTooLarge), ("Bad signature", ConversationPoisoned)] {
+        let edits = format!("s/billing_error/invalid_request/; s/Credit balance is too low/{error}/g");
+        let rig = fake_claude(&format!(r#"sed '{edits}' "$R/credit.jsonl""#)).resuming(GOOD_ID);
+        assert_eq!(rig.finish().await.failure(), Some(kind));
     }
 }

@@ -13,8 +13,14 @@ macro_rules! tests {
     };
 }
 
+mod acp;
 mod claude;
+mod codex;
+mod detection;
+mod event_clis;
+mod fake;
 mod http;
+mod openclaw;
 mod process;
 mod rig;
 mod supervision;
@@ -22,6 +28,16 @@ mod supervision;
 fn main() {
     holdco_adapters::supervise_if_asked();
     supervision::act_as_server_if_asked();
-    let tests = [claude::tests(), http::tests(), process::tests(), supervision::tests()];
+    let tests = [
+        acp::tests(),
+        claude::tests(),
+        codex::tests(),
+        detection::tests(),
+        event_clis::tests(),
+        http::tests(),
+        openclaw::tests(),
+        process::tests(),
+        supervision::tests(),
+    ];
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), tests.into_iter().flatten().collect()).exit();
 }

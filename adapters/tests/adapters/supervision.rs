@@ -15,6 +15,7 @@ use crate::rig::{Rig, block_on, supervisor_in};
 tests![
     a_stop_ends_the_whole_tree,
     a_timeout_ends_the_run,
+    silence_ends_the_run_and_output_puts_that_off,
     leftovers_of_a_normal_exit_are_ended,
     a_stopped_agent_may_clean_up,
     the_tree_is_ended_when_its_supervisor_is_killed,
@@ -71,6 +72,12 @@ async fn a_stop_ends_the_whole_tree() {
 async fn a_timeout_ends_the_run() {
     let record = Rig::shell("sleep 600").with("timeoutSec", 1).finish().await;
     assert_eq!(record.failure(), Some(FailureKind::Timeout));
+}
+
+async fn silence_ends_the_run_and_output_puts_that_off() {
+    let script = "for beat in $(seq 30); do echo $beat >&2; sleep 0.1; done; echo last; exec sleep 600";
+    let record = Rig::shell(script).with("inactivitySec", 2).finish().await;
+    assert_eq!((record.failure(), record.log(Stream::Stdout).as_str()), (Some(FailureKind::Inactive), "last\n"));
 }
 
 async fn leftovers_of_a_normal_exit_are_ended() {

@@ -19,8 +19,9 @@ use crate::{
     store::{FeedEvent, RunLogWriter, RunOutput},
 };
 
-const EXCERPT_BYTES: usize = 8 << 10;
 const REPLY_BYTES: usize = 500_000;
+const STDOUT_EXCERPT_BYTES: usize = 8 << 10;
+const STDERR_EXCERPT_BYTES: usize = 64 << 10;
 /// Listeners hear of new output at most this often.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -78,10 +79,10 @@ async fn act_on(app: &App, run: &run::Model, adapter: &'static str, message: &Me
             log_failure("save the conversation", remembered.await);
         }
         Message::Log { stream: Stream::Stdout, chunk: text } | Message::Text { text } => {
-            keep_end(&mut report.stdout_excerpt, text)
+            keep_end(&mut report.stdout_excerpt, text, STDOUT_EXCERPT_BYTES)
         }
         Message::Log { stream: Stream::Stderr, chunk: text } | Message::Error { text } => {
-            keep_end(&mut report.stderr_excerpt, text)
+            keep_end(&mut report.stderr_excerpt, text, STDERR_EXCERPT_BYTES)
         }
         _ => {}
     }
@@ -100,7 +101,7 @@ fn keep_start(reply: &mut String, text: &str) {
     reply.push_str(&text[..text.floor_char_boundary(REPLY_BYTES.saturating_sub(reply.len()))]);
 }
 
-fn keep_end(excerpt: &mut String, text: &str) {
+fn keep_end(excerpt: &mut String, text: &str, max_bytes: usize) {
     excerpt.push_str(text);
-    excerpt.drain(..excerpt.ceil_char_boundary(excerpt.len().saturating_sub(EXCERPT_BYTES)));
+    excerpt.drain(..excerpt.ceil_char_boundary(excerpt.len().saturating_sub(max_bytes)));
 }

@@ -123,8 +123,11 @@ impl Input for Creator {
         };
         let key = match in_header.or(in_body).filter(|key| !key.is_empty()) {
             Some(key) => {
+                // A repeat may have its fields in another order.
+                let mut body = json!(call.body);
+                body.sort_all_objects();
                 // Keyed, because the body may hold a secret that is short enough to guess.
-                let request_hash = call.db().vault().derive(&format!("request {}", json!(call.body))).into_bytes();
+                let request_hash = call.db().vault().derive(&format!("request {body}")).into_bytes();
                 Some(Key { name: format!("{} {key}", call.request.path()), request_hash })
             }
             None => None,

@@ -27,13 +27,15 @@ pub fn document() -> Value {
     for route in routes::all() {
         paths[format!("/api{}", route.path)][route.method.as_str().to_lowercase()] = describe(&route, &mut schemas);
     }
-    json!({
+    let mut document = json!({
         "openapi": "3.1.0",
         "info": { "title": "Holdco", "version": env!("CARGO_PKG_VERSION"), "description": ABOUT },
         "security": [{ "bearer": [] }],
         "paths": paths,
         "components": { "schemas": schemas.finish(), "securitySchemes": { "bearer": { "type": "http", "scheme": "bearer" } } },
-    })
+    });
+    document.sort_all_objects();
+    document
 }
 
 /// One operation's description, as its inputs and its reply fill it in.

@@ -1,103 +1,71 @@
 //! Claude Code's settings, and the command line that they become.
 
 use serde::Deserialize;
-use uuid::Uuid;
+use serde_json::json;
 
-use super::handover;
 use crate::{
-    Failure, Invocation,
-    cli::{self, Program},
-    settings::{self, Kind, Setting, Settings},
+    Failure,
+    cli::Launch,
+    coding::{
+        Turn, link_skills,
+        settings::{SKIP_PERMISSIONS, coding_settings, effort, models},
+    },
+    settings::{Kind, Setting, Settings},
 };
 
 const STREAMING: [&str; 5] = ["-p", "--output-format", "stream-json", "--verbose", "--include-partial-messages"];
 const TOOLS_FOR_ROOT: &str = "Bash,Edit,Write,Read,Glob,Grep,NotebookEdit,WebFetch,WebSearch,Agent,Skill";
 
-pub(super) const SETTINGS: Settings = Settings(&[
-    Setting {
-        name: "model",
-        title: "Model",
-        description: "A model's name or alias. Left blank, Claude Code chooses.",
-        kind: Kind::Text { default: None, examples: &["claude-sonnet-4-6", "claude-opus-4-6", "claude-haiku-4-5"] },
-    },
-    Setting {
-        name: "effort",
-        title: "Effort",
-        description: "How hard the model thinks. Not every model has every level.",
-        kind: Kind::Choice { options: &["low", "medium", "high", "xhigh", "max"], default: None },
-    },
-    cli::CWD,
-    Setting {
-        name: "instructionsFilePath",
-        title: "Instructions file",
-        description: "A file that is added to the system prompt. A relative path starts at the working folder.",
-        kind: Kind::TEXT,
-    },
-    settings::ENV,
+pub(super) const SETTINGS: Settings = coding_settings!(
+    Some("claude"),
+    models(&["claude-sonnet-4-6", "claude-opus-4-6", "claude-haiku-4-5"]),
+    effort("effort", &["low", "medium", "high", "xhigh", "max"]),
     Setting {
         name: "maxTurnsPerRun",
         title: "Turns per run",
         description: "The run fails after this many turns. Blank or 0 means no such limit.",
         kind: Kind::Integer { max: 100_000, default: None },
     },
-    Setting {
-        name: "dangerouslySkipPermissions",
-        title: "Use tools without asking",
-        description: "Nobody is there to answer a prompt, so without this only tools that are already allowed run.",
-        kind: Kind::Flag { default: true },
-    },
-    Setting {
-        name: "command",
-        title: "Command",
-        description: "Claude Code's program: a name on the PATH, or a path.",
-        kind: Kind::Text { default: Some("claude"), examples: &[] },
-    },
-    Setting {
-        name: "extraArgs",
-        title: "Extra arguments",
-        description: "Added to the end of the command line.",
-        kind: Kind::TextList,
-    },
-    settings::TIMEOUT,
-    cli::GRACE,
-]);
+    SKIP_PERMISSIONS,
+);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Config {
-    #[serde(flatten)]
-    pub program: Program,
-    model: Option<String>,
+struct Own {
     effort: Option<String>,
-    instructions_file_path: Option<String>,
     max_turns_per_run: Option<u64>,
     dangerously_skip_permissions: bool,
-    extra_args: Vec<String>,
 }
 
-impl Config {
-    pub fn arguments(&self, run: &Invocation, resume: Option<Uuid>) -> Result<Vec<String>, Failure> {
-        let instructions_file = self.instructions_file_path.as_ref();
-        let handed =
-            handover::arguments(run, instructions_file.map(|path| self.program.working_folder(run).join(path)))?;
-        let options = [
-            ("--model", self.model.clone()),
-            ("--effort", self.effort.clone()),
-            ("--max-turns", self.max_turns_per_run.filter(|&turns| turns > 0).map(|turns| turns.to_string())),
-            ("--max-budget-usd", run.budget_micros.map(dollars)),
-            ("--resume", resume.map(String::from)),
-        ];
-        let options = options.into_iter().filter_map(|(name, value)| Some([name.into(), value?])).flatten();
-        let fixed = self.permissions(rustix::process::geteuid().is_root()).iter().chain(&STREAMING);
-        // Options that take a list come first, so that none swallows an extra argument.
-        Ok(handed
-            .into_iter()
-            .chain(fixed.map(ToString::to_string))
-            .chain(options)
-            .chain(self.extra_args.clone())
-            .collect())
+pub(super) fn launch(turn: &Turn) -> Result<Launch, Failure> {
+    let own: Own = turn.own_settings()?;
+    // Options that take a list come first, so that none swallows an extra argument.
+    let mut launch = Launch::default();
+    if let Some(toolbox) = turn.toolbox_with_skills() {
+        link_skills(toolbox, ".claude")?;
+        launch.option("--add-dir", Some(toolbox.display()));
     }
+    if let Some(servers) = turn.mcp_servers(json!({})) {
+        launch.option("--mcp-config", Some(json!({ "mcpServers": servers })));
+        launch.args.push("--allowedTools".into());
+        launch.args.extend(turn.run.toolbox.mcp_servers.iter().map(|server| format!("mcp__{}", server.name)));
+    }
+    if let Some(file) = turn.instructions_file("instructions.md")? {
+        // With a snapshot, a resumed conversation would keep the instructions that it began with.
+        launch.option("--system-prompt-snapshot", Some("off"));
+        launch.option("--append-system-prompt-file", Some(file.display()));
+    }
+    let fixed = own.permissions(rustix::process::geteuid().is_root()).iter().chain(&STREAMING);
+    launch.args.extend(fixed.map(ToString::to_string));
+    launch.option("--model", turn.config.model.as_ref());
+    launch.option("--effort", own.effort);
+    launch.option("--max-turns", own.max_turns_per_run.filter(|&turns| turns > 0));
+    launch.option("--max-budget-usd", turn.run.budget_micros.map(dollars));
+    launch.option("--resume", turn.resume);
+    Ok(launch)
+}
 
+impl Own {
     fn permissions(&self, is_root: bool) -> &'static [&'static str] {
         match (self.dangerously_skip_permissions, is_root) {
             (false, _) => &[],
@@ -114,13 +82,11 @@ fn dollars(micros: i64) -> String {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
 
     #[test]
     fn permissions_are_skipped_in_the_way_that_the_user_may() {
-        let config = |json| SETTINGS.read::<Config>(&json).unwrap();
+        let config = |json| SETTINGS.read::<Own>(&json).unwrap();
         assert_eq!(config(json!({})).permissions(false), ["--dangerously-skip-permissions"]);
         assert_eq!(config(json!({})).permissions(true)[..2], ["--permission-mode", "dontAsk"]);
         assert!(config(json!({"dangerouslySkipPermissions": false})).permissions(true).is_empty());

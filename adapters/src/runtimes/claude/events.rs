@@ -23,6 +23,11 @@ pub(super) enum Event {
         /// Set for a subagent.
         parent_tool_use_id: Option<String>,
     },
+    /// The state of a subscription's allowance.
+    #[serde(rename = "rate_limit_event")]
+    Allowance {
+        rate_limit_info: Allowance,
+    },
     Result(Closing),
     #[serde(other)]
     Other,
@@ -63,6 +68,14 @@ pub(super) struct ModelMessage {
     pub content: Vec<Block>,
     #[serde(default)]
     pub usage: Tokens,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Allowance {
+    pub status: String,
+    /// In seconds since 1970.
+    pub resets_at: Option<u64>,
 }
 
 #[derive(Deserialize)]

@@ -3,39 +3,10 @@
 //! The main agent's calls are reported when their streams end. A subagent's calls show only their input, and some
 //! calls do not show at all, so the rest is settled against the totals in the closing `result`.
 
-use std::{
-    array,
-    collections::{BTreeMap, HashSet},
-};
+use std::collections::{BTreeMap, HashSet};
 
 use super::events::{ModelMessage, ModelTotal, Tokens};
-use crate::Usage;
-
-/// Input, cache reads, cache writes and output.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Counts([u64; 4]);
-
-impl Counts {
-    fn combine(self, other: Self, operation: fn(u64, u64) -> u64) -> Self {
-        Self(array::from_fn(|index| operation(self.0[index], other.0[index])))
-    }
-
-    fn plus(self, other: Self) -> Self {
-        self.combine(other, u64::saturating_add)
-    }
-
-    fn beyond(self, other: Self) -> Self {
-        self.combine(other, u64::saturating_sub)
-    }
-
-    fn usage(self, model: String) -> Option<Usage> {
-        let [input_tokens, cache_read_tokens, cache_write_tokens, output_tokens] =
-            self.0.map(|count| i64::try_from(count).unwrap_or(i64::MAX));
-        let provider = "anthropic".into();
-        let usage = Usage { provider, model, input_tokens, cache_read_tokens, cache_write_tokens, output_tokens };
-        (self != Self::default()).then_some(usage)
-    }
-}
+use crate::{Message, tokens::Counts};
 
 impl From<&Tokens> for Counts {
     fn from(tokens: &Tokens) -> Self {
@@ -72,26 +43,26 @@ pub(super) struct Meter {
 
 impl Meter {
     /// Returns the usage of the call before, if its stream broke off.
-    pub fn stream_started(&mut self, message: &ModelMessage) -> Option<Usage> {
+    pub fn stream_started(&mut self, message: &ModelMessage) -> Option<Message> {
         let broken_off = self.stream_ended(&Tokens::default());
         self.seen_calls.insert(message.id.clone());
         self.streaming = Some((message.model.clone(), Counts::from(&message.usage)));
         broken_off
     }
 
-    pub fn stream_ended(&mut self, tokens: &Tokens) -> Option<Usage> {
+    pub fn stream_ended(&mut self, tokens: &Tokens) -> Option<Message> {
         let (model, at_start) = self.streaming.take()?;
         self.report(model, at_start.combine(tokens.into(), u64::max))
     }
 
     /// Every block of a message repeats its usage, so only the first of a call without a stream counts.
-    pub fn block_arrived(&mut self, message: &ModelMessage) -> Option<Usage> {
+    pub fn block_arrived(&mut self, message: &ModelMessage) -> Option<Message> {
         let is_new = self.seen_calls.insert(message.id.clone());
         is_new.then(|| self.report(message.model.clone(), Counts::from(&message.usage)))?
     }
 
     /// Takes totals that cover the time since the last ones, and reports what they hold beyond the calls seen.
-    pub fn settle(&mut self, totals: &BTreeMap<String, ModelTotal>) -> Vec<Usage> {
+    pub fn settle(&mut self, totals: &BTreeMap<String, ModelTotal>) -> Vec<Message> {
         let mut usages = Vec::from_iter(self.stream_ended(&Tokens::default()));
         for (name, total) in totals {
             self.closing_totals.add(total.canonical_model.as_ref().unwrap_or(name), Counts::from(&total.tokens));
@@ -105,9 +76,9 @@ impl Meter {
         usages
     }
 
-    fn report(&mut self, model: String, counts: Counts) -> Option<Usage> {
+    fn report(&mut self, model: String, counts: Counts) -> Option<Message> {
         self.reported.add(&model, counts);
-        counts.usage(model)
+        counts.report("anthropic", &model)
     }
 }
 
@@ -123,6 +94,6 @@ mod tests {
         let call = json!({"id": "1", "model": "sonnet-20260101", "usage": {"input_tokens": 100, "output_tokens": 1}});
         meter.block_arrived(&from_value(call).unwrap()).unwrap();
         let rest = meter.settle(&from_value(json!({"sonnet[1m]": {"inputTokens": 100, "outputTokens": 20}})).unwrap());
-        assert_eq!(rest.iter().map(|usage| (usage.input_tokens, usage.output_tokens)).collect::<Vec<_>>(), [(0, 19)]);
+        assert_eq!(rest, Vec::from_iter(Counts([0, 0, 0, 19]).report("anthropic", "sonnet[1m]")));
     }
 }

@@ -2,22 +2,19 @@
 
 mod config;
 mod events;
-mod handover;
 mod meter;
 mod transcript;
 
 use async_trait::async_trait;
 use serde_json::Value;
-use uuid::Uuid;
 
-use self::{
-    config::{Config, SETTINGS},
-    transcript::Transcript,
-};
+use self::{config::SETTINGS, transcript::Transcript};
 use super::Runtime;
 use crate::{
-    Adapter, Failure, FailureKind, Invocation, Message, Outcome, Output, Status,
-    cli::{JsonLines, Program},
+    Failure,
+    cli::{Exit, Probe},
+    coding::{Coding, CodingAgent, Config, Turn, Verdict},
+    settings::Settings,
 };
 
 pub(super) const RUNTIME: Runtime = Runtime {
@@ -25,57 +22,35 @@ pub(super) const RUNTIME: Runtime = Runtime {
     label: "Claude Code",
     description: "Runs Claude Code on this machine, books each model call as it ends, and resumes its conversation.",
     is_local: true,
-    adapter: &Claude,
+    adapter: &Coding(Claude),
     settings: SETTINGS,
 };
 
 struct Claude;
 
 #[async_trait]
-impl Adapter for Claude {
-    async fn invoke(&self, run: &Invocation, output: &Output) -> Outcome {
-        output.conclude(resume_or_start(run, output).await)
+impl CodingAgent for Claude {
+    fn settings(&self) -> Settings {
+        SETTINGS
     }
 
-    async fn status(&self, config: &Value) -> Status {
-        let probe = async { SETTINGS.read::<Program>(config)?.locate_with_version(config).await };
-        probe.await.unwrap_or_else(|unusable| unusable)
+    fn oldest_version(&self) -> Option<[u64; 2]> {
+        Some([2, 1])
     }
-}
 
-async fn resume_or_start(run: &Invocation, output: &Output) -> Result<Outcome, Failure> {
-    let config: Config = SETTINGS.read(&run.config)?;
-    if run.budget_micros.is_some_and(|left| left <= 0) {
-        return Err(Failure::new(FailureKind::BudgetReached, "No budget is left for this run."));
-    }
-    if let Some(id) = &run.conversation_id {
-        // Anything but a UUID would be taken for a title to search for, or for an option.
-        if let Ok(id) = Uuid::try_parse(id) {
-            let (exit, transcript) = converse(&config, Some(id), run, output).await?;
-            if !transcript.conversation_is_unknown() {
-                return Ok(transcript.outcome(exit));
-            }
+    async fn is_signed_out(&self, probe: &Probe, config: &Config) -> bool {
+        // Settings given to a run may hold a login that this question does not see.
+        if config.extra_args.iter().any(|argument| argument.starts_with("--settings")) {
+            return false;
         }
-        let text = "The earlier conversation was not found, so a new one starts.".into();
-        output.send(Message::Status { text }).await;
+        let Ok(answer) = probe.ask(["auth", "status"]).await else { return false };
+        serde_json::from_str::<Value>(&answer.stdout).is_ok_and(|status| status["loggedIn"] == false)
     }
-    let (exit, transcript) = converse(&config, None, run, output).await?;
-    Ok(transcript.outcome(exit))
-}
 
-async fn converse(
-    config: &Config,
-    resume: Option<Uuid>,
-    run: &Invocation,
-    output: &Output,
-) -> Result<(Outcome, Transcript), Failure> {
-    let read = |stdout| async move {
-        let mut transcript = Transcript::new(resume.is_some());
-        JsonLines::new(stdout, output).relay(|event| transcript.translate(event)).await;
-        if let Some(usage) = transcript.unfinished_call() {
-            output.send(Message::Usage(usage)).await;
-        }
-        transcript
-    };
-    config.program.execute(config.arguments(run, resume)?, &run.prompt, run, output, read).await
+    async fn attempt(&self, turn: &Turn<'_>) -> Result<(Exit, Verdict), Failure> {
+        let mut transcript = Transcript::new(turn.resume.is_some());
+        let exit = turn.execute(config::launch(turn)?, &turn.run.prompt, |event| transcript.translate(event)).await?;
+        turn.output.send_all(Vec::from_iter(transcript.unfinished_call())).await;
+        Ok((exit, transcript.verdict()))
+    }
 }

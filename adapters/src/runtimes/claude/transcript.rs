@@ -1,14 +1,14 @@
-//! Turns Claude Code's events into messages and an outcome.
+//! Turns Claude Code's events into messages and a verdict.
 
 use std::collections::BTreeMap;
 
 use serde_json::json;
 
 use super::{
-    events::{ApiEvent, Block, Closing, Content, Event, ModelMessage, System, Tokens},
+    events::{Allowance, ApiEvent, Block, Closing, Content, Event, ModelMessage, System, Tokens},
     meter::Meter,
 };
-use crate::{Failure, FailureKind, Message, Outcome, Usage};
+use crate::{Failure, FailureKind, Message, coding::Verdict, provider_error};
 
 #[derive(Default)]
 pub(super) struct Transcript {
@@ -17,6 +17,7 @@ pub(super) struct Transcript {
     meter: Meter,
     /// The error code of the latest model call, if it failed.
     call_error: Option<String>,
+    allowance: Option<Allowance>,
     closing: Option<Closing>,
 }
 
@@ -35,7 +36,7 @@ impl Transcript {
             Event::System(System::ApiRetry { attempt, error }) => {
                 vec![Message::Status { text: format!("A model call failed ({error}). Retry {attempt} follows.") }]
             }
-            Event::Stream { event, parent_tool_use_id: None } => usage_messages(match event {
+            Event::Stream { event, parent_tool_use_id: None } => Vec::from_iter(match event {
                 ApiEvent::MessageStart { message } => self.meter.stream_started(&message),
                 ApiEvent::MessageDelta { usage } => self.meter.stream_ended(&usage),
                 ApiEvent::Other => None,
@@ -45,37 +46,33 @@ impl Transcript {
                 Content::Blocks(blocks) => blocks.into_iter().filter_map(tool_result).collect(),
                 Content::Text(_) => Vec::new(),
             },
+            Event::Allowance { rate_limit_info } => {
+                self.allowance = Some(rate_limit_info);
+                Vec::new()
+            }
             Event::Result(closing) => self.close(closing),
             Event::System(_) | Event::Stream { .. } | Event::Other => Vec::new(),
         }
     }
 
     /// What is known of a call that was still streaming when the process ended.
-    pub fn unfinished_call(&mut self) -> Option<Usage> {
+    pub fn unfinished_call(&mut self) -> Option<Message> {
         self.meter.stream_ended(&Tokens::default())
     }
 
-    pub fn conversation_is_unknown(&self) -> bool {
-        let reason = self.closing.as_ref().and_then(|closing| closing.startup_failure_reason.as_deref());
-        reason == Some("resume_target_not_found")
-    }
-
-    /// Refines how the process ended by what it said.
-    pub fn outcome(self, mut outcome: Outcome) -> Outcome {
-        let Some(closing) = &self.closing else {
-            outcome.failure.get_or_insert_with(|| Failure::failed("Claude Code ended without a result."));
-            return outcome;
-        };
-        let was_interrupted = outcome.failure.as_ref().is_some_and(|failure| failure.kind != FailureKind::Failed);
-        if !was_interrupted && (closing.is_error || closing.subtype != "success") {
-            outcome.failure = Some(Failure::new(self.failure_kind(closing), explanation(closing)));
+    pub fn verdict(&self) -> Verdict {
+        match &self.closing {
+            None => Verdict::Unfinished,
+            Some(closing) if closing.startup_failure_reason.as_deref() == Some("resume_target_not_found") => {
+                Verdict::NotStarted
+            }
+            Some(closing) if closing.is_error || closing.subtype != "success" => Verdict::Failed(self.failure(closing)),
+            Some(closing) => Verdict::Done(json!({
+                "summary": closing.result,
+                "turns": closing.num_turns,
+                "permissionDenials": closing.permission_denials.len(),
+            })),
         }
-        outcome.result = Some(json!({
-            "summary": closing.result,
-            "turns": closing.num_turns,
-            "permissionDenials": closing.permission_denials.len(),
-        }));
-        outcome
     }
 
     fn model_spoke(&mut self, message: ModelMessage, error: Option<String>) -> Vec<Message> {
@@ -88,7 +85,7 @@ impl Transcript {
             Block::ToolUse { id, name, input } => Some(Message::ToolCall { id, name, input }),
             _ => None,
         });
-        blocks.chain(usage.map(Message::Usage)).collect()
+        blocks.chain(usage).collect()
     }
 
     fn close(&mut self, closing: Closing) -> Vec<Message> {
@@ -100,25 +97,32 @@ impl Transcript {
             None => const { &BTreeMap::new() },
         });
         self.closing = Some(closing);
-        usage_messages(usages)
+        usages
     }
 
-    fn failure_kind(&self, closing: &Closing) -> FailureKind {
-        match (closing.subtype.as_str(), self.call_error.as_deref(), closing.api_error_status) {
+    fn failure(&self, closing: &Closing) -> Failure {
+        let message = explanation(closing);
+        let spent = self.allowance.as_ref().filter(|allowance| allowance.status == "rejected");
+        let kind = match (closing.subtype.as_str(), self.call_error.as_deref(), closing.terminal_reason.as_deref()) {
             ("error_max_budget_usd", ..) => FailureKind::BudgetReached,
             ("error_max_turns", ..) => FailureKind::TurnLimit,
             (_, Some("authentication_failed"), _) => FailureKind::Authentication,
             (_, Some("billing_error"), _) => FailureKind::OutOfCredit,
+            (_, Some("rate_limit"), _) if spent.is_some() => {
+                let retry_after = spent.and_then(|spent| spent.resets_at).and_then(provider_error::time_until);
+                return Failure { retry_after, ..Failure::new(FailureKind::QuotaSpent, message) };
+            }
             (_, Some("rate_limit"), _) => FailureKind::RateLimit,
-            (.., Some(status)) => FailureKind::of_http_status(status),
-            _ if closing.terminal_reason.as_deref() == Some("api_error") => FailureKind::Provider,
+            (.., Some("prompt_too_long" | "blocking_limit")) => FailureKind::ConversationTooLarge,
+            (.., Some("image_error")) => FailureKind::ConversationPoisoned,
+            // Only after a failed call is the result the provider's error, and not the model's words.
+            (_, Some(_), _) | (.., Some("api_error")) => {
+                return provider_error::classify(closing.api_error_status, &message, self.is_resumed);
+            }
             _ => FailureKind::Failed,
-        }
+        };
+        Failure::new(kind, message)
     }
-}
-
-fn usage_messages(usages: impl IntoIterator<Item = Usage>) -> Vec<Message> {
-    usages.into_iter().map(Message::Usage).collect()
 }
 
 fn explanation(closing: &Closing) -> String {

@@ -118,7 +118,7 @@ impl Config {
         let method = self.method.parse::<Method>().map_err(|error| Failure::misconfigured(error.to_string()))?;
         let body = self.body(run).to_string();
         let timestamp = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-        let mut headers = self.headers.iter().map(header).collect::<Result<HeaderMap, _>>()?;
+        let mut headers = header_map(&self.headers)?;
         headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
         headers.insert("x-paperclip-timestamp", timestamp.into());
         headers.insert("x-paperclip-signature", signature(&run.signing_secret, timestamp, &body));
@@ -137,6 +137,10 @@ impl Config {
         body["callbackUrl"] = json!(format!("{}/api/heartbeat-runs/{}/finish", run.api_url, run.run_id));
         body
     }
+}
+
+pub(super) fn header_map(headers: &Map<String, Value>) -> Result<HeaderMap, Failure> {
+    headers.iter().map(header).collect()
 }
 
 fn header((name, value): (&String, &Value)) -> Result<(HeaderName, HeaderValue), Failure> {

@@ -53,12 +53,17 @@ const BUILT_IN: &[(&[&str], [f64; 4])] = &[
     (&["gemini-3.8-flash", "gemini-3.7-flash", "gemini-3.6-flash"], [0.75, 0.075, 0.75, 3.75]),
     (&["gemini-3.5-flash"], [1.5, 0.15, 1.5, 9.0]),
     (&["gemini-3.5-flash-lite"], [0.3, 0.03, 0.3, 2.5]),
-    (&["gemini-3.1-pro-preview"], [2.0, 0.2, 2.0, 12.0]),
+    (&["gemini-3.1-pro-preview", "gemini-3.1-pro-preview-customtools"], [2.0, 0.2, 2.0, 12.0]),
     (&["gemini-3.1-flash-lite"], [0.25, 0.025, 0.25, 1.5]),
     (&["gemini-3-flash-preview"], [0.5, 0.05, 0.5, 3.0]),
     (&["gemini-2.5-pro"], [1.25, 0.125, 1.25, 10.0]),
     (&["gemini-2.5-flash"], [0.3, 0.03, 0.3, 2.5]),
     (&["gemini-2.5-flash-lite"], [0.1, 0.01, 0.1, 0.4]),
+    // These are from the catalogue in `@earendil-works/pi-ai` 1.11.0.
+    (&["kimi-k3.1-pro"], [2.0, 0.2, 2.0, 10.0]),
+    (&["kimi-k3"], [3.0, 0.3, 3.0, 15.0]),
+    (&["kimi-k2.7-code"], [0.95, 0.19, 0.95, 4.0]),
+    (&["kimi-k2.6"], [0.95, 0.16, 0.95, 4.0]),
 ];
 
 #[apply(view)]
@@ -81,7 +86,10 @@ pub fn estimate(settings: &Settings, event: &mut cost_event::Model) {
     }
     let known = || settings.prices.iter().map(|(model, price)| (model.as_str(), *price)).chain(built_in());
     let name = event.model.to_lowercase();
-    let price = [name.as_str(), family(&name)].into_iter().find_map(|name| known().find(|(model, _)| *model == name));
+    // Copilot writes `claude-sonnet-4.6`.
+    let dashed = family(&name).replace('.', "-");
+    let price =
+        [name.as_str(), family(&name), &dashed].into_iter().find_map(|name| known().find(|(model, _)| *model == name));
     let cost = |price: Price| {
         let rates = [price.input, price.cache_read, price.cache_write, price.output];
         tokens.iter().zip(rates).map(|(count, rate)| *count as f64 * rate).sum::<f64>().round() as i64

@@ -4,7 +4,7 @@
 //! #[apply(with_agent_clis)]
 //! async fn claude_code_runs_a_command(acme: Company, model: MockModel) {
 //!     model.script(json!({ "script": "tool,text", "command": "touch done" })).await;
-//!     let claude = acme.create("agents", model.claude_code("Claude")).await;
+//!     let claude = acme.create("agents", model.agent(AgentCli::Claude, "Claude")).await;
 //!     acme.until_ended(&acme.wake(&claude).await).await;
 //! }
 //! ```
@@ -16,6 +16,7 @@ use std::{
     env, fs,
     path::{Path, PathBuf},
     process::Stdio,
+    sync::Mutex,
 };
 
 use serde_json::{Value, json};
@@ -25,7 +26,7 @@ use tokio::{
     process::{Child, Command},
 };
 
-use super::{Company, Engine, Reply, merged, number, postgres, run_test};
+use super::{Company, Engine, Reply, number, postgres, run_test};
 
 const TOOLS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/tools");
 const ON_LOOPBACK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../.ci/on-loopback");
@@ -55,18 +56,27 @@ macro_rules! with_agent_clis {
 pub(crate) use with_agent_clis;
 
 pub fn run_confined(path: &str, engine: Engine, test: impl AsyncFnOnce(Company, MockModel)) {
-    if env::var_os(IS_CONFINED).is_some() {
+    if is_confined() {
         return run_test(engine, async |company| test(company, MockModel::start().await).await);
     }
+    // Each CLI keeps a core busy.
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    let _turn = ONE_AT_A_TIME.lock();
     let (_crate, name) = path.split_once("::").unwrap();
     let mut again = std::process::Command::new(ON_LOOPBACK);
-    again.arg("env").arg(format!("{IS_CONFINED}=1"));
+    // pi needs a newer Node than the dashboard does, and the one that npm installed is in this folder.
+    let path = format!("PATH={TOOLS}/node_modules/.bin:{}", env::var("PATH").unwrap());
+    again.arg("env").arg(path).arg(format!("{IS_CONFINED}=1"));
     if engine == Engine::Postgres {
         again.arg(format!("{}={}", postgres::FOLDER_VARIABLE, postgres::folder().display()));
     }
     let output = again.arg(env::current_exe().unwrap()).args(["--exact", name]).output().unwrap();
     let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     assert!(output.status.success() && said.contains("ok. 1 passed"), "in a network namespace:\n{said}");
+}
+
+pub fn is_confined() -> bool {
+    env::var_os(IS_CONFINED).is_some()
 }
 
 /// The path of a CLI that npm installed. One on the `PATH` is never used.
@@ -120,22 +130,6 @@ impl MockModel {
     /// What the model was sent since the script began, oldest first.
     pub fn requests(&self) -> Vec<Value> {
         self.request_files().iter().map(|file| serde_json::from_slice(&fs::read(file).unwrap()).unwrap()).collect()
-    }
-
-    /// The fields of a `claude_local` agent that talks to this mock.
-    pub fn claude_code(&self, name: &str) -> Value {
-        let env = json!({
-            "ANTHROPIC_BASE_URL": self.url,
-            "ANTHROPIC_API_KEY": "a-dummy-key",
-            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
-            "DISABLE_TELEMETRY": "1",
-        });
-        Self::agent(name, "claude_local", "claude", json!({ "model": "claude-sonnet-4-6", "env": env }))
-    }
-
-    fn agent(name: &str, adapter: &str, cli: &str, config: Value) -> Value {
-        let config = merged(json!({ "command": agent_cli(cli), "graceSec": 2 }), config);
-        json!({ "name": name, "adapterType": adapter, "adapterConfig": config })
     }
 
     fn request_files(&self) -> Vec<PathBuf> {

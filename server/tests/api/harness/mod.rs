@@ -17,6 +17,7 @@ mod agent_clis;
 mod binary;
 mod checks;
 mod cli;
+mod cli_setup;
 mod client;
 mod company;
 mod events;
@@ -34,7 +35,8 @@ pub use reqwest::Method;
 pub use serde_json::{Value, json};
 
 pub use self::{
-    agent_clis::*, checks::*, cli::*, client::*, company::*, operations::*, people::*, puppet::*, world::*,
+    agent_clis::*, checks::*, cli::*, cli_setup::*, client::*, company::*, operations::*, people::*, puppet::*,
+    world::*,
 };
 
 /// Turns `async fn name(acme: Company)` into the tests `name::sqlite` and `name::postgres`.

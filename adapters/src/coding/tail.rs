@@ -1,0 +1,68 @@
+//! Follows the session files of CLIs that report their usage nowhere else.
+
+use std::{
+    collections::HashMap,
+    fs::{self, File},
+    io::{self, BufRead, BufReader, Seek, SeekFrom},
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use serde::de::DeserializeOwned;
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+
+use crate::{Message, Output};
+
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
+
+/// How far each file has been read.
+#[derive(Default)]
+pub(crate) struct Tail(HashMap<PathBuf, u64>);
+
+impl Tail {
+    /// Passes over what the file holds now.
+    pub fn skip(&mut self, path: &Path) {
+        self.0.insert(path.into(), fs::metadata(path).map_or(0, |file| file.len()));
+    }
+
+    /// The whole lines added since the last call that are records of this type. A missing file has none yet.
+    pub fn read<Record: DeserializeOwned>(&mut self, path: &Path) -> Vec<Record> {
+        read_from(path, self.0.entry(path.into()).or_default()).unwrap_or_default()
+    }
+}
+
+fn read_from<Record: DeserializeOwned>(path: &Path, offset: &mut u64) -> io::Result<Vec<Record>> {
+    let mut file = BufReader::new(File::open(path)?);
+    file.seek(SeekFrom::Start(*offset))?;
+    let (mut records, mut line) = (Vec::new(), Vec::new());
+    while file.read_until(b'\n', &mut line).is_ok() && line.ends_with(b"\n") {
+        *offset += line.len() as u64;
+        records.extend(serde_json::from_slice(&line).ok());
+        line.clear();
+    }
+    Ok(records)
+}
+
+/// Sends what `poll` finds while `work` lasts, and once more after it.
+pub(crate) async fn polling<Work: Future>(
+    output: &Output,
+    work: Work,
+    mut poll: impl FnMut() -> Vec<Message>,
+) -> Work::Output {
+    let over = CancellationToken::new();
+    let working = async {
+        let _on_end = over.drop_guard_ref();
+        work.await
+    };
+    let reporting = async {
+        loop {
+            let is_last = timeout(POLL_INTERVAL, over.cancelled()).await.is_ok();
+            output.send_all(poll()).await;
+            if is_last {
+                break;
+            }
+        }
+    };
+    tokio::join!(working, reporting).0
+}

@@ -1,0 +1,185 @@
+//! One prompt to an ACP agent.
+
+use std::sync::OnceLock;
+
+use agent_client_protocol_schema::{
+    ProtocolVersion,
+    v1::{
+        AGENT_METHOD_NAMES as METHODS, AgentCapabilities, EnvVariable, ErrorCode, Implementation, InitializeRequest,
+        InitializeResponse, LoadSessionRequest, LoadSessionResponse, McpServer, McpServerStdio, NewSessionRequest,
+        NewSessionResponse, PromptRequest, PromptResponse, ResumeSessionRequest, SessionConfigKind,
+        SessionConfigOption, SessionConfigOptionCategory, SessionId, SetSessionConfigOptionRequest, StopReason, Usage,
+    },
+};
+use serde_json::{Value, json};
+
+use super::transcript::Transcript;
+use crate::{
+    Failure, FailureKind, Message, Output,
+    cli::{Exit, Launch, Listener, Probe, Refusal, Rpc, RpcError},
+    coding::{Config, Turn, Verdict},
+    tokens::Counts,
+};
+
+/// What the agent said of the prompt's cost, at its end.
+#[derive(Default)]
+pub(crate) struct Ended {
+    pub model: Option<String>,
+    pub tokens: Counts,
+}
+
+/// Opens an empty session, which is the protocol's only way to ask.
+pub(crate) async fn is_signed_out(probe: &Probe, args: &[&str], config: &Config) -> bool {
+    let output = Output::new(Vec::new()).0;
+    let ask = |streams| async {
+        let mut rpc = Rpc::new(streams, &output, ());
+        initialize(&mut rpc).await?;
+        rpc.call::<Value>(METHODS.session_new, NewSessionRequest::new(probe.folder())).await
+    };
+    let args = [Launch::new(args.to_vec()).args, config.extra_args.clone()].concat();
+    matches!(probe.serve(args, ask).await, Ok(Err(RpcError::Refused(refusal))) if wants_login(&refusal))
+}
+
+/// `model` is chosen through the protocol. `session_id` is set as soon as it is known.
+pub(crate) async fn prompt(
+    turn: &Turn<'_>,
+    launch: Launch,
+    model: Option<&str>,
+    session_id: &OnceLock<String>,
+) -> Result<(Exit, Verdict, Ended), Failure> {
+    let talk = |streams| async move {
+        let mut rpc = Rpc::new(streams, turn.output, Transcript::new(turn.config.dangerously_skip_permissions));
+        let mut ended = Ended::default();
+        let verdict = match converse(&mut rpc, turn, model, session_id, &mut ended).await {
+            Ok(verdict) => verdict,
+            Err(RpcError::Refused(refusal)) => Verdict::Failed(failure(&refusal, turn)),
+            Err(error) => error.into(),
+        };
+        let unsaid = rpc.finish().await.prose.finish();
+        turn.output.send_all(Vec::from_iter(unsaid)).await;
+        (verdict, ended)
+    };
+    turn.serve(launch, talk).await
+}
+
+async fn initialize<L: Listener>(rpc: &mut Rpc<'_, L>) -> Result<AgentCapabilities, RpcError> {
+    let client = Implementation::new("holdco", env!("CARGO_PKG_VERSION"));
+    let request = InitializeRequest::new(ProtocolVersion::V1).client_info(client);
+    Ok(rpc.call::<InitializeResponse>(METHODS.initialize, request).await?.agent_capabilities)
+}
+
+async fn converse(
+    rpc: &mut Rpc<'_, Transcript>,
+    turn: &Turn<'_>,
+    model: Option<&str>,
+    session_id: &OnceLock<String>,
+    ended: &mut Ended,
+) -> Result<Verdict, RpcError> {
+    let Some((id, options)) = open(rpc, turn).await? else { return Ok(Verdict::NotStarted) };
+    turn.output.send(Message::Conversation { id: session_id.get_or_init(|| id.to_string()).clone() }).await;
+
+    let choice = options.into_iter().find(|option| option.category == Some(SessionConfigOptionCategory::Model));
+    ended.model = model.map(String::from).or_else(|| match &choice.as_ref()?.kind {
+        SessionConfigKind::Select(select) => Some(select.current_value.to_string()),
+        _ => None,
+    });
+    if let Some(model) = model {
+        match choose_model(rpc, &id, choice, model).await {
+            Err(RpcError::Refused(refusal)) => {
+                let message = format!("The agent did not take the model {model}: {}", refusal.text());
+                return Ok(Verdict::Failed(Failure::misconfigured(message)));
+            }
+            answer => answer?,
+        };
+    }
+
+    rpc.listener.is_prompted = true;
+    let request = PromptRequest::new(id, vec![turn.as_one_text().into()]);
+    let response: PromptResponse = rpc.call(METHODS.session_prompt, request).await?;
+    ended.tokens = response.usage.map(counts).unwrap_or_default();
+    turn.output.send_all(Vec::from_iter(rpc.listener.prose.finish())).await;
+    let (kind, why) = match response.stop_reason {
+        StopReason::EndTurn => return Ok(Verdict::done(&rpc.listener.prose.latest)),
+        StopReason::MaxTokens => (FailureKind::ConversationTooLarge, "it reached its limit of tokens"),
+        StopReason::MaxTurnRequests => (FailureKind::TurnLimit, "it reached its limit of turns"),
+        StopReason::Refusal => (FailureKind::Failed, "the model refused to go on"),
+        _ => (FailureKind::Failed, "its turn was cancelled"),
+    };
+    Ok(Verdict::Failed(Failure::new(kind, format!("The agent stopped, because {why}."))))
+}
+
+/// `None` if the agent cannot resume the session.
+async fn open(
+    rpc: &mut Rpc<'_, Transcript>,
+    turn: &Turn<'_>,
+) -> Result<Option<(SessionId, Vec<SessionConfigOption>)>, RpcError> {
+    let abilities = initialize(rpc).await?;
+    let (cwd, servers) = (turn.working_folder(), mcp_servers(turn));
+    let Some(id) = turn.resume.map(|id| SessionId::from(id.to_owned())) else {
+        let request = NewSessionRequest::new(cwd).mcp_servers(servers);
+        let opened: NewSessionResponse = rpc.call(METHODS.session_new, request).await?;
+        return Ok(Some((opened.session_id, opened.config_options.unwrap_or_default())));
+    };
+    // The two answers have the same form. Only loading repeats the history.
+    let opened: Result<LoadSessionResponse, _> = if abilities.session_capabilities.resume.is_some() {
+        rpc.call(METHODS.session_resume, ResumeSessionRequest::new(id.clone(), cwd).mcp_servers(servers)).await
+    } else if abilities.load_session {
+        rpc.call(METHODS.session_load, LoadSessionRequest::new(id.clone(), cwd).mcp_servers(servers)).await
+    } else {
+        return Ok(None);
+    };
+    match opened {
+        Err(RpcError::Refused(refusal)) if !wants_login(&refusal) => Ok(None),
+        opened => Ok(Some((id, opened?.config_options.unwrap_or_default()))),
+    }
+}
+
+async fn choose_model(
+    rpc: &mut Rpc<'_, Transcript>,
+    id: &SessionId,
+    choice: Option<SessionConfigOption>,
+    model: &str,
+) -> Result<Value, RpcError> {
+    match choice {
+        Some(choice) => {
+            let request = SetSessionConfigOptionRequest::new(id.clone(), choice.id, model);
+            rpc.call(METHODS.session_set_config_option, request).await
+        }
+        // The method that config options replaced, which Hermes and Kimi have.
+        None => rpc.call("session/set_model", json!({ "sessionId": id, "modelId": model })).await,
+    }
+}
+
+fn mcp_servers(turn: &Turn) -> Vec<McpServer> {
+    let variable = |name: &String| Some(EnvVariable::new(name, turn.run.env.get(name)?));
+    let describe = |server: &crate::McpServer| {
+        let env = server.variables.iter().filter_map(variable).collect();
+        McpServer::Stdio(McpServerStdio::new(&server.name, &server.command).args(server.args.clone()).env(env))
+    };
+    turn.run.toolbox.mcp_servers.iter().map(describe).collect()
+}
+
+/// Agents differ in which counts overlap. Their total shows it.
+fn counts(usage: Usage) -> Counts {
+    let Usage { total_tokens, input_tokens, output_tokens, .. } = usage;
+    let [read, written, thought] =
+        [usage.cached_read_tokens, usage.cached_write_tokens, usage.thought_tokens].map(Option::unwrap_or_default);
+    let beyond_the_two = total_tokens.saturating_sub(input_tokens).saturating_sub(output_tokens);
+    let output = |rest: u64| output_tokens.saturating_add(thought.min(rest));
+    match beyond_the_two.checked_sub(read.saturating_add(written)) {
+        Some(rest) => Counts([input_tokens, read, written, output(rest)]),
+        None => Counts::with_cache_in_input([input_tokens, read, written, output(beyond_the_two)]),
+    }
+}
+
+fn wants_login(refusal: &Refusal) -> bool {
+    refusal.code == i64::from(i32::from(ErrorCode::AuthRequired))
+}
+
+fn failure(refusal: &Refusal, turn: &Turn) -> Failure {
+    if wants_login(refusal) {
+        return Failure::new(FailureKind::Authentication, refusal.text());
+    }
+    // Gemini CLI gives the provider's HTTP status as the code.
+    turn.provider_error(u16::try_from(refusal.code).ok(), &refusal.text())
+}

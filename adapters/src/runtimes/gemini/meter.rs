@@ -1,0 +1,79 @@
+//! Reads each model call from Gemini CLI's session files, which have it at once, and have those of subagents too.
+
+use std::{
+    collections::HashSet,
+    fs,
+    path::{Path, PathBuf},
+};
+
+use serde::Deserialize;
+
+use crate::{Message, coding::Tail, tokens::Counts};
+
+pub(super) const PROVIDER: &str = "google";
+
+/// Written again whenever the message changes.
+#[derive(Deserialize)]
+struct Call {
+    id: String,
+    model: String,
+    tokens: Tokens,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Tokens {
+    input: u64,
+    cached: u64,
+    output: u64,
+    thoughts: u64,
+    tool: u64,
+}
+
+pub(super) struct Meter {
+    pub has_booked: bool,
+    /// Holds a folder for each project.
+    projects: PathBuf,
+    main_file: Option<PathBuf>,
+    tail: Tail,
+    seen: HashSet<String>,
+}
+
+impl Meter {
+    pub fn new(projects: PathBuf) -> Self {
+        Self { has_booked: false, projects, main_file: None, tail: Tail::default(), seen: HashSet::new() }
+    }
+
+    pub fn skip_earlier_runs(&mut self, session: &str) {
+        self.new_calls(session);
+        self.has_booked = false;
+    }
+
+    pub fn new_calls(&mut self, session: &str) -> Vec<Message> {
+        self.main_file = self.main_file.take().or_else(|| self.find(session));
+        let Some(main_file) = self.main_file.clone() else { return Vec::new() };
+        let subagents = entries(&main_file.with_file_name(session));
+        let mut usages = Vec::new();
+        for file in [main_file].into_iter().chain(subagents) {
+            for Call { id, model, tokens } in self.tail.read(&file) {
+                let (input, output) =
+                    (tokens.input.saturating_add(tokens.tool), tokens.output.saturating_add(tokens.thoughts));
+                let usage = Counts::with_cache_in_input([input, tokens.cached, 0, output]).report(PROVIDER, &model);
+                usages.extend(usage.filter(|_| self.seen.insert(id)));
+            }
+        }
+        self.has_booked |= !usages.is_empty();
+        usages
+    }
+
+    /// A session's file is named for the time and for the start of its id.
+    fn find(&self, session: &str) -> Option<PathBuf> {
+        let ending = format!("-{}.jsonl", session.get(..8)?);
+        let files = entries(&self.projects).into_iter().flat_map(|project| entries(&project.join("chats")));
+        files.filter(|file| file.to_string_lossy().ends_with(&ending)).min()
+    }
+}
+
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+}

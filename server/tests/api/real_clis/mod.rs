@@ -1,0 +1,41 @@
+//! The real agent CLIs at work, with a mock for their model. These take minutes; `--skip real_clis` leaves them out.
+
+/// Makes a confined test of each scenario, which is given the company, the mock and the CLI.
+macro_rules! scenarios {
+    ($cli:ident: $($source:ident::$scenario:ident),* $(,)?) => {$(
+        #[test]
+        fn $scenario() {
+            use crate::{harness::*, real_clis::$source};
+            let path = concat!(module_path!(), "::", stringify!($scenario));
+            run_confined(path, Engine::Sqlite, async |acme, model| $source::$scenario(acme, model, AgentCli::$cli).await);
+        }
+    )*};
+}
+
+/// What every CLI must do, and then what this one does besides.
+macro_rules! conformance {
+    ($module:ident, $cli:ident $(, $extra:ident)*) => {
+        mod $module {
+            scenarios!($cli:
+                common::works_resumes_and_falls_back_with_every_token_booked_once,
+                common::a_wrong_key_is_an_authentication_failure,
+                common::too_many_calls_are_a_rate_limit,
+                common::an_empty_account_is_told_from_a_rate_limit,
+                common::a_conversation_that_cannot_go_on_is_reported_as_such,
+                common::a_cancel_leaves_no_process,
+                common::its_version_and_login_are_detected,
+                $(particular::$extra,)*
+            );
+        }
+    };
+}
+
+mod common;
+mod particular;
+
+conformance!(claude, Claude, a_subagent_is_booked_once, a_budget_stops_an_endless_loop);
+conformance!(codex, Codex, a_budget_stops_an_endless_loop);
+conformance!(gemini, Gemini, a_subagent_is_booked_once);
+conformance!(opencode, OpenCode, a_subagent_is_booked_once, works_and_resumes_as_any_acp_agent);
+conformance!(pi, Pi, a_silent_model_meets_the_inactivity_limit);
+conformance!(copilot, Copilot, a_subagent_is_booked_once, works_with_an_openai_compatible_server);

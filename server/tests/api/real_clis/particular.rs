@@ -1,0 +1,75 @@
+//! The scenarios that only some CLIs are put through.
+
+use super::common::{CLOSE_THE_ISSUE, closes, ending, reopen};
+use crate::harness::*;
+
+pub async fn a_subagent_is_booked_once(acme: Company, model: MockModel, cli: AgentCli) {
+    let (tool, input) = match cli {
+        AgentCli::Claude => ("Agent", json!({ "description": "Look", "run_in_background": false })),
+        AgentCli::Gemini => ("invoke_agent", json!({ "agent_name": "generalist" })),
+        AgentCli::OpenCode => ("task", json!({ "description": "Look", "subagent_type": "general" })),
+        _ => ("task", json!({ "name": "look", "description": "Look", "agent_type": "general-purpose" })),
+    };
+    let input = merged(input, json!({ "prompt": "Look around." })).to_string();
+    model.script(json!({ "script": "tool,text", "tool_name": tool, "tool_args": input, "grow": 7 })).await;
+    let agent = acme.create("agents", model.agent(cli, "Ann")).await;
+    let (run, transcript) = ending(&acme, &acme.wake(&agent).await).await;
+    assert!(model.requests().len() > 2, "no subagent ran: {transcript}");
+    assert_has(&run, json!({ "status": "succeeded", "usageJson": model.tokens().await }));
+}
+
+pub async fn a_budget_stops_an_endless_loop(acme: Company, model: MockModel, cli: AgentCli) {
+    // Each call costs 30 cents.
+    let input = if cli == AgentCli::Codex { 60_000 } else { 100_000 };
+    let usage = json!({ "input": input, "cache_read": 0, "cache_write": 0, "output": 10, "reasoning": 0 });
+    model.script(merged(json!({ "script": "tool" }), usage)).await;
+    let agent = acme.create("agents", merged(model.agent(cli, "Ann"), json!({ "budgetMonthlyCents": 50 }))).await;
+    let issue = acme.assign(&agent).await;
+
+    let run = acme.until_ended(&Record::new("heartbeat-runs", acme.runs(&agent).await[0].clone())).await;
+    assert_has(&run, json!({ "status": "cancelled", "errorCode": "budget_exceeded" }));
+    assert_has(&acme.get(&issue).await, json!({ "waitingFor": { "kind": "budget" } }));
+    // Only Claude Code is told its budget. The others may have sent more calls before the stop reaches them.
+    if cli == AgentCli::Claude {
+        assert_has(&acme.read("costs/summary").await, merged(model.tokens().await, json!({ "spendCents": 60 })));
+    }
+}
+
+pub async fn a_silent_model_meets_the_inactivity_limit(acme: Company, model: MockModel, cli: AgentCli) {
+    model.script(json!({ "script": "stall" })).await;
+    let mut fields = model.agent(cli, "Ann");
+    fields["adapterConfig"]["inactivitySec"] = json!(3);
+    let run = acme.until_ended(&acme.wake(&acme.create("agents", fields).await).await).await;
+    assert_has(&run, json!({ "status": "timed_out", "errorCode": "inactive" }));
+}
+
+pub async fn works_with_an_openai_compatible_server(acme: Company, model: MockModel, cli: AgentCli) {
+    model.script(json!({ "script": "tool,text", "command": CLOSE_THE_ISSUE })).await;
+    let mut fields = model.agent(cli, "Ann");
+    fields["adapterConfig"]["model"] = json!("qwen3-coder");
+    fields["adapterConfig"]["env"] =
+        json!({ "COPILOT_PROVIDER_BASE_URL": format!("{}/v1", model.url), "COPILOT_OFFLINE": "true" });
+    let agent = acme.create("agents", fields).await;
+    closes(&acme, &model, &agent, &acme.assign(&agent).await).await;
+    assert_has(&model.ledger().await["calls"][0], json!({ "dialect": "chat", "model": "qwen3-coder" }));
+}
+
+pub async fn works_and_resumes_as_any_acp_agent(acme: Company, model: MockModel, cli: AgentCli) {
+    model.script(json!({ "script": "tool,text,tool,text", "command": CLOSE_THE_ISSUE })).await;
+    let mut fields = merged(model.agent(cli, "Ann"), json!({ "adapterType": "acp" }));
+    fields["adapterConfig"]["extraArgs"] = json!(["acp"]);
+    let agent = acme.create("agents", fields).await;
+    let issue = acme.assign(&agent).await;
+    for is_resumed in [false, true] {
+        if is_resumed {
+            reopen(&acme, &issue, "The door too, please.").await;
+        }
+        let (run, transcript) = ending(&acme, &acme.latest_run(&agent).await).await;
+        assert_has(&run, json!({ "status": "succeeded", "usageJson": { "inputTokens": 1000 } }));
+        assert_mentions(&only(&transcript, json!({ "eventType": "tool_result" })), "Closed with the run token.");
+    }
+    let last = model.requests().pop().unwrap();
+    assert_mentions(&last["messages"], "Hello from the mock.");
+    assert_has(&last, json!({ "model": "claude-sonnet-4-6" }));
+    only(&last["tools"], json!({ "name": cli.mcp_tool("update_issue") }));
+}
