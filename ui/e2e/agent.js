@@ -35,6 +35,18 @@ const behaviours = {
     console.log("The last line");
     return finish();
   },
+  ask() {
+    if (process.env.PAPERCLIP_WAKE_REASON === "question_answered") return finish();
+    const options = ["Iron", "Bronze"].map((label) => ({ id: label, label }));
+    const payload = { questions: [{ id: "metal", prompt: "Which metal?", required: true, options }] };
+    return call("POST", `${issue}/interactions`, { kind: "ask_user_questions", payload });
+  },
+  async chat() {
+    const last = JSON.parse(process.env.PAPERCLIP_WAKE_PAYLOAD_JSON).chat.messages.at(-1);
+    if (last.body === "Think hard") return workUntilStopped();
+    if (last.makeIssues) await call("POST", `/companies/${PAPERCLIP_COMPANY_ID}/issues`, { title: "Mend the bellows" });
+    console.log(`You said **${last.body}**`);
+  },
   print() {
     for (let line = 1; line <= 10_000; line++) console.log(`Line ${line}`);
     return finish();

@@ -9,7 +9,7 @@ export { expect };
 export const PASSWORD = "correct horse battery";
 
 /** The settings that make an agent run one of the behaviours in `agent.js`. */
-export function scripted(behaviour: "finish" | "wait" | "fail" | "overspend" | "flood" | "print") {
+export function scripted(behaviour: "finish" | "wait" | "fail" | "overspend" | "flood" | "print" | "ask" | "chat") {
   return { command: process.execPath, args: [fileURLToPath(new URL("agent.js", import.meta.url)), behaviour] };
 }
 

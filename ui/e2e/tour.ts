@@ -57,19 +57,26 @@ export async function fillCompany(server: Server, acme: Acme) {
   };
   const approval = await acme.add("approvals", { type: "approve_ceo_strategy", payload }, key);
 
+  await acme.add("squads", { name: "Forge", leaderAgentId: ceo.id, members: { agentIds: [smith.id] } });
+  // The smith's budget is spent, so this starts no run.
+  const chat = await acme.add("chats", { agentId: smith.id, body: "How heavy is it?" });
+  const question = { kind: "request_confirmation", payload: { prompt: "Use iron?" } };
+  await server.call("POST", `/issues/${issue.id}/interactions`, question, key);
+
   const runs = () => server.call<Run[]>("GET", `/issues/${done.id}/runs`);
   await expect.poll(async () => (await runs()).map(({ status }) => status)).toEqual(["succeeded"]);
   return {
     routine: routine.id,
     agent: smith.id,
     approval: approval.id,
+    chat: chat.id,
     issue: issue.identifier,
     run: (await runs())[0]!.id,
   };
 }
 
 /** The address of every page. A new page belongs here, so that it is checked with the rest. */
-export function everyPage({ agent, approval, issue, routine, run }: Awaited<ReturnType<typeof fillCompany>>) {
+export function everyPage({ agent, approval, chat, issue, routine, run }: Awaited<ReturnType<typeof fillCompany>>) {
   const ofCompany = [
     "",
     "/inbox",
@@ -84,6 +91,9 @@ export function everyPage({ agent, approval, issue, routine, run }: Awaited<Retu
     "/goals",
     "/agents",
     ...["overview", "runs", "skills", "settings", "keys"].map((tab) => `/agents/${agent}?tab=${tab}`),
+    "/squads",
+    "/chat",
+    `/chat?chat=${chat}`,
     "/skills",
     "/skills/holdco-plan",
     "/runs",

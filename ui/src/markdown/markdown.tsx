@@ -119,6 +119,7 @@ function SafeLink({ href, children }: { href: string; children: ReactNode }) {
           {children}
         </AgentLink>
       );
+    case "squad":
     case "user":
       return <span className={MENTION}>{children}</span>;
     case "issue":

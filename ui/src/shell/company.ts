@@ -39,6 +39,10 @@ export function useMembers() {
   return useScope().directory?.members ?? [];
 }
 
+export function useSquads() {
+  return useScope().directory?.squads ?? [];
+}
+
 export function useMember(id: string | null | undefined) {
   return useMembers().find(({ userId }) => userId === id);
 }

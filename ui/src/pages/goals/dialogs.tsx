@@ -4,6 +4,7 @@ import { DeleteButton } from "@/components/action-button";
 import { FormDialog } from "@/components/dialog";
 import { choicesOf, FieldRow, namedChoices, SelectField, TextAreaField, TextField } from "@/components/fields";
 import { useDraft } from "@/lib/use-draft";
+import { TeamField } from "@/records/team";
 import { useAgents, useCompany } from "@/shell/company";
 
 const GOAL_STATUSES: Goal["status"][] = ["planned", "active", "achieved", "cancelled"];
@@ -64,7 +65,9 @@ export function GoalDialog({ goal, goals, onClose }: Props & { goal?: Goal; goal
 
 export function ProjectDialog({ project, goals, onClose }: Props & { project?: Project; goals: Goal[] }) {
   const company = useCompany().id;
-  const draft = useDraft<Pick<Project, "name" | "description" | "status" | "goalId" | "leadAgentId" | "targetDate">>(
+  const draft = useDraft<
+    Pick<Project, "name" | "description" | "status" | "goalId" | "leadAgentId" | "targetDate" | "reviewers">
+  >(
     project ?? {
       name: "",
       description: null,
@@ -72,6 +75,7 @@ export function ProjectDialog({ project, goals, onClose }: Props & { project?: P
       goalId: goals[0]?.id ?? null,
       leadAgentId: null,
       targetDate: null,
+      reviewers: null,
     },
   );
   const save = () =>
@@ -108,6 +112,12 @@ export function ProjectDialog({ project, goals, onClose }: Props & { project?: P
         <SelectField label="Status" choices={choicesOf(PROJECT_STATUSES)} {...draft.text("status")} />
         <TextField label="Target date" type="date" {...draft.optional("targetDate")} />
       </FieldRow>
+      <TeamField
+        label="Reviewers of its issues"
+        blank="No review is required"
+        team={draft.values.reviewers}
+        onChange={(reviewers) => draft.set({ reviewers })}
+      />
     </FormDialog>
   );
 }

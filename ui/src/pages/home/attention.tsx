@@ -37,9 +37,11 @@ import { RoutineLink, updateRoutine } from "@/records/routine";
 import { RunLink } from "@/records/run";
 import { useAgents, useCompany } from "@/shell/company";
 import { MissingSecret, StartImport } from "../packages/attention";
+import { VerdictButtons } from "../issue/verdict";
 import { RaiseBudget, resolveIncident } from "./raise-budget";
 
 const ReviewDialog = lazy(() => import("../approvals/review-dialog"));
+const QuestionDialog = lazy(() => import("../issue/question"));
 
 const LOOKS: Record<AttentionItem["kind"], [LucideIcon, Tone]> = {
   budget_stop: [CircleDollarSign, "bad"],
@@ -114,7 +116,7 @@ function Item({ item }: { item: AttentionItem }) {
 
 function NextActions({ item }: { item: AttentionItem }) {
   const company = useCompany().id;
-  const { kind, title, incidentId, approvalId, issueIdentifier: issue, runId, agentId } = item;
+  const { kind, title, incidentId, approvalId, interactionId, issueIdentifier: issue, runId, agentId } = item;
   if (incidentId) {
     return (
       <>
@@ -162,8 +164,8 @@ function NextActions({ item }: { item: AttentionItem }) {
     );
   }
   if (issue) {
-    const set = (status: "done" | "todo") => () =>
-      api.PATCH("/api/issues/{issueId}", { ...withIds({ issueId: issue }), body: { status } });
+    const tryAgain = () =>
+      api.PATCH("/api/issues/{issueId}", { ...withIds({ issueId: issue }), body: { status: "todo" } });
     const wake = () =>
       api.POST("/api/agents/{agentId}/wakeup", {
         ...withIds({ agentId: agentId ?? "" }),
@@ -174,8 +176,20 @@ function NextActions({ item }: { item: AttentionItem }) {
         <IssueLink issue={issue} data-row className={buttonClass("quiet")}>
           Open
         </IssueLink>
-        {kind === "issue_in_review" && <ActionButton action={set("done")}>Mark done</ActionButton>}
-        {kind === "issue_on_hold" && <ActionButton action={set("todo")}>Try again</ActionButton>}
+        {kind === "issue_in_review" && <VerdictButtons issue={issue} />}
+        {interactionId && (
+          <DialogButton
+            look="primary"
+            dialog={(close) => (
+              <Suspense>
+                <QuestionDialog issueId={issue} id={interactionId} title={title} onClose={close} />
+              </Suspense>
+            )}
+          >
+            Answer
+          </DialogButton>
+        )}
+        {kind === "issue_on_hold" && <ActionButton action={tryAgain}>Try again</ActionButton>}
         {kind === "issue_stalled" && agentId && <ActionButton action={wake}>Wake the assignee</ActionButton>}
         {kind === "issue_unstarted" && <StartIssue issue={issue} assignee={agentId} />}
       </>

@@ -20,6 +20,7 @@ import {
   StatusPicker,
 } from "../issues/pickers";
 import { useChangeIssues } from "../issues/use-change-issues";
+import { ReviewerPicker } from "./reviewers";
 
 const VALUE = "flex min-h-8 min-w-0 flex-1 items-center gap-2 rounded-md px-2 text-left enabled:hover:bg-hover";
 
@@ -39,7 +40,14 @@ export function Properties({ issue, overview }: { issue: IssueDetail; overview: 
         <PriorityPicker value={issue.priority} shortcut="p" {...shared} />
       </Property>
       <Property name="Assignee">
-        <AssigneePicker value={issue.assigneeAgentId ?? issue.assigneeUserId} shortcut="a" {...shared} />
+        <AssigneePicker
+          value={issue.assigneeSquadId ?? issue.assigneeAgentId ?? issue.assigneeUserId}
+          shortcut="a"
+          {...shared}
+        />
+      </Property>
+      <Property name="Reviewers">
+        <ReviewerPicker issue={issue} {...shared} />
       </Property>
       <Property name="Labels">
         <LabelPicker

@@ -9,10 +9,13 @@ import { Ago } from "@/components/time";
 import { Author } from "@/records/agent";
 import { CommentCard } from "@/records/comment";
 import { RunRow } from "@/records/run";
+import { QuestionCard } from "./question";
 
 const COMMENTS_PER_PAGE = 100;
+/** Sorts after every time, so that an open question stays beside the comment box. */
+const AT_THE_END = "9999";
 
-/** The issue's comments and runs, in the order in which they happened. */
+/** The issue's comments, questions and runs, in the order in which they happened. */
 export function Thread({ issue }: { issue: IssueDetail }) {
   const path = { issueId: issue.id };
   const comments = useInfiniteQuery(
@@ -28,11 +31,22 @@ export function Thread({ issue }: { issue: IssueDetail }) {
       "cost_event",
     ]),
   );
+  const questions = useQuery(
+    readAll(
+      ["questions", issue.id],
+      (cursor) => api.GET("/api/issues/{issueId}/interactions", withIds(path, { cursor })),
+      ["issue"],
+    ),
+  );
   const oldestShown = (comments.hasNextPage && comments.data?.at(-1)?.createdAt) || "";
   const entries = [
     ...(comments.data ?? []).map((comment) => ({
       at: comment.createdAt,
       view: <CommentCard key={comment.id} comment={comment} />,
+    })),
+    ...(questions.data ?? []).map((question) => ({
+      at: question.resolvedAt ? question.createdAt : AT_THE_END,
+      view: <QuestionCard key={question.id} question={question} />,
     })),
     ...(runs.data ?? []).map((run) => ({
       at: run.startedAt ?? run.createdAt,
@@ -54,7 +68,7 @@ export function Thread({ issue }: { issue: IssueDetail }) {
           Show earlier comments
         </Button>
       )}
-      <Loaded<unknown> query={runs.isError ? runs : comments}>
+      <Loaded<unknown> query={[runs, questions].find(({ isError }) => isError) ?? comments}>
         {() =>
           entries
             .filter(({ at }) => at >= oldestShown)

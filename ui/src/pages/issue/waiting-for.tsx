@@ -6,6 +6,7 @@ import { buttonClass } from "@/components/button";
 import { Notice } from "@/components/notice";
 import { RunLink } from "@/records/run";
 import { describeWait } from "@/records/waiting";
+import { VerdictButtons } from "./verdict";
 
 /** What must happen for the issue to move on, with a button where the board can make it happen. */
 export function WaitingFor({ issue }: { issue: IssueDetail }) {
@@ -45,6 +46,7 @@ function NextStep({ issue }: { issue: IssueDetail }) {
       </Link>
     );
   }
+  if (issue.waitingFor?.kind === "review") return <VerdictButtons issue={issue.identifier} />;
   if (issue.leaseExpiresAt) {
     return (
       <ActionButton

@@ -10,6 +10,7 @@ import { useStored } from "@/lib/use-stored";
 import { MarkdownEditor } from "@/markdown/editor";
 import type { IssueBrief } from "@/records/issue";
 import { useAgent, useCompany } from "@/shell/company";
+import { DelegateWriting } from "../chat/delegate-writing";
 import { AssigneePicker, LabelPicker, PriorityPicker, ProjectPicker, StatusPicker } from "./pickers";
 
 export function NewIssue({ parent, onClose }: { parent?: IssueBrief; onClose: () => void }) {
@@ -24,11 +25,15 @@ export function NewIssue({ parent, onClose }: { parent?: IssueBrief; onClose: ()
   const status = fields.status ?? (assignee ? "todo" : "backlog");
   const labelIds = fields.labelIds ?? [];
 
+  function clear() {
+    setTitle("");
+    setDescription("");
+  }
+
   async function create() {
     const body = { ...fields, title, description: description || undefined };
     const { identifier } = await reply(api.POST("/api/companies/{companyId}/issues", { ...inCompany(company), body }));
-    setTitle("");
-    setDescription("");
+    clear();
     const open = () => void navigate({ to: "/$company/issues/$issue", params: { issue: identifier } });
     toast.success(`Created ${identifier}`, { action: { label: "Open", onClick: open } });
   }
@@ -40,7 +45,19 @@ export function NewIssue({ parent, onClose }: { parent?: IssueBrief; onClose: ()
       submit="Create issue"
       action={create}
       onClose={onClose}
-      extras={assignee && status === "todo" && <Hint>This wakes {assignee.name}.</Hint>}
+      extras={
+        assignee
+          ? status === "todo" && <Hint>This wakes {assignee.name}.</Hint>
+          : !parent && (
+              <DelegateWriting
+                rough={`${title}\n\n${description}`.trim()}
+                onSent={() => {
+                  clear();
+                  onClose();
+                }}
+              />
+            )
+      }
     >
       <input
         aria-label="Title"
@@ -57,7 +74,10 @@ export function NewIssue({ parent, onClose }: { parent?: IssueBrief; onClose: ()
         onChange={setDescription}
       />
       <div className="flex flex-wrap gap-1.5">
-        <AssigneePicker value={fields.assigneeAgentId ?? fields.assigneeUserId} onChange={change} />
+        <AssigneePicker
+          value={fields.assigneeSquadId ?? fields.assigneeAgentId ?? fields.assigneeUserId}
+          onChange={change}
+        />
         <StatusPicker value={status} onChange={change} />
         <PriorityPicker value={fields.priority} onChange={change} />
         <ProjectPicker value={fields.projectId} onChange={change} />

@@ -1,4 +1,4 @@
-import { Box, CircleDashed, CircleDot, SignalHigh, Tag, Target } from "lucide-react";
+import { Box, CircleDashed, CircleDot, SignalHigh, Tag, Target, Users } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { goalsQuery, labelsQuery, projectsQuery } from "@/api/queries";
 import type { IssueFields, IssueStatus, Label, Priority } from "@/api/types";
@@ -15,7 +15,7 @@ import {
   STATUS_OPTIONS,
 } from "@/records/issue";
 import { useIssueSearch } from "@/records/use-issue-search";
-import { useAgent, useAgents, useCompany, useMembers } from "@/shell/company";
+import { useAgent, useAgents, useCompany, useMembers, useSquads } from "@/shell/company";
 
 // The pickers of an issue's properties, shared by its page, the new-issue dialog and the bar for bulk changes.
 
@@ -70,17 +70,28 @@ export function PriorityPicker({ value, onChange, ...look }: Props<Priority>) {
   );
 }
 
-/** `value` is the id of an agent or of a person. */
+/** `value` is the id of a squad, an agent or a person. */
 export function AssigneePicker({ value, onChange, ...look }: Props<string>) {
   const agent = useAgent(value);
   const people = personOptions(useMembers());
-  const options = [...agentOptions(useAgents(), { value: "", label: "Nobody" }), ...people];
-  const personWith = (id: string | null | undefined) => people.find((person) => person.value === id);
-  const shown = agent ? { label: agent.name, icon: <Avatar name={agent.name} /> } : personWith(value);
+  const squads = useSquads().filter(({ leaderAgentId }) => leaderAgentId);
+  const options = [
+    ...agentOptions(useAgents(), { value: "", label: "Nobody" }),
+    ...squads.map(({ id, name }) => ({ value: id, label: name, icon: <Users className="text-muted" /> })),
+    ...people,
+  ];
+  const shown = agent
+    ? { label: agent.name, icon: <Avatar name={agent.name} /> }
+    : options.find((option) => value && option.value === value);
 
   function assign(id: string) {
-    const isPerson = !!personWith(id);
-    onChange({ assigneeAgentId: (!isPerson && id) || null, assigneeUserId: isPerson ? id : null });
+    const isPerson = people.some((person) => person.value === id);
+    const squad = squads.find((squad) => squad.id === id);
+    onChange({
+      assigneeAgentId: squad?.leaderAgentId ?? ((!isPerson && id) || null),
+      assigneeUserId: isPerson ? id : null,
+      assigneeSquadId: squad?.id ?? null,
+    });
   }
 
   return (

@@ -1,8 +1,7 @@
-import { queryOptions, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { ChevronRight, ScrollText } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import { api, withIds, reply } from "@/api/client";
 import type { Run } from "@/api/types";
 import { Badge } from "@/components/badge";
 import { Notice } from "@/components/notice";
@@ -13,30 +12,11 @@ import { asObject, asText } from "@/lib/json";
 import { toggled } from "@/lib/lists";
 import { Markdown } from "@/markdown/markdown";
 import { isUnfinished } from "@/records/run";
-import { entriesOf, type Entry, type TranscriptEvent } from "./entries";
+import { entriesOf, type Entry } from "./entries";
+import { transcriptQuery } from "./transcript-query";
 
-const EVENTS_PER_CALL = 1000;
-/** The server also ends a page at 4 MiB, and that is more characters than these in any script. */
-const LARGE_PAGE_CHARACTERS = 1_000_000;
 // eslint-disable-next-line no-control-regex -- terminal colours start with the escape character
 const TERMINAL_CODES = /\x1b\[[\d;?]*[A-Za-z]/g;
-
-/** Each reload reads only what is new. `live.ts` starts one when the run prints something. */
-const transcriptQuery = (id: string) =>
-  queryOptions({
-    queryKey: ["transcript", id],
-    meta: { staleOn: ["heartbeat_run"] },
-    structuralSharing: false,
-    async queryFn({ client, queryKey }) {
-      let events = client.getQueryData<TranscriptEvent[]>(queryKey) ?? [];
-      for (;;) {
-        const query = { afterSeq: events.at(-1)?.seq, limit: EVENTS_PER_CALL };
-        const page = await reply(api.GET("/api/heartbeat-runs/{runId}/events", withIds({ runId: id }, query)));
-        if (page.length > 0) events = events.concat(page.map(({ seq, payload }) => ({ seq, message: payload })));
-        if (page.length < EVENTS_PER_CALL && JSON.stringify(page).length < LARGE_PAGE_CHARACTERS) return events;
-      }
-    },
-  });
 
 const keyOf = ({ key }: Entry) => key;
 

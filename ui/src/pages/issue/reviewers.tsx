@@ -1,0 +1,29 @@
+import { Eye, Undo2 } from "lucide-react";
+import type { IssueDetail, IssueFields, Team } from "@/api/types";
+import { Button } from "@/components/button";
+import { idsOf, TeamPicker, useTeamNames } from "@/records/team";
+import { Shown } from "../issues/pickers";
+
+interface Props {
+  issue: IssueDetail;
+  onChange: (change: IssueFields) => void;
+  className: string;
+}
+
+/** Starts from the project's reviewers, and gives the issue its own once they are changed. */
+export function ReviewerPicker({ issue, onChange, className }: Props) {
+  const ofProject = issue.project?.reviewers;
+  const team = issue.reviewers ?? ofProject;
+  const names = useTeamNames(team);
+  const change = (next: Team) => onChange({ reviewers: idsOf(next).length > 0 || ofProject ? next : null });
+  return (
+    <>
+      <TeamPicker label="Require a review by" team={team} onChange={change} className={className}>
+        <Shown option={team ? { label: names || "No review" } : undefined} icon={<Eye />} blank="Reviewers" />
+      </TeamPicker>
+      {issue.reviewers && ofProject && (
+        <Button icon={Undo2} label="Use the project's reviewers" onClick={() => onChange({ reviewers: null })} />
+      )}
+    </>
+  );
+}
