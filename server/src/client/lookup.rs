@@ -40,12 +40,14 @@ pub const DESTINATION: Lookup = Lookup::new("destination", "destinationId")
 pub const LABEL: Lookup = Lookup::new("label", "labelId").listed("/companies/{companyId}/labels", &["name"]);
 pub const ROUTINE: Lookup =
     Lookup::new("routine", "routineId").at("/routines").listed("/companies/{companyId}/routines", &["title"]);
+pub const SQUAD: Lookup =
+    Lookup::new("squad", "squadId").at("/squads").listed("/companies/{companyId}/squads", &["name", "urlKey"]);
 pub const SECRET: Lookup = Lookup::new("secret", "secretId").listed("/companies/{companyId}/secrets", &["name", "key"]);
 pub const PERSON: Lookup = Lookup::new("person", "userId").listed("/companies/{companyId}/members", &["name", "email"]);
 
 /// Those whose names the MCP tools take.
-pub const ALL: [&Lookup; 12] =
-    [&COMPANY, &ISSUE, &RUN, &APPROVAL, &AGENT, &PROJECT, &GOAL, &MILESTONE, &LABEL, &DESTINATION, &ROUTINE, &SECRET];
+pub const ALL: [&Lookup; 13] =
+    [&COMPANY, &ISSUE, &RUN, &APPROVAL, &AGENT, &PROJECT, &GOAL, &MILESTONE, &LABEL, &DESTINATION, &ROUTINE, &SECRET, &SQUAD];
 
 impl Lookup {
     pub const fn new(noun: &'static str, parameter: &'static str) -> Self {

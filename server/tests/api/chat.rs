@@ -136,3 +136,15 @@ async fn claude_code_resumes_the_conversation_of_each_chat(acme: Company, model:
     assert_lacks(&resumed.to_string().into(), "The door is blue.");
     assert_has(&acme.read("costs/summary").await, model.tokens().await);
 }
+
+#[apply(on_both_databases)]
+async fn the_command_line_prints_each_reply(acme: Company) {
+    let parrot = acme.script("Parrot", "grep -A1 'New message' | tail -1 | tr -d '>'", json!({})).await;
+    let shell = acme.shell();
+    assert_eq!(shell.ok("holdco chat start parrot Hello").await.trim(), "Hello");
+    assert_eq!(shell.ok("holdco chat send hello Goodbye").await.trim(), "Goodbye");
+    assert_shows(&shell.ok("holdco chat list; holdco chat show Hello").await, &["Parrot", "Goodbye"]);
+
+    acme.patch(&parrot, json!({ "adapterConfig": { "args": ["-c", "exit 3"] } })).await;
+    shell.fails("holdco chat send Hello Again", 1, "will not be retried").await;
+}

@@ -157,3 +157,29 @@ async fn an_agent_answers_only_what_is_put_to_it(acme: Company) {
     assert_has(&acme.read("attention").await, json!([{ "kind": "question" }]));
     assert_has(&acme.key(&bob).await.act(&for_bob, "accept").await, json!({ "resolvedByAgentId": bob.id }));
 }
+
+#[apply(on_both_databases)]
+async fn the_command_line_and_the_tools_ask_and_answer(acme: Company) {
+    let ann = acme.puppet("Ann").await;
+    let issue = acme.assign(&ann).await;
+    let run = ann.next_run().await;
+    let (agent, person) = (acme.shell_of(&run).with("issue", &issue.id), acme.shell().with("issue", &issue.id));
+    for (typed, expected) in [
+        ("'yes, today'", json!({ "optionIds": ["1"], "otherText": null })),
+        ("Never", json!({ "optionIds": [], "otherText": "Never" })),
+    ] {
+        agent.ok("holdco question ask $issue 'Ship it?' --option 'Yes, today' --option No").await;
+        let answered = person.json(&format!("holdco question answer $issue {typed} --json")).await;
+        assert_has(&answered["result"]["answers"], json!([expected]));
+    }
+
+    let tasks = json!([{ "clientKey": "a", "title": "Keep" }, { "clientKey": "b", "title": "Drop" }]);
+    let call = json!(["ask_question", { "issueId": issue.id, "kind": "suggest_tasks", "payload": { "tasks": tasks } }]);
+    crate::mcp::converse(&acme, "stdio holdco", &run.env["PAPERCLIP_API_KEY"], json!([call])).await;
+    let doubt = agent.ok("holdco question confirm $issue 'Are you sure?' -q").await;
+    assert_shows(&person.ok("holdco question list $issue").await, &["Yes, today", "Keep, Drop", "Are you sure?"]);
+    person.fails("holdco question accept $issue", 7, doubt.trim()).await;
+    person.ok(&format!("holdco question reject $issue --id {} --reason No", doubt.trim())).await;
+    let accepted = person.json("holdco question accept $issue --only a --json").await;
+    assert_has(&accepted["result"], json!({ "createdTasks": [{ "title": "Keep" }] }));
+}

@@ -97,6 +97,9 @@ async fn k24_an_agent_finds_no_way_around_a_required_review(acme: Company) {
         key.try_patch(outsider, json!({ "projectId": site.id })).await.expect(403);
     }
     key.try_patch(&with_own_reviewer, json!({ "reviewers": null })).await.expect(403);
+    let exempt = json!({ "title": "Slipped in", "projectId": site.id, "reviewers": {} });
+    let plan = json!({ "type": "approve_ceo_strategy", "payload": { "issues": [exempt] } });
+    assert_mentions(&key.try_post(format!("{acme}/approvals"), plan).await.expect(400), "reviewers");
     assert_eq!(acme.read(&format!("issues?projectId={}&status=done,cancelled", site.id)).await, json!([]));
 
     assert_has(&acme.key(&rex).await.post(format!("{issue}/review"), approval()).await, status("done"));
@@ -174,4 +177,16 @@ async fn a_waiting_review_follows_the_rule_and_the_status(acme: Company) {
     assert_has(&acme.runs(&roy).await, json!([status("queued")]));
     acme.patch(&issue, status("todo")).await;
     assert_has(&acme.runs(&roy).await, json!([status("cancelled")]));
+}
+
+#[apply(on_both_databases)]
+async fn the_command_line_names_reviewers_and_gives_the_verdict(acme: Company) {
+    let (rex, pat) = (acme.puppet("Rex").await, acme.person("Pat", "member").await);
+    let project = acme.shell().json("holdco project create Site --reviewer rex --reviewer-person Pat --json").await;
+    assert_has(&project["reviewers"], json!({ "agentIds": [rex.id], "userIds": [pat.id] }));
+    acme.shell().ok("holdco issue create Work --project Site --status done").await;
+
+    let shell = acme.shell_of(&rex.next_run().await);
+    shell.fails("holdco issue review $PAPERCLIP_TASK_ID request_changes", 7, "comment").await;
+    assert_has(&shell.json("holdco issue review $PAPERCLIP_TASK_ID approve --json").await, status("done"));
 }

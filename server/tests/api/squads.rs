@@ -110,3 +110,13 @@ async fn a_squad_is_no_way_to_a_private_agent(acme: Company) {
     sam.comment(&issue, "@Web").await;
     assert_eq!(acme.runs(&lea).await, json!([]));
 }
+
+#[apply(on_both_databases)]
+async fn the_command_line_makes_and_assigns_a_squad(acme: Company) {
+    let (lea, ann, shell) = (acme.agent("Lea").await, acme.agent("Ann").await, acme.shell());
+    let web = shell.json("holdco squad create Web --leader lea --member Ann --json").await;
+    assert_has(&web["members"], json!({ "agentIds": [ann.id] }));
+    let issue = shell.json("holdco issue create Work --squad web --json").await;
+    assert_has(&issue, json!({ "assigneeAgentId": lea.id, "assigneeSquadId": web["id"] }));
+    assert_shows(&shell.ok("holdco squad list; holdco issue list --squad Web").await, &["Web", "Lea", "Work"]);
+}

@@ -38,6 +38,7 @@ pub struct Arg {
     is_positional: bool,
     is_required: bool,
     is_many: bool,
+    splits_at_commas: bool,
     takes_none: bool,
 }
 
@@ -57,6 +58,7 @@ pub fn option(name: &'static str, help: &'static str) -> Arg {
         is_positional: false,
         is_required: false,
         is_many: false,
+        splits_at_commas: false,
         takes_none: false,
     }
 }
@@ -99,6 +101,11 @@ impl Arg {
 
     /// A list, given with commas or by repeating the option.
     pub fn many(self) -> Self {
+        Self { splits_at_commas: true, ..self.repeated() }
+    }
+
+    /// A list of texts, which may have commas of their own.
+    pub fn repeated(self) -> Self {
         Self { is_many: true, ..self }
     }
 
@@ -150,7 +157,7 @@ impl Arg {
             arg = arg.long(self.name);
         }
         if self.is_many {
-            arg = arg.action(ArgAction::Append).value_delimiter(',');
+            arg = arg.action(ArgAction::Append).value_delimiter(self.splits_at_commas.then_some(','));
         }
         arg = match self.form {
             Form::Switch => return vec![arg.action(ArgAction::SetTrue)],

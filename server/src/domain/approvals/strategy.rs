@@ -77,6 +77,10 @@ impl Keys {
         mut fields: IssueFields,
         source: Option<&issue::Model>,
     ) -> Result<IssueId> {
+        // The plan is carried out with the board's rights, and its reader is not shown this field.
+        if fields.reviewers.is_some() {
+            return Err(Error::invalid("reviewers", "cannot be set by a plan. Set them once the issue exists"));
+        }
         if let Some(name) = &links.assignee {
             fields.assignee_agent_id = Some(Some(self.agent(tx, name).await?));
         }

@@ -50,11 +50,13 @@ pub fn commands() -> Vec<Command> {
         post("create", "Create an issue", "/companies/{companyId}/issues")
             .args([positional("title", "What is to be done")])
             .args(fields())
+            .args(reviewers())
             .shows(CHANGED),
         patch("update", "Change an issue", "/issues/{issueId}")
             .on(&ISSUE)
             .args([option("title", "A new title"), option("comment", "A comment to add with the change").long_text()])
             .args(fields())
+            .args(reviewers())
             .shows(CHANGED),
         post("checkout", "Take an issue, unless somebody has it", "/issues/{issueId}/checkout")
             .on(&ISSUE)
@@ -65,6 +67,13 @@ pub fn commands() -> Vec<Command> {
                     .one_of::<IssueStatus>()
                     .many()
                     .or("todo,backlog,blocked"),
+            ])
+            .shows(CHANGED),
+        post("review", "Approve an issue that is in review, or send it back", "/issues/{issueId}/review")
+            .on(&ISSUE)
+            .args([
+                positional("decision", "The verdict").choices(&["approve", "request_changes"]),
+                option("comment", "The reasons; required to send it back").long_text(),
             ])
             .shows(CHANGED),
         post("release", "Give an issue up", "/issues/{issueId}/release").on(&ISSUE).shows(CHANGED),
@@ -81,6 +90,14 @@ pub fn commands() -> Vec<Command> {
     vec![group("issue", "Find, create, take and change issues", issues), group("label", "Labels for issues", labels)]
 }
 
+/// Together they are the whole set, for an issue or a project.
+pub fn reviewers() -> [Arg; 2] {
+    [
+        option("reviewer", "The agents that may review").field("reviewers.agentIds").names(&AGENT).many().or_none(),
+        option("reviewer-person", "The people who may review").field("reviewers.userIds").names(&PERSON).many().or_none(),
+    ]
+}
+
 fn filters() -> Vec<Arg> {
     vec![
         option("search", "Words in the title, description or comments").field("q"),
@@ -88,6 +105,7 @@ fn filters() -> Vec<Arg> {
         option("priority", "With one of these priorities").one_of::<Priority>().many(),
         option("assignee", "Of this agent, or `me`").field("assigneeAgentId").names(&AGENT).or_none(),
         option("person", "Of this person").field("assigneeUserId").names(&PERSON),
+        option("squad", "Of this squad").field("assigneeSquadId").names(&SQUAD),
         option("parent", "Directly below this issue").field("parentId").names(&ISSUE).or_none(),
         option("project", "In this project").field("projectId").names(&PROJECT),
         option("milestone", "In this milestone").field("milestoneId").names(&MILESTONE),
@@ -104,6 +122,7 @@ fn fields() -> Vec<Arg> {
         option("priority", "Its priority").one_of::<Priority>(),
         option("assignee", "The agent that does it, or `me`").field("assigneeAgentId").names(&AGENT).or_none(),
         option("person", "The person who does it").field("assigneeUserId").names(&PERSON).or_none(),
+        option("squad", "The squad that does it").field("assigneeSquadId").names(&SQUAD).or_none(),
         option("parent", "The issue that it is part of").field("parentId").names(&ISSUE).or_none(),
         option("blocked-by", "All that must close first").field("blockedByIssueIds").names(&ISSUE).many().or_none(),
         option("project", "Its project").field("projectId").names(&PROJECT).or_none(),

@@ -7,6 +7,7 @@ mod approvals;
 mod attachments;
 mod audit;
 mod budgets;
+mod chats;
 mod comments;
 mod companies;
 mod costs;
@@ -20,10 +21,12 @@ mod packages;
 mod people;
 mod projects;
 mod routines;
+mod questions;
 mod runs;
 mod secrets;
 mod skills;
 mod snapshots;
+mod squads;
 mod status;
 
 #[cfg(test)]
@@ -37,10 +40,13 @@ pub fn all() -> Vec<Command> {
         status::commands,
         issues::commands,
         comments::commands,
+        questions::commands,
         documents::commands,
         attachments::commands,
         approvals::commands,
         agents::commands,
+        squads::commands,
+        chats::commands,
         runs::commands,
         routines::commands,
         skills::commands,

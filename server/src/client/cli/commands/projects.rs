@@ -1,6 +1,6 @@
 use holdco_entities::ProjectStatus;
 
-use super::prelude::*;
+use super::{issues::reviewers, prelude::*};
 
 const ROW: Columns =
     &["name", "status", "lead=leadAgentId", "done=progress.done", "of=progress.total", "due=targetDate"];
@@ -25,11 +25,13 @@ pub fn commands() -> Vec<Command> {
         post("create", "Create a project", "/companies/{companyId}/projects")
             .args([positional("name", "Its name")])
             .args(fields())
+            .args(reviewers())
             .shows(WHOLE),
         patch("update", "Change a project", "/projects/{projectId}")
             .on(&PROJECT)
             .args([option("name", "A new name")])
             .args(fields())
+            .args(reviewers())
             .shows(WHOLE),
         delete("delete", "Delete a project", "/projects/{projectId}").on(&PROJECT).asks_first(),
     ];
