@@ -4010,6 +4010,11 @@ components:
           type: array
         cost:
           $ref: '#/components/schemas/IssueSpend'
+        interactions:
+          description: 'The open questions, and the latest of the settled ones: 100 in all.'
+          items:
+            $ref: '#/components/schemas/Interaction'
+          type: array
         milestone:
           oneOf:
           - $ref: '#/components/schemas/MilestoneRecord'
@@ -4025,6 +4030,7 @@ components:
       - blockerGraph
       - children
       - cost
+      - interactions
       - milestone
       - subscription
       type: object

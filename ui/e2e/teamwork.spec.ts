@@ -65,7 +65,7 @@ test("suggested tasks are accepted, and a confirmation declined, from the attent
 test("work in a reviewed project is sent back, and then approved", async ({ page, acme }) => {
   const smith = await acme.addAgent("Smith", "finish");
   await page.goto("/ACM/goals");
-  await page.getByRole("button", { name: "New project" }).first().click();
+  await page.getByRole("button", { name: "Project", exact: true }).click();
   await page.getByLabel("Name").fill("Bells");
   await page.getByRole("button", { name: /^Reviewers of its issues/ }).click();
   await pick(page, "Owner");

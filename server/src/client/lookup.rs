@@ -46,8 +46,21 @@ pub const SECRET: Lookup = Lookup::new("secret", "secretId").listed("/companies/
 pub const PERSON: Lookup = Lookup::new("person", "userId").listed("/companies/{companyId}/members", &["name", "email"]);
 
 /// Those whose names the MCP tools take.
-pub const ALL: [&Lookup; 13] =
-    [&COMPANY, &ISSUE, &RUN, &APPROVAL, &AGENT, &PROJECT, &GOAL, &MILESTONE, &LABEL, &DESTINATION, &ROUTINE, &SECRET, &SQUAD];
+pub const ALL: [&Lookup; 13] = [
+    &COMPANY,
+    &ISSUE,
+    &RUN,
+    &APPROVAL,
+    &AGENT,
+    &PROJECT,
+    &GOAL,
+    &MILESTONE,
+    &LABEL,
+    &DESTINATION,
+    &ROUTINE,
+    &SECRET,
+    &SQUAD,
+];
 
 impl Lookup {
     pub const fn new(noun: &'static str, parameter: &'static str) -> Self {

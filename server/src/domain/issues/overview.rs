@@ -12,6 +12,7 @@ use crate::domain::{
     costs::reports::{self, IssueSpend},
     inbox::{self, Subscription},
     prelude::*,
+    questions,
 };
 
 const MOST_ROWS: u64 = 500;
@@ -22,6 +23,8 @@ pub struct IssueOverview {
     pub children: Vec<IssueSummary>,
     pub attachments: Vec<Attachment>,
     pub approvals: Vec<approval::Model>,
+    /// The open questions, and the latest of the settled ones: 100 in all.
+    pub interactions: Vec<interaction::Model>,
     pub milestone: Option<milestone::Model>,
     pub cost: IssueSpend,
     pub blocker_graph: BlockerGraph,
@@ -52,6 +55,7 @@ pub async fn of(db: &Db, reader: Actor, issue: &issue::Model) -> Result<IssueOve
     };
     Ok(IssueOverview {
         subscription,
+        interactions: db.all(questions::open_first(issue).limit(100)).await?,
         children: db
             .all(listing::with_short_descriptions(children.limit(MOST_ROWS)))
             .await?

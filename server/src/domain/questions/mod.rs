@@ -46,6 +46,11 @@ pub fn of(issue: &issue::Model) -> Select<Entity> {
     Entity::find().filter(Column::CompanyId.eq(issue.company_id)).filter(Column::IssueId.eq(issue.id))
 }
 
+/// The open ones, and then the rest from the newest.
+pub fn open_first(issue: &issue::Model) -> Select<Entity> {
+    of(issue).order_by_desc(Column::ResolvedAt.is_null()).order_by_desc(Column::Id)
+}
+
 pub fn open(company: CompanyId) -> Select<Entity> {
     Entity::find().filter(Column::CompanyId.eq(company)).filter(Column::ResolvedAt.is_null())
 }

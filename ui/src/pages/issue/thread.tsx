@@ -1,7 +1,7 @@
 import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { api, withIds } from "@/api/client";
 import { readAll, readPages } from "@/api/queries";
-import type { IssueDetail } from "@/api/types";
+import type { Interaction, IssueDetail } from "@/api/types";
 import { Button } from "@/components/button";
 import { Section } from "@/components/layout";
 import { Loaded } from "@/components/states";
@@ -16,7 +16,7 @@ const COMMENTS_PER_PAGE = 100;
 const AT_THE_END = "9999";
 
 /** The issue's comments, questions and runs, in the order in which they happened. */
-export function Thread({ issue }: { issue: IssueDetail }) {
+export function Thread({ issue, questions = [] }: { issue: IssueDetail; questions?: Interaction[] }) {
   const path = { issueId: issue.id };
   const comments = useInfiniteQuery(
     readPages(
@@ -31,20 +31,13 @@ export function Thread({ issue }: { issue: IssueDetail }) {
       "cost_event",
     ]),
   );
-  const questions = useQuery(
-    readAll(
-      ["questions", issue.id],
-      (cursor) => api.GET("/api/issues/{issueId}/interactions", withIds(path, { cursor })),
-      ["issue"],
-    ),
-  );
   const oldestShown = (comments.hasNextPage && comments.data?.at(-1)?.createdAt) || "";
   const entries = [
     ...(comments.data ?? []).map((comment) => ({
       at: comment.createdAt,
       view: <CommentCard key={comment.id} comment={comment} />,
     })),
-    ...(questions.data ?? []).map((question) => ({
+    ...questions.map((question) => ({
       at: question.resolvedAt ? question.createdAt : AT_THE_END,
       view: <QuestionCard key={question.id} question={question} />,
     })),
@@ -68,7 +61,7 @@ export function Thread({ issue }: { issue: IssueDetail }) {
           Show earlier comments
         </Button>
       )}
-      <Loaded<unknown> query={[runs, questions].find(({ isError }) => isError) ?? comments}>
+      <Loaded<unknown> query={runs.isError ? runs : comments}>
         {() =>
           entries
             .filter(({ at }) => at >= oldestShown)

@@ -28,7 +28,10 @@ pub fn commands() -> Vec<Command> {
             .run(talk),
         list("show", "Show a chat's messages", "/chats/{chatId}/messages").on(&CHAT).shows_thread(THREAD),
         post("stop", "Stop the reply", "/chats/{chatId}/stop").on(&CHAT),
-        patch("rename", "Rename a chat", "/chats/{chatId}").on(&CHAT).args([positional("title", "Its title")]).shows(ROW),
+        patch("rename", "Rename a chat", "/chats/{chatId}")
+            .on(&CHAT)
+            .args([positional("title", "Its title")])
+            .shows(ROW),
         delete("delete", "Delete a chat", "/chats/{chatId}").on(&CHAT).asks_first(),
     ];
     vec![group("chat", "Talk with an agent, outside any issue", chats)]

@@ -94,7 +94,11 @@ pub fn commands() -> Vec<Command> {
 pub fn reviewers() -> [Arg; 2] {
     [
         option("reviewer", "The agents that may review").field("reviewers.agentIds").names(&AGENT).many().or_none(),
-        option("reviewer-person", "The people who may review").field("reviewers.userIds").names(&PERSON).many().or_none(),
+        option("reviewer-person", "The people who may review")
+            .field("reviewers.userIds")
+            .names(&PERSON)
+            .many()
+            .or_none(),
     ]
 }
 

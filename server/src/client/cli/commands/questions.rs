@@ -36,13 +36,19 @@ pub fn commands() -> Vec<Command> {
         ask("suggest", "Suggest tasks, which become sub-issues once they are accepted", "suggest_tasks")
             .args([positional("tasks", r#"Like [{"clientKey": "a", "title": "…"}]"#).field("payload.tasks").json()]),
         settle("answer", "Answer with an option, or in words")
-            .args([positional("answer", "One for each question; for several options, one on each line").repeated().local()])
+            .args([positional("answer", "One for each question; for several options, one on each line")
+                .repeated()
+                .local()])
             .run(answer),
         settle("accept", "Confirm, or accept suggested tasks")
             .args([option("only", "The ids of the options, or the keys of the tasks").many().local()])
             .run(accept),
-        settle("reject", "Decline a confirmation or suggested tasks").args([reason()]).run(|call| refuse(call, "reject")),
-        settle("cancel", "Dismiss a question, or withdraw your own").args([reason()]).run(|call| refuse(call, "cancel")),
+        settle("reject", "Decline a confirmation or suggested tasks")
+            .args([reason()])
+            .run(|call| refuse(call, "reject")),
+        settle("cancel", "Dismiss a question, or withdraw your own")
+            .args([reason()])
+            .run(|call| refuse(call, "cancel")),
     ];
     vec![group("question", "Ask a person on an issue, and answer", questions)]
 }
@@ -70,7 +76,8 @@ async fn open_question(call: &Call) -> Result<(Value, String)> {
         Some(id) => id.to_owned(),
         None => {
             let all = call.api()?.all(&list).await?;
-            let open: Vec<_> = all.iter().filter(|asked| asked["status"] == "pending").map(|asked| plain(&asked["id"])).collect();
+            let open: Vec<_> =
+                all.iter().filter(|asked| asked["status"] == "pending").map(|asked| plain(&asked["id"])).collect();
             match &open[..] {
                 [id] => id.clone(),
                 [] => return Err(Kind::NotFound.because(format!("{issue} has no open question."))),
@@ -91,7 +98,8 @@ async fn answer(call: Call) -> Result<()> {
             count => format!("Give {count} in all: one answer for each question, in quotes if it has spaces."),
         }));
     }
-    let answers: Vec<_> = questions.iter().zip(given).map(|(question, text)| as_answer(question, &plain(text))).collect();
+    let answers: Vec<_> =
+        questions.iter().zip(given).map(|(question, text)| as_answer(question, &plain(text))).collect();
     call.show(&call.api()?.post(&format!("{path}/respond"), json!({ "answers": answers })).await?).await
 }
 

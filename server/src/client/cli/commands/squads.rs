@@ -1,8 +1,15 @@
 use super::prelude::*;
 
 const ROW: Columns = &["name", "leader=leaderAgentId", "description"];
-const WHOLE: Columns =
-    &["name", "leader=leaderAgentId", "agents=members.agentIds", "people=members.userIds", "id", "description", "instructions"];
+const WHOLE: Columns = &[
+    "name",
+    "leader=leaderAgentId",
+    "agents=members.agentIds",
+    "people=members.userIds",
+    "id",
+    "description",
+    "instructions",
+];
 
 pub fn commands() -> Vec<Command> {
     let leader = || option("leader", "The agent that is woken for it").field("leaderAgentId").names(&AGENT);
@@ -25,8 +32,16 @@ pub fn commands() -> Vec<Command> {
 
 fn fields() -> Vec<Arg> {
     vec![
-        option("member", "The agents; with --person, all its members").field("members.agentIds").names(&AGENT).many().or_none(),
-        option("person", "The people; with --member, all its members").field("members.userIds").names(&PERSON).many().or_none(),
+        option("member", "The agents; with --person, all its members")
+            .field("members.agentIds")
+            .names(&AGENT)
+            .many()
+            .or_none(),
+        option("person", "The people; with --member, all its members")
+            .field("members.userIds")
+            .names(&PERSON)
+            .many()
+            .or_none(),
         option("description", "What it is for"),
         option("instructions", "What its leader is told whenever it is woken for the squad").long_text(),
     ]
