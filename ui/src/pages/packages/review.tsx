@@ -92,7 +92,7 @@ export function Review({ source, companyId, onBack }: Props) {
       )}
       {manifest.company.description && <p className="line-clamp-3 text-soft">{manifest.company.description}</p>}
       {needsRuntime && (
-        <Section title="For agents that name no adapter of this server's">
+        <Section title="Where the package leaves the adapter open">
           <RuntimeFields value={runtime.values} onChange={runtime.set} isBrief />
         </Section>
       )}

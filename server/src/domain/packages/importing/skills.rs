@@ -46,7 +46,7 @@ pub async fn add_all(tx: &mut Tx, job: &mut Job<'_>) -> Result<()> {
         job.done.skills.push(ImportedPackageSkill { key: entry.name.clone(), entry, original_key, original_slug });
     }
     if stubs > 0 {
-        job.warn("Skills", format!("{stubs} only point to a repository. Refresh each of those to fetch its text."));
+        job.warn("Skills", format!("a stub only points to a repository, until you refresh it. Stubs: {stubs}."));
     }
     Ok(())
 }
