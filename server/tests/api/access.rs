@@ -46,6 +46,8 @@ impl Walk {
     ) {
         let expected = match operation.access.as_str() {
             "agent" => 401,
+            // With no target, this would found a company.
+            _ if operation.path.starts_with("/companies/import") => 403,
             "member" if role != "viewer" || operation.method == Method::GET => 400,
             rule if rules.contains(&rule) => 400,
             _ => 403,

@@ -103,7 +103,7 @@ fn is_plain_text(text: &str) -> bool {
     // `user:password`, `Name: value` and a URL's query.
     let pairs_up = |(at, _): (usize, &str)| {
         let rest = &text[at + 1..];
-        !rest.starts_with("//") && !words(rest).next().is_some_and(|port| port.parse::<u16>().is_ok())
+        !rest.starts_with("//") && words(rest).next().is_none_or(|port| port.parse::<u16>().is_err())
     };
     let has_login = text.contains("://") && text.contains(['@', '?', '#']);
     let is_flag = |word: &str| TELLING_FLAGS.iter().any(|flag| word.starts_with(flag));
