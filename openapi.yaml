@@ -76,6 +76,9 @@ components:
       - agent.key_created
       - agent.key_revoked
       - agent.budget_updated
+      - agent.held
+      - agent.released
+      - agent.conversation_retired
       - agent.conversations_reset
       - heartbeat.invoked
       - heartbeat.merged
@@ -89,6 +92,7 @@ components:
       - issue.released
       - issue.lock_freed
       - issue.admin_force_release
+      - issue.escalated
       - issue.held
       - issue.mentioned
       - issue.subscription_changed
@@ -377,6 +381,11 @@ components:
           - $ref: '#/components/schemas/ContextMode'
             description: The default is `thin`.
           - type: 'null'
+        fallback:
+          oneOf:
+          - $ref: '#/components/schemas/FallbackFields'
+            description: Another model or adapter, for when its own fails or is held. It is replaced whole.
+          - type: 'null'
         icon:
           oneOf:
           - $ref: '#/components/schemas/Name'
@@ -465,6 +474,33 @@ components:
             description: When its runs may start. With `null`, the company's working hours apply.
           - type: 'null'
       type: object
+    AgentHold:
+      description: Keeps an agent's adapter, or its fallback, from being given work.
+      properties:
+        key:
+          description: The same for all agents that are held for one cause.
+          type: string
+        kind:
+          $ref: '#/components/schemas/HoldKind'
+        onFallback:
+          type: boolean
+        reason:
+          type: string
+        since:
+          $ref: '#/components/schemas/Timestamp'
+        until:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+            description: When a spent quota resets.
+          - type: 'null'
+      required:
+      - key
+      - kind
+      - onFallback
+      - reason
+      - since
+      - until
+      type: object
     AgentId:
       format: uuid
       type: string
@@ -488,6 +524,16 @@ components:
           $ref: '#/components/schemas/ContextMode'
         createdAt:
           $ref: '#/components/schemas/Timestamp'
+        fallback:
+          oneOf:
+          - $ref: '#/components/schemas/Fallback'
+            description: With env and header values hidden. Colleagues see `null`.
+          - type: 'null'
+        holds:
+          description: At most one on its own adapter, and one on its fallback.
+          items:
+            $ref: '#/components/schemas/AgentHold'
+          type: array
         icon:
           type:
           - string
@@ -575,6 +621,8 @@ components:
       - companyId
       - contextMode
       - createdAt
+      - fallback
+      - holds
       - icon
       - id
       - instructions
@@ -858,6 +906,8 @@ components:
       description: In the order in which the list shows them.
       enum:
       - budget_stop
+      - account_held
+      - runtime_unusable
       - approval
       - question
       - issue_on_hold
@@ -1016,6 +1066,13 @@ components:
       - pausedProjects
       - pendingApprovals
       type: object
+    BudgetMetric:
+      description: What a budget counts.
+      enum:
+      - billed_cents
+      - tokens
+      - runs
+      type: string
     BudgetOverview:
       properties:
         activeIncidents:
@@ -2627,6 +2684,37 @@ components:
       - rootPath
       - warnings
       type: object
+    Fallback:
+      description: Another model or adapter, for when the agent's own fails or is held.
+      properties:
+        adapterConfig:
+          additionalProperties: {}
+          description: Laid over the agent's own settings, or over its `env` alone if the adapter is another.
+          propertyNames:
+            type: string
+          type: object
+        adapterType:
+          type: string
+      required:
+      - adapterConfig
+      - adapterType
+      type: object
+    FallbackFields:
+      properties:
+        adapterConfig:
+          additionalProperties: {}
+          description: Laid over the agent's own settings, or over its `env` alone if the adapter is another.
+          propertyNames:
+            type: string
+          type:
+          - object
+          - 'null'
+        adapterType:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+            description: The default is the agent's own.
+          - type: 'null'
+      type: object
     Fault:
       properties:
         kind:
@@ -2949,6 +3037,15 @@ components:
       - agent
       - approval
       type: object
+    HoldKind:
+      description: Why an agent is given no work.
+      enum:
+      - unchecked
+      - unusable
+      - quota_spent
+      - out_of_credit
+      - authentication
+      type: string
     Hours:
       maximum: 8784
       minimum: 1
@@ -3412,11 +3509,10 @@ components:
       description: A budget that passed its warning or its limit.
       properties:
         amountLimit:
-          description: In cents.
+          description: In the budget's cents, tokens or runs.
           format: int64
           type: integer
         amountObserved:
-          description: In cents.
           format: int64
           type: integer
         approvalId:
@@ -5105,13 +5201,18 @@ components:
     PackagedBudget:
       properties:
         amount:
-          description: In cents.
+          description: In cents, tokens or runs.
           format: int64
           type: integer
         hardStopEnabled:
           type:
           - boolean
           - 'null'
+        metric:
+          oneOf:
+          - $ref: '#/components/schemas/BudgetMetric'
+            description: '`null` is money.'
+          - type: 'null'
         warnPercent:
           format: int64
           type:
@@ -5130,6 +5231,7 @@ components:
       required:
       - amount
       - hardStopEnabled
+      - metric
       - warnPercent
       - windowHours
       - windowKind
@@ -5707,9 +5809,14 @@ components:
           amount:
             format: int64
             type: integer
+          amountText:
+            description: Such as `$12.50` or `40 runs`.
+            type: string
           observedAmount:
             format: int64
             type: integer
+          observedText:
+            type: string
           paused:
             type: boolean
           policyId:
@@ -5732,7 +5839,9 @@ components:
             - type: 'null'
         required:
         - amount
+        - amountText
         - observedAmount
+        - observedText
         - paused
         - policyId
         - remainingAmount
@@ -5741,17 +5850,22 @@ components:
         - windowEnd
         - windowStart
         type: object
-      description: Amounts are in cents.
+      description: Amounts are in cents, tokens or runs, as `metric` says.
     PolicyFields:
       properties:
         amount:
           $ref: '#/components/schemas/BudgetCents'
-          description: In cents. 0 removes the budget.
+          description: In cents, tokens or runs. 0 removes the budget.
         hardStopEnabled:
           description: With `false`, the budget only warns.
           type:
           - boolean
           - 'null'
+        metric:
+          oneOf:
+          - $ref: '#/components/schemas/BudgetMetric'
+            description: The default is `billed_cents`.
+          - type: 'null'
         scopeId:
           format: uuid
           type: string
@@ -5770,7 +5884,7 @@ components:
         windowKind:
           oneOf:
           - $ref: '#/components/schemas/BudgetWindow'
-            description: A scope has one budget for each kind of window. The default is `calendar_month_utc`.
+            description: A scope has one budget for each metric and kind of window. The default is `calendar_month_utc`.
           - type: 'null'
       required:
       - scopeType
@@ -5783,6 +5897,7 @@ components:
     PolicyRecord:
       properties:
         amountMicros:
+          description: In millionths of a dollar, a token or a run.
           format: int64
           type: integer
         companyId:
@@ -5793,6 +5908,8 @@ components:
           type: boolean
         id:
           $ref: '#/components/schemas/PolicyId'
+        metric:
+          $ref: '#/components/schemas/BudgetMetric'
         scopeId:
           format: uuid
           type: string
@@ -5819,6 +5936,7 @@ components:
       - createdAt
       - hardStopEnabled
       - id
+      - metric
       - scopeId
       - scopeType
       - status
@@ -6169,7 +6287,7 @@ components:
         amount:
           oneOf:
           - $ref: '#/components/schemas/BudgetCents'
-            description: The new limit in cents, for `raise_budget_and_resume`. It must exceed the spend.
+            description: The new limit in the budget's cents, tokens or runs, for `raise_budget_and_resume`. It must exceed the spend.
           - type: 'null'
         decisionNote:
           oneOf:
@@ -7017,6 +7135,9 @@ components:
           oneOf:
           - $ref: '#/components/schemas/Timestamp'
           - type: 'null'
+        onFallback:
+          description: Whether it runs on the agent's fallback.
+          type: boolean
         retryOfRunId:
           oneOf:
           - $ref: '#/components/schemas/RunId'
@@ -7056,6 +7177,7 @@ components:
       - invocationSource
       - issueId
       - notBefore
+      - onFallback
       - retryOfRunId
       - signal
       - startedAt
@@ -8152,6 +8274,8 @@ components:
       - company_paused
       - agent_paused
       - hire_approval
+      - account
+      - runtime
       - working_hours
       - hold
       - blockers
@@ -8259,6 +8383,7 @@ components:
       - approval_revision_requested
       - approval_cancelled
       - approval_commented
+      - report_failed
       - heartbeat_timer
       - routine_fired
       - on_demand
@@ -8917,6 +9042,38 @@ paths:
                 $ref: '#/components/schemas/Error'
           description: Failure
       summary: Pause an agent; its runs stop, and go on when it is resumed
+      tags:
+      - Agents
+      x-access: board
+  /api/agents/{agentId}/release:
+    post:
+      description: It is for after a provider account is mended. The work that waited goes on.
+      operationId: releaseAgent
+      parameters:
+      - in: path
+        name: agentId
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Agent'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Lift an agent's holds, for all agents that share them
       tags:
       - Agents
       x-access: board

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::{HoldKind, Object, Timestamp};
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct RuntimeConfig {
@@ -52,6 +54,30 @@ pub struct Permissions {
     pub can_create_agents: bool,
 }
 
+/// Another model or adapter, for when the agent's own fails or is held.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Fallback {
+    pub adapter_type: String,
+    /// Laid over the agent's own settings, or over its `env` alone if the adapter is another.
+    #[schema(value_type = HashMap<String, Value>)]
+    pub adapter_config: Object,
+}
+
+/// Keeps an agent's adapter, or its fallback, from being given work.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct AgentHold {
+    pub kind: HoldKind,
+    /// The same for all agents that are held for one cause.
+    pub key: String,
+    pub reason: String,
+    pub on_fallback: bool,
+    pub since: Timestamp,
+    /// When a spent quota resets.
+    pub until: Option<Timestamp>,
+}
+
 pub mod agent {
     use crate::table::prelude::*;
 
@@ -84,6 +110,20 @@ pub mod agent {
         pub adapter_config: Stored<Object>,
         #[serde(skip)]
         pub sealed_config: Sealed,
+        /// With env and header values hidden. Colleagues see `null`.
+        #[schema(value_type = Option<Fallback>)]
+        pub fallback: Option<Stored<Fallback>>,
+        #[serde(skip)]
+        pub sealed_fallback: Option<Sealed>,
+        /// At most one on its own adapter, and one on its fallback.
+        #[schema(value_type = Vec<AgentHold>)]
+        pub holds: Stored<Vec<AgentHold>>,
+        /// When the first of its holds runs out.
+        #[serde(skip)]
+        pub held_until: Option<Timestamp>,
+        /// When its CLI is to be checked, if work waits for it.
+        #[serde(skip)]
+        pub next_check_at: Option<Timestamp>,
         #[schema(value_type = RuntimeConfig)]
         pub runtime_config: Stored<RuntimeConfig>,
         #[schema(value_type = Permissions)]

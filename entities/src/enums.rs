@@ -61,6 +61,16 @@ names! {
     ProjectStatus { Backlog, Planned, InProgress, Completed, Cancelled }
     AgentRole { Ceo, Cto, Cmo, Cfo, Security, Engineer, Designer, Pm, Qa, Devops, Researcher, General }
     AgentStatus { Idle, Running, Paused, Error, PendingApproval, Terminated }
+    /// Why an agent is given no work.
+    HoldKind {
+        /// Its CLI has not been checked with these settings yet.
+        Unchecked,
+        /// Its CLI is missing, too old or signed out.
+        Unusable,
+        QuotaSpent,
+        OutOfCredit,
+        Authentication,
+    }
     /// How much a run's prompt holds.
     ContextMode {
         /// The issue, its goals, and the comments that are new to the agent.
@@ -92,6 +102,15 @@ names! {
     /// What spend is totalled by.
     Dimension { Company, Agent, Project, Goal, Issue, BillingCode, Model }
     BudgetScope { Company, Agent, Project }
+    /// What a budget counts.
+    BudgetMetric {
+        /// Money, whether billed, estimated or unpriced.
+        BilledCents,
+        /// Input, cached and output tokens together.
+        Tokens,
+        /// Runs that have started.
+        Runs,
+    }
     BudgetWindow { CalendarDayUtc, CalendarWeekUtc, CalendarMonthUtc, Rolling, Lifetime }
     BudgetStatus { Ok, Warning, HardStop }
     Threshold { Soft, Hard }
@@ -174,6 +193,9 @@ names! {
         AgentKeyCreated = "agent.key_created",
         AgentKeyRevoked = "agent.key_revoked",
         AgentBudgetUpdated = "agent.budget_updated",
+        AgentHeld = "agent.held",
+        AgentReleased = "agent.released",
+        AgentConversationRetired = "agent.conversation_retired",
         AgentConversationsReset = "agent.conversations_reset",
         HeartbeatInvoked = "heartbeat.invoked",
         HeartbeatMerged = "heartbeat.merged",
@@ -187,6 +209,7 @@ names! {
         IssueReleased = "issue.released",
         IssueLockFreed = "issue.lock_freed",
         IssueForceReleased = "issue.admin_force_release",
+        IssueEscalated = "issue.escalated",
         IssueHeld = "issue.held",
         IssueMentioned = "issue.mentioned",
         IssueSubscriptionChanged = "issue.subscription_changed",
@@ -262,6 +285,12 @@ impl IssueStatus {
 
     pub fn is_open(self) -> bool {
         Self::OPEN.contains(&self)
+    }
+}
+
+impl HoldKind {
+    pub fn is_of_account(self) -> bool {
+        !matches!(self, Self::Unchecked | Self::Unusable)
     }
 }
 

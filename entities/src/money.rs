@@ -70,9 +70,11 @@ pub mod policy {
         pub company_id: CompanyId,
         pub scope_type: BudgetScope,
         pub scope_id: uuid::Uuid,
+        pub metric: BudgetMetric,
         pub window_kind: BudgetWindow,
         /// The length of a rolling window.
         pub window_hours: Option<i64>,
+        /// In millionths of a dollar, a token or a run.
         pub amount_micros: i64,
         pub warn_percent: i64,
         pub hard_stop_enabled: bool,
@@ -99,9 +101,8 @@ pub mod incident {
         pub scope_type: BudgetScope,
         pub scope_id: uuid::Uuid,
         pub threshold_type: Threshold,
-        /// In cents.
+        /// In the budget's cents, tokens or runs.
         pub amount_limit: i64,
-        /// In cents.
         pub amount_observed: i64,
         pub status: IncidentStatus,
         pub approval_id: Option<ApprovalId>,

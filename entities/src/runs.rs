@@ -35,6 +35,7 @@ pub enum WakeReason {
     ApprovalRevisionRequested,
     ApprovalCancelled,
     ApprovalCommented,
+    ReportFailed,
     HeartbeatTimer,
     RoutineFired,
     OnDemand,
@@ -96,6 +97,11 @@ pub mod run {
         pub causes: Stored<Vec<Cause>>,
         /// How many runs in a row failed before this one.
         pub failed_attempts: i64,
+        /// How many of the last of those failed as soon as they started.
+        #[serde(skip)]
+        pub quick_failures: i64,
+        /// Whether it runs on the agent's fallback.
+        pub on_fallback: bool,
         pub retry_of_run_id: Option<RunId>,
         pub not_before: Option<Timestamp>,
         #[serde(skip)]

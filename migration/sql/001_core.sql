@@ -100,6 +100,11 @@ CREATE TABLE agents (
     adapter_type text NOT NULL,
     adapter_config text NOT NULL,
     sealed_config bytea NOT NULL,
+    fallback text,
+    sealed_fallback bytea,
+    holds text NOT NULL DEFAULT '[]',
+    held_until bigint,
+    next_check_at bigint,
     runtime_config text NOT NULL,
     permissions text NOT NULL,
     private_to_user_ids text NOT NULL,
@@ -119,6 +124,9 @@ CREATE TABLE agents (
 CREATE INDEX agents_by_key ON agents (company_id, url_key);
 CREATE INDEX agents_by_status ON agents (company_id, status);
 CREATE INDEX agents_by_timer ON agents (next_timer_at) WHERE next_timer_at IS NOT NULL;
+
+CREATE INDEX agents_by_hold_end ON agents (held_until) WHERE held_until IS NOT NULL;
+CREATE INDEX agents_by_next_check ON agents (next_check_at) WHERE next_check_at IS NOT NULL;
 
 CREATE TABLE conversations (
     company_id uuid NOT NULL REFERENCES companies ON DELETE CASCADE,
@@ -279,6 +287,8 @@ CREATE TABLE runs (
     trigger_detail text,
     causes text NOT NULL,
     failed_attempts bigint NOT NULL,
+    quick_failures bigint NOT NULL DEFAULT 0,
+    on_fallback boolean NOT NULL DEFAULT FALSE,
     retry_of_run_id uuid,
     not_before bigint,
     fresh_conversation boolean NOT NULL,
@@ -297,6 +307,7 @@ CREATE TABLE runs (
 CREATE INDEX runs_by_company ON runs (company_id, id);
 CREATE INDEX runs_by_agent ON runs (company_id, agent_id, id);
 CREATE INDEX runs_by_issue ON runs (company_id, issue_id, id) WHERE issue_id IS NOT NULL;
+CREATE INDEX runs_by_start ON runs (company_id, started_at, agent_id, issue_id) WHERE started_at IS NOT NULL;
 CREATE INDEX runs_unfinished ON runs (phase, company_id, agent_id, issue_id) WHERE phase IS NOT NULL;
 CREATE INDEX runs_unfinished_by_issue ON runs (issue_id) WHERE phase IS NOT NULL;
 CREATE UNIQUE INDEX runs_by_token ON runs (token_hash) WHERE token_hash IS NOT NULL;
@@ -355,6 +366,7 @@ CREATE TABLE budget_policies (
     company_id uuid NOT NULL REFERENCES companies ON DELETE CASCADE,
     scope_type text NOT NULL,
     scope_id uuid NOT NULL,
+    metric text NOT NULL,
     window_kind text NOT NULL,
     window_hours bigint,
     amount_micros bigint NOT NULL,
@@ -363,7 +375,7 @@ CREATE TABLE budget_policies (
     status text NOT NULL,
     created_at bigint NOT NULL,
     updated_at bigint NOT NULL,
-    UNIQUE (company_id, scope_id, window_kind)
+    UNIQUE (company_id, scope_id, window_kind, metric)
 );
 CREATE INDEX budget_policies_by_status ON budget_policies (status, company_id);
 

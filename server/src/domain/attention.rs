@@ -4,7 +4,6 @@ use sea_orm::sea_query::Expr;
 
 use super::{
     agents, approvals, budgets,
-    costs::dollars,
     issues::{self, blockers, listing, waiting::Surroundings},
     packages::starting,
     prelude::*,
@@ -22,6 +21,8 @@ const HAS_NO_RUN: &str = "NOT EXISTS (SELECT 1 FROM runs WHERE runs.issue_id = i
 #[strum(serialize_all = "snake_case")]
 pub enum AttentionKind {
     BudgetStop,
+    AccountHeld,
+    RuntimeUnusable,
     Approval,
     Question,
     IssueOnHold,
@@ -89,6 +90,8 @@ impl AttentionItem {
     ) -> Self {
         let next_action = match kind {
             AttentionKind::BudgetStop => "Raise the budget, or leave the work stopped.",
+            AttentionKind::AccountHeld => "Mend the account and release the agents, or give them another key.",
+            AttentionKind::RuntimeUnusable => "Install, update or sign in to the CLI. The work then goes on by itself.",
             AttentionKind::Approval => "Approve it, reject it, or ask for a revision.",
             AttentionKind::Question => "Answer it, or dismiss it.",
             AttentionKind::IssueOnHold => "Mend the cause and comment to go on, or reassign or cancel the issue.",
@@ -109,6 +112,7 @@ impl AttentionItem {
 
 pub async fn list(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {
     let mut items = budget_items(db, company).await?;
+    items.extend(hold_items(db, company).await?);
     items.extend(destination_items(db, company).await?);
     items.extend(approval_items(db, company).await?);
     items.extend(question_items(db, company).await?);
@@ -131,11 +135,7 @@ async fn budget_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>>
             Threshold::Soft if policy.paused => continue,
             Threshold::Soft => (AttentionKind::BudgetWarning, "is close to its budget"),
         };
-        let cause = format!(
-            "It has spent {} of {}.",
-            dollars(policy.observed_amount * MICROS_PER_CENT),
-            dollars(policy.record.amount_micros)
-        );
+        let cause = format!("It has spent {} of {}.", policy.observed_text, policy.amount_text);
         let about = Concerned {
             incident_id: Some(incident.id),
             approval_id: incident.approval_id,
@@ -152,6 +152,30 @@ async fn budget_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>>
         ));
     }
     Ok(items)
+}
+
+/// One for each cause, however many agents it holds.
+async fn hold_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {
+    let held = db.all(agents::holds::held(company).order_by_asc(agent::Column::Id)).await?;
+    let mut holds: Vec<(&AgentHold, &agent::Model)> =
+        held.iter().flat_map(|agent| agents::holds::faults(agent).map(move |hold| (hold, agent))).collect();
+    holds.sort_by(|(one, _), (other, _)| one.key.cmp(&other.key));
+    let item = |sharing: &[(&AgentHold, &agent::Model)]| {
+        let (hold, agent) = sharing[0];
+        let mut who = if hold.on_fallback { format!("{}'s fallback", agent.name) } else { agent.name.clone() };
+        match sharing.iter().filter(|(other, its)| its.id != agent.id && !other.on_fallback).count() {
+            0 => {}
+            more => who += &format!(" and {more} more"),
+        }
+        let (kind, title) = match hold.kind.is_of_account() {
+            true => (AttentionKind::AccountHeld, format!("The provider account of {who} is on hold")),
+            false => (AttentionKind::RuntimeUnusable, format!("The CLI of {who} cannot be used")),
+        };
+        let end = hold.until.map(|time| format!(" The hold ends by itself at {time}.")).unwrap_or_default();
+        let about = Concerned { agent_id: Some(agent.id), ..Concerned::default() };
+        AttentionItem::new(kind, &hold.key, title, format!("{}{end}", hold.reason), hold.since, about)
+    };
+    Ok(holds.chunk_by(|(one, _), (other, _)| one.key == other.key).map(item).collect())
 }
 
 async fn destination_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {
@@ -342,13 +366,16 @@ async fn agent_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> 
                 format!("{} is paused and has work", agent.name),
                 format!("Runs that wait for it: {waiting}."),
             ),
-            AgentStatus::Error if waiting == 0 => {
+            AgentStatus::Error if waiting == 0 && agents::holds::choose(&agent, false).is_ok() => {
                 let failed = runs::of(company)
                     .filter(own)
                     .filter(run::Column::Status.is_in([RunStatus::Failed, RunStatus::TimedOut]));
                 let Some(run) = db.one(failed.order_by_desc(run::Column::Id)).await? else { continue };
                 let issue = db.get_many::<issue::Model>(company, Vec::from_iter(run.issue_id)).await?.pop();
-                if issue.is_some_and(|issue| issue.hold_reason.is_some()) {
+                // Its manager has the issue, or the issue is listed itself.
+                if let Some(issue) = issue
+                    && (issue.hold_reason.is_some() || db.exists(runs::unfinished_on(&issue)).await?)
+                {
                     continue;
                 }
                 about.run_id = Some(run.id);

@@ -2,7 +2,7 @@
 
 use holdco_entities::secret::{Column, Entity, Model};
 
-use super::prelude::*;
+use super::{agents::accounts, prelude::*};
 use crate::store::fold;
 
 const PROVIDER: &str = "local_encrypted";
@@ -111,6 +111,7 @@ pub async fn rotate(tx: &mut Tx, id: SecretId, value: SecretValue) -> Result<Mod
     let mut after = Model { latest_version: before.latest_version + 1, status, ..before.clone() };
     tx.change(Action::SecretRotated, &before, &mut after).await?;
     store_latest(tx, &after, &value).await?;
+    accounts::follow_rotation(tx).await?;
     Ok(after)
 }
 

@@ -11,7 +11,10 @@ use super::{log_failure, persist, toolbox, transcript};
 use crate::{
     app::App,
     data_dir::remove_folder,
-    domain::runs::{self, Report, briefing, starting::Started},
+    domain::{
+        agents::detection,
+        runs::{self, Report, Suspects, briefing, starting::Started},
+    },
     error::{Error, ErrorKind, Result},
 };
 
@@ -83,13 +86,18 @@ async fn execute(
         home_dir: home,
         scratch_dir: scratch.to_owned(),
         supervisor: app.supervisor.clone(),
-        stop,
+        stop: stop.clone(),
     };
     let (output, messages) = Output::new(briefing.sensitive);
     // The output is dropped with this future, which ends the transcript.
     let invoking = async move { runtime.adapter.invoke(&invocation, &output).await };
     let (outcome, report) = tokio::join!(invoking, transcript::record(app, &run, runtime.kind, log, messages));
-    Ok(Report { outcome, ..report })
+    let mut suspects = Suspects { account: Some(briefing.account), cli_fault: None };
+    if let Some(failure) = &outcome.failure {
+        let diagnosis = stop.run_until_cancelled(detection::diagnose(app.db(), &run, runtime.kind, failure.kind)).await;
+        suspects.cli_fault = diagnosis.and_then(|found| found.ok()).flatten();
+    }
+    Ok(Report { outcome, suspects, ..report })
 }
 
 async fn create(folder: &Path) -> Result<()> {

@@ -3,6 +3,7 @@
 mod dispatcher;
 mod driver;
 mod notifier;
+mod prober;
 mod sweeper;
 mod toolbox;
 mod transcript;
@@ -71,6 +72,7 @@ impl Heartbeat {
         log_failure("stop the scheduler", self.scheduler.shutdown().await);
         log_failure("stop the dispatcher", self.dispatcher.await);
         self.sweeper.notifier.stopped().await;
+        self.sweeper.prober.stopped().await;
     }
 }
 

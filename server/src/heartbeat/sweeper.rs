@@ -7,11 +7,11 @@ use holdco_entities::{CompanyId, activity_head, run};
 use sea_orm::{EntityTrait, QuerySelect};
 use tokio::sync::Mutex;
 
-use super::{log_failure, notifier::Notifier};
+use super::{log_failure, notifier::Notifier, prober::Prober};
 use crate::{
     app::App,
     domain::{
-        budgets, idempotency,
+        agents, budgets, idempotency,
         issues::holds,
         routines::slots,
         runs::{starting, timers},
@@ -24,11 +24,12 @@ pub struct Sweeper {
     app: Arc<App>,
     sweeping: Mutex<()>,
     pub notifier: Notifier,
+    pub prober: Prober,
 }
 
 impl Sweeper {
     pub fn new(app: Arc<App>) -> Self {
-        Self { notifier: Notifier::new(app.clone()), app, sweeping: Mutex::new(()) }
+        Self { notifier: Notifier::new(app.clone()), prober: Prober::new(app.clone()), app, sweeping: Mutex::new(()) }
     }
 
     pub async fn sweep_unless_busy(&self) {
@@ -51,6 +52,9 @@ impl Sweeper {
                 self.write(issue.company_id, async move |tx| holds::wake_if_due(tx, issue.id).await).await;
             }
         }
+        for agent in db.all(agents::holds::due(db.now())).await? {
+            self.write(agent.company_id, async move |tx| agents::holds::release_if_due(tx, agent.id).await).await;
+        }
         for agent in db.all(timers::due(db.now())).await? {
             self.write(agent.company_id, async move |tx| timers::tick(tx, agent.id).await).await;
         }
@@ -60,6 +64,7 @@ impl Sweeper {
         for company in db.column(starting::pending().distinct(), run::Column::CompanyId).await? {
             self.app.store.signal(Signal::Dispatch(company));
         }
+        self.prober.sweep().await?;
         self.notifier.sweep().await
     }
 

@@ -163,3 +163,47 @@ async fn a_live_run_cannot_take_up_or_go_on_with_the_work_of_a_stopped_project(a
     run.post(format!("{acme}/cost-events"), acme.cost(&ann, 1)).await;
     assert_has(&acme.get(&run).await, json!({ "status": "cancelled", "errorCode": "budget_exceeded" }));
 }
+
+#[apply(on_both_databases)]
+async fn k04_a_budget_in_tokens_stops_an_agent_whose_model_costs_next_to_nothing(acme: Company) {
+    let ann = acme.puppet_with("Ann", json!({ "budgetMonthlyCents": 500 })).await;
+    acme.shell().ok("holdco budget set --tokens 1000 --agent Ann").await;
+    acme.assign(&ann).await;
+    let run = ann.next_run().await;
+    let used = json!({ "costMicros": 1, "inputTokens": 400, "cachedInputTokens": 500, "outputTokens": 101 });
+    acme.spend(&ann, 0, used).await;
+
+    assert_has(&run.ended().await, json!({ "errorCode": "budget_exceeded" }));
+    assert_has(&acme.get(&ann).await, json!({ "status": "paused", "budgetMonthlyCents": 500 }));
+    assert_has(&acme.read("attention").await, json!([{ "cause": "It has spent 1001 tokens of 1000 tokens." }]));
+    let approval = Record::new("approvals", acme.read("approvals").await[0].take());
+    acme.try_post(format!("{approval}/approve"), json!({ "amount": 1001 })).await.expect(422);
+    acme.act(&approval, "approve").await;
+    ann.next_run().await.finish().await;
+    assert_shows(&acme.shell().ok("holdco budget list").await, &["1501 tokens", "$5.00"]);
+}
+
+#[apply(on_both_databases)]
+async fn k04_a_budget_in_runs_lets_exactly_that_many_finish_each_period(acme: Company) {
+    let project = acme.create("projects", json!({ "name": "Site" })).await;
+    let many = json!({ "status": "paused", "runtimeConfig": { "heartbeat": { "maxConcurrentRuns": 9 } } });
+    let ann = acme.puppet_with("Ann", many).await;
+    for (scope, id) in [("agent", &ann.id), ("project", &project.id), ("company", &acme.id)] {
+        acme.world.advance(acme.world.time_until(acme.world.next_midnight() + HOUR)).await;
+        acme.act(&ann, "pause").await;
+        let daily = json!({ "metric": "runs", "amount": 2, "windowKind": "calendar_day_utc" });
+        let policy = set_budget(&acme, scope, id, daily).await;
+        for _ in 0..3 {
+            acme.issue(json!({ "assigneeAgentId": ann.id, "projectId": project.id })).await;
+        }
+        acme.act(&ann, "resume").await;
+        for _ in 0..2 {
+            assert_has(&ann.next_run().await.finish().await, json!({ "status": "succeeded" }));
+        }
+        assert_has(&acme.read("live-runs").await, json!([{ "waitingFor": { "kind": "budget" } }]));
+
+        acme.world.advance(DAY).await;
+        ann.next_run().await.finish().await;
+        acme.delete(format!("{acme}/budgets/policies/{}", text(&policy["id"]))).await;
+    }
+}

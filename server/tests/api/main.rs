@@ -21,6 +21,7 @@ mod cli;
 mod cli_connections;
 mod costs;
 mod demo;
+mod failures;
 mod handover;
 mod idempotency;
 mod inbox;

@@ -6,7 +6,10 @@ use crate::harness::*;
 
 #[apply(on_both_databases)]
 async fn a_failing_run_is_retried_ever_more_slowly_and_then_a_person_is_asked_once(acme: Company) {
-    let ann = acme.script("Ann", "echo 'Out of paint' >&2; exit 1", json!({})).await;
+    let provider = receivers::Receiver::up();
+    provider.answer("503 Service Unavailable");
+    let webhook = json!({ "name": "Ann", "adapterType": "http", "adapterConfig": { "url": provider.url } });
+    let ann = acme.create("agents", webhook).await;
     let issue = acme.assign(&ann).await;
     let mut statuses = vec!["queued"];
     for seconds in [15, 60, 300] {
@@ -17,7 +20,7 @@ async fn a_failing_run_is_retried_ever_more_slowly_and_then_a_person_is_asked_on
         acme.world.advance(std::time::Duration::from_secs(seconds)).await;
     }
     let runs = acme.until_runs(&ann, &["failed"; 4]).await;
-    assert_mentions(&runs[3]["error"], "Out of paint");
+    assert_mentions(&runs[3]["error"], "503");
     assert_mentions(&runs[3]["error"], "will not be retried");
 
     acme.world.advance(DAY).await;
@@ -30,10 +33,8 @@ async fn a_failing_run_is_retried_ever_more_slowly_and_then_a_person_is_asked_on
 async fn only_a_persons_comment_cuts_a_backoff_short(acme: Company) {
     let (ann, bob) = (acme.puppet("Ann").await, acme.agent("Bob").await);
     let issue = acme.assign(&ann).await;
-    for _ in 0..2 {
-        ann.next_run().await.exit(1).await;
-        acme.world.advance(MINUTE).await;
-    }
+    ann.next_run().await.exit(1).await;
+    acme.world.advance(MINUTE).await;
     ann.next_run().await.exit(1).await;
     acme.key(&bob).await.comment(&issue, "Hurry.").await;
     assert_has(&acme.get(&issue).await, json!({ "waitingFor": { "kind": "backoff" } }));

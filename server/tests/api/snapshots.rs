@@ -308,3 +308,15 @@ async fn the_command_line_exports_and_imports(acme: Company) {
     shell.fails("holdco snapshot export acme.tar.gz", 1, "exists").await;
     assert_shows(&shell.ok("holdco snapshot import acme.tar.gz").await, &["ACMA", "resume"]);
 }
+
+#[apply(on_both_databases)]
+async fn a_fallback_arrives_without_its_hidden_values(acme: Company) {
+    let fallback = json!({ "adapterConfig": { "args": ["-c", "exit 0"], "env": { "PIN": "the-hidden-pin" } } });
+    acme.script("Ann", "exit 0", json!({ "fallback": fallback })).await;
+    let archive = export(&acme).await;
+    assert!(!String::from_utf8_lossy(&gunzip(&archive)).contains("the-hidden-pin"));
+
+    let (copy, report) = import(&acme.world, archive).await;
+    assert_mentions(&report, "in the fallback of the agent Ann");
+    assert_has(&copy.read("agents").await[0]["fallback"]["adapterConfig"], json!({ "args": ["-c", "exit 0"] }));
+}

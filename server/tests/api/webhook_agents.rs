@@ -110,7 +110,7 @@ async fn a_failure_is_retried_unless_only_a_person_can_mend_it(acme: Company) {
     for (status, reply, code, then) in [
         (200, json!({ "status": "failed", "error": "No." }), "adapter_failed", "backoff"),
         (503, json!({}), "provider_error", "backoff"),
-        (401, json!({}), "authentication", "hold"),
+        (401, json!({}), "authentication", "account"),
         (202, json!({ "status": "running" }), "timeout", "backoff"),
     ] {
         let hook = Webhook::answering(&acme, status, reply, json!({ "timeoutSec": u8::from(status == 202) })).await;

@@ -1,6 +1,6 @@
 import type { Policy } from "@/api/types";
 import type { Tone } from "@/components/badge";
-import { DAY_MS, formatDay } from "@/lib/format";
+import { DAY_MS, formatCents, formatDay, plural, toCents, toDollarText } from "@/lib/format";
 
 export const WINDOWS: Record<Policy["windowKind"], string> = {
   calendar_day_utc: "a day",
@@ -9,6 +9,19 @@ export const WINDOWS: Record<Policy["windowKind"], string> = {
   rolling: "in a rolling window",
   lifetime: "in all",
 };
+
+export type Metric = Policy["metric"];
+
+export const METRICS: Record<Metric, string> = { billed_cents: "Money", tokens: "Tokens", runs: "Runs" };
+
+/** A budget's amounts are cents, tokens or runs. Money is typed in dollars. */
+export function unitOf(metric: unknown) {
+  if (metric !== "tokens" && metric !== "runs") {
+    return { sign: "$", step: "0.01", format: formatCents, toText: toDollarText, fromText: toCents };
+  }
+  const format = (count: number) => plural(count, metric.slice(0, -1));
+  return { sign: metric, step: "1", format, toText: (count: number) => String(count || ""), fromText: Number };
+}
 
 export function describeWindow({ windowKind, windowHours }: Pick<Policy, "windowKind" | "windowHours">) {
   return windowHours ? `in any ${windowHours} hours` : WINDOWS[windowKind];

@@ -39,6 +39,7 @@ export const WAKE_REASONS: Record<WakeReason, string> = {
   approval_revision_requested: "The board asked for a revision",
   approval_cancelled: "A request was cancelled",
   approval_commented: "Someone commented on a request",
+  report_failed: "An agent that reports to it failed",
   heartbeat_timer: "The timer ticked",
   routine_fired: "A routine fired",
   on_demand: "Started on demand",

@@ -50,6 +50,7 @@ pub const TOOLS: &[Tool] = &[
     board("wake_agent"),
     board("pause_agent"),
     board("resume_agent"),
+    board("release_agent"),
     board("list_goals"),
     board("create_goal"),
     board("list_projects"),

@@ -2,7 +2,7 @@
 
 use holdco_entities::agent::Model;
 
-use super::{AgentFields, config, load, profile, show};
+use super::{AgentFields, config, fallback, load, profile, show};
 use crate::domain::{approvals, prelude::*, skills};
 
 pub struct Hire {
@@ -49,6 +49,7 @@ fn may_hire_unasked(db: &Db, requester: &Model, hire: &Model) -> Result<bool> {
         && hire.skills.iter().all(|name| requester.skills.contains(name) || skills::DEFAULT.contains(&name.as_str()))
         && (hire.prompt_template.is_none() || hire.prompt_template == requester.prompt_template)
         && (hire.working_hours.is_none() || hire.working_hours == requester.working_hours)
+        && hire.fallback.is_none()
         && hire.adapter_type == requester.adapter_type
         && config(db, hire)? == config(db, requester)?)
 }
@@ -88,6 +89,7 @@ async fn describe(db: &Db, agent: &Model) -> Result<Object> {
         "promptTemplate": agent.prompt_template,
         "adapterType": agent.adapter_type,
         "adapterConfig": config(db, agent)?,
+        "fallback": fallback::revealed(db, agent)?,
         "runtimeConfig": agent.runtime_config,
         "permissions": agent.permissions,
         "privateToUserIds": agent.private_to_user_ids,

@@ -42,6 +42,9 @@ pub async fn terminate(tx: &mut Tx, id: AgentId) -> Result<Model> {
         pause_reason: None,
         paused_at: None,
         next_timer_at: None,
+        holds: Stored::default(),
+        held_until: None,
+        next_check_at: None,
         ..before.clone()
     };
     tx.change(Action::AgentTerminated, &before, &mut after).await?;
@@ -66,6 +69,8 @@ pub async fn delete(tx: &mut Tx, id: AgentId) -> Result<()> {
         deleted_at: Some(tx.now),
         adapter_config: Stored::default(),
         sealed_config: tx.vault().seal(&Object::new())?,
+        fallback: None,
+        sealed_fallback: None,
         ..before.clone()
     };
     tx.save(&before, &after).await?;

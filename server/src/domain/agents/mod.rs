@@ -1,5 +1,9 @@
 //! Agents: who they are, who they report to, and whether they may work.
 
+pub mod accounts;
+pub mod detection;
+pub mod fallback;
+pub mod holds;
 pub mod privacy;
 
 mod hiring;
@@ -89,7 +93,7 @@ pub async fn show_all(db: &Db, reader: Actor, company: CompanyId, records: Vec<M
     let months = budgets::this_month(db, company, BudgetScope::Agent, &ids).await?;
     let show = |(mut record, month): (Model, budgets::Month)| {
         if reader.agent_id().is_some_and(|reader| reader != record.id) {
-            record.adapter_config = Stored::default();
+            (record.adapter_config, record.fallback) = (Stored::default(), None);
         }
         Agent { record, budget_monthly_cents: month.budget_cents, spent_monthly_cents: month.spent_cents }
     };

@@ -3,7 +3,10 @@
 use holdco_entities::agent::{Column, Model};
 use serde::de::DeserializeOwned;
 
-use super::{lifecycle, load, of, privacy, require, require_employed};
+use super::{
+    fallback::{self, FallbackFields},
+    holds, lifecycle, load, of, privacy, require, require_employed,
+};
 use crate::domain::{
     bindings, budgets, cycles,
     prelude::*,
@@ -37,6 +40,8 @@ pub struct AgentFields {
     pub adapter_config: Option<Object>,
     /// Replaces `adapterConfig` in place of merging.
     pub replace_adapter_config: Option<bool>,
+    /// Another model or adapter, for when its own fails or is held. It is replaced whole.
+    pub fallback: Option<Option<FallbackFields>>,
     #[schema(value_type = Option<RuntimeConfig>)]
     pub runtime_config: Option<Object>,
     #[schema(value_type = Option<Permissions>)]
@@ -89,6 +94,11 @@ pub(super) async fn insert(tx: &mut Tx, fields: AgentFields, status: AgentStatus
         adapter_type: "process".to_owned(),
         adapter_config: Stored::default(),
         sealed_config: tx.vault().seal(&Object::new())?,
+        fallback: None,
+        sealed_fallback: None,
+        holds: Stored::default(),
+        held_until: None,
+        next_check_at: None,
         runtime_config: Stored::default(),
         permissions: Stored(Permissions { can_create_agents: fields.role == Some(AgentRole::Ceo) }),
         private_to_user_ids: Stored::default(),
@@ -105,6 +115,7 @@ pub(super) async fn insert(tx: &mut Tx, fields: AgentFields, status: AgentStatus
         updated_at: tx.now,
     };
     fill(tx, &mut agent, fields).await?;
+    holds::follow_settings(tx, &mut agent).await?;
     tx.create(action, &agent).await?;
     if let Some(amount) = budget {
         budgets::set_monthly(tx, BudgetScope::Agent, agent.id.0, amount).await?;
@@ -126,7 +137,16 @@ pub async fn update(tx: &mut Tx, id: AgentId, fields: AgentFields) -> Result<Mod
         require_own_description(tx.actor, &before, &after, budget.is_some() || status.is_some())?;
     }
 
+    if !fallback::runs_alike(&before, &after) {
+        holds::follow_settings(tx, &mut after).await?;
+        tx.dispatch();
+    }
+
     tx.change(Action::AgentUpdated, &before, &mut after).await?;
+    if after.fallback == before.fallback && after.sealed_fallback != before.sealed_fallback {
+        let changes = json!({ "fallback": { "from": "hidden", "to": "changed" } });
+        tx.record(Action::AgentUpdated, &after, json!({ "changes": changes }))?;
+    }
     cycles::refuse_in_tree::<Model>(tx, "reportsTo", id, |agent| agent.reports_to, |agent| &agent.name).await?;
     if after.runtime_config != before.runtime_config {
         wakes::drop_stale_ticks(tx, &after).await?;
@@ -206,6 +226,9 @@ async fn fill(tx: &Tx, agent: &mut Model, fields: AgentFields) -> Result<()> {
         let replace = fields.replace_adapter_config == Some(true) && fields.adapter_config.is_some();
         set_adapter(tx, agent, fields.adapter_type, fields.adapter_config.unwrap_or_default(), replace).await?;
     }
+    if let Some(given) = fields.fallback {
+        fallback::replace(tx, agent, given).await?;
+    }
     Ok(())
 }
 
@@ -229,10 +252,6 @@ fn set_runtime_config(agent: &mut Model, config: Stored<RuntimeConfig>, now: Tim
 
 async fn set_adapter(tx: &Tx, agent: &mut Model, kind: Option<Name>, given: Object, replace: bool) -> Result<()> {
     let kind = kind.map_or_else(|| agent.adapter_type.clone(), Into::into);
-    let runtime = holdco_adapters::runtime(&kind).ok_or_else(|| {
-        let known: Vec<_> = holdco_adapters::runtimes().iter().map(|runtime| runtime.kind).collect();
-        Error::broken_rule("unknown_adapter", format!("adapterType `{kind}` is none of {}.", known.join(", ")))
-    })?;
     let old = config(tx, agent)?;
     let mut new = old.clone();
     // Another adapter has other settings, but the variables still mean the same.
@@ -241,17 +260,27 @@ async fn set_adapter(tx: &Tx, agent: &mut Model, kind: Option<Name>, given: Obje
     if new == old && kind == agent.adapter_type {
         return Ok(());
     }
-    let invalid =
-        |error: holdco_adapters::ConfigError| Error::invalid(&format!("adapterConfig.{}", error.field), error.message);
-    runtime.validate(&Value::Object(new.clone())).map_err(invalid)?;
-    bindings::require_whole("adapterConfig", &new)?;
-    for key in bindings::CONFIG_KEYS {
-        if let Some(Value::Object(values)) = new.get(key) {
-            bindings::check(tx, &format!("adapterConfig.{key}"), values).await?;
-        }
-    }
+    check_adapter(tx, "", &kind, &new).await?;
     agent.adapter_type = kind;
     agent.adapter_config = Stored(bindings::hide_in_config(&new));
     agent.sealed_config = tx.vault().seal(&new)?;
+    Ok(())
+}
+
+/// `parent` leads the name of a field that is at fault.
+pub(super) async fn check_adapter(tx: &Tx, parent: &str, kind: &str, config: &Object) -> Result<()> {
+    let runtime = holdco_adapters::runtime(kind).ok_or_else(|| {
+        let known: Vec<_> = holdco_adapters::runtimes().iter().map(|runtime| runtime.kind).collect();
+        Error::broken_rule("unknown_adapter", format!("{parent}adapterType `{kind}` is none of {}.", known.join(", ")))
+    })?;
+    runtime
+        .validate(&Value::Object(config.clone()))
+        .map_err(|error| Error::invalid(&format!("{parent}adapterConfig.{}", error.field), error.message))?;
+    bindings::require_whole(&format!("{parent}adapterConfig"), config)?;
+    for key in bindings::CONFIG_KEYS {
+        if let Some(Value::Object(values)) = config.get(key) {
+            bindings::check(tx, &format!("{parent}adapterConfig.{key}"), values).await?;
+        }
+    }
     Ok(())
 }

@@ -2,14 +2,16 @@
 
 use holdco_entities::{
     BudgetStatus::{HardStop, Warning},
-    policy::Model,
+    policy::{Column, Model},
 };
+use uuid::Uuid;
 
 use super::incidents;
 use crate::domain::{agents, companies, prelude::*, projects};
 
 pub async fn check_after(tx: &mut Tx, event: &cost_event::Model) -> Result<()> {
-    for policy in tx.all(super::applying_to(event.company_id, event.agent_id, event.project_id)).await? {
+    let applying = super::applying_to(event.company_id, event.agent_id, event.project_id);
+    for policy in tx.all(applying.filter(Column::Metric.ne(BudgetMetric::Runs))).await? {
         check(tx, &policy).await?;
         // An issue with a live run can be moved into a project that was stopped before.
         if policy.status == HardStop
@@ -20,6 +22,17 @@ pub async fn check_after(tx: &mut Tx, event: &cost_event::Model) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Counts a run that has just started. Returns the scopes that may start no other.
+pub async fn check_after_start(tx: &mut Tx, agent: AgentId, project: Option<ProjectId>) -> Result<Vec<Uuid>> {
+    let in_runs = super::applying_to(tx.company_id, agent, project).filter(Column::Metric.eq(BudgetMetric::Runs));
+    let mut spent = Vec::new();
+    for policy in tx.all(in_runs).await? {
+        check(tx, &policy).await?;
+        spent.extend((tx.load::<Model>(policy.id).await?.status == HardStop).then_some(policy.scope_id));
+    }
+    Ok(spent)
 }
 
 pub async fn is_out_of_date(db: &Db, policy: &Model) -> Result<bool> {
@@ -68,6 +81,8 @@ fn status_at(policy: &Model, spent: i64) -> BudgetStatus {
 /// What the board has paused stays the board's to resume.
 async fn stop(tx: &mut Tx, policy: &Model) -> Result<()> {
     match policy.scope_type {
+        // The runs that it allowed may finish, and admission starts no more.
+        _ if policy.metric == BudgetMetric::Runs => Ok(()),
         BudgetScope::Company => companies::pause(tx, PauseReason::Budget).await,
         BudgetScope::Project => projects::set_stopped(tx, ProjectId(policy.scope_id), true).await,
         BudgetScope::Agent => {

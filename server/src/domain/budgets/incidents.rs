@@ -2,17 +2,16 @@
 
 use holdco_entities::incident::{Column, Entity, Model};
 
-use super::policies;
+use super::{metrics, policies};
 use crate::domain::{
     approvals::{self, Decision, Verdict},
-    costs::{cents, dollars},
     prelude::*,
 };
 
 #[apply(input)]
 pub struct Resolution {
     pub action: ResolutionAction,
-    /// The new limit in cents, for `raise_budget_and_resume`. It must exceed the spend.
+    /// The new limit in the budget's cents, tokens or runs, for `raise_budget_and_resume`. It must exceed the spend.
     pub amount: Option<BudgetCents>,
     pub decision_note: Option<Note>,
 }
@@ -52,11 +51,13 @@ pub async fn resolve(tx: &mut Tx, id: IncidentId, resolution: Resolution) -> Res
 /// Sets a limit that leaves room to work.
 pub async fn raise(tx: &mut Tx, policy: &policy::Model, amount: BudgetCents) -> Result<()> {
     let spent = super::spent(tx, policy).await?;
-    if amount.0 * MICROS_PER_CENT <= spent {
-        let problem = format!("amount must be more than the {} that is spent already.", dollars(spent));
+    let amount_micros = metrics::to_micros(policy.metric, amount.0);
+    if amount_micros <= spent {
+        let spent = metrics::in_words(policy.metric, spent);
+        let problem = format!("amount must be more than the {spent} that is spent already.");
         return Err(Error::broken_rule("amount_too_low", problem));
     }
-    let raised = policy::Model { amount_micros: amount.0 * MICROS_PER_CENT, ..policy.clone() };
+    let raised = policy::Model { amount_micros, ..policy.clone() };
     policies::store(tx, Some(policy), raised).await.map(drop)
 }
 
@@ -74,8 +75,8 @@ pub(super) async fn open(tx: &mut Tx, policy: &policy::Model, threshold: Thresho
         scope_type: policy.scope_type,
         scope_id: policy.scope_id,
         threshold_type: threshold,
-        amount_limit: cents(policy.amount_micros),
-        amount_observed: cents(spent),
+        amount_limit: metrics::to_amount(policy.metric, policy.amount_micros),
+        amount_observed: metrics::to_amount(policy.metric, spent),
         status: IncidentStatus::Open,
         approval_id: None,
         resolved_at: None,
@@ -89,6 +90,7 @@ pub(super) async fn open(tx: &mut Tx, policy: &policy::Model, threshold: Thresho
             "scopeType": policy.scope_type,
             "scopeId": policy.scope_id,
             "scopeName": policies::scope_name(tx, policy).await?,
+            "metric": policy.metric,
             "windowKind": policy.window_kind,
             "budgetAmount": incident.amount_limit,
             "observedAmount": incident.amount_observed,

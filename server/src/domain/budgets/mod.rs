@@ -2,16 +2,19 @@
 
 mod enforcement;
 mod incidents;
+mod metrics;
 mod policies;
 mod windows;
 
-use holdco_entities::policy::{Column, Entity, Model};
+use holdco_entities::policy::{Column, Entity};
 use uuid::Uuid;
 
-pub use enforcement::{check, check_after, is_out_of_date};
+pub use enforcement::{check, check_after, check_after_start, is_out_of_date};
 pub use incidents::{Resolution, dismiss, open_incidents, raise, resolve};
+pub use metrics::to_amount;
 pub use policies::{BudgetOverview, Policy, PolicyFields, overview, remove, remove_all, set_monthly, set_policy, show};
 
+use self::metrics::spent;
 use super::{
     costs::{
         self,
@@ -47,6 +50,7 @@ pub fn strained() -> Select<Entity> {
 /// One entry for each of `ids`, in their order.
 pub async fn this_month(db: &Db, company: CompanyId, scope: BudgetScope, ids: &[Uuid]) -> Result<Vec<Month>> {
     let monthly = of(company).filter(Column::ScopeId.is_in(ids.iter().copied()));
+    let monthly = monthly.filter(Column::Metric.eq(BudgetMetric::BilledCents));
     let monthly = db.all(monthly.filter(Column::WindowKind.eq(BudgetWindow::CalendarMonthUtc))).await?;
     let spent = totals::by(db, company, dimension(scope), Some(ids), Span::Month(db.now().date())).await?;
     let month = |id: &Uuid| Month {
@@ -59,7 +63,7 @@ pub async fn this_month(db: &Db, company: CompanyId, scope: BudgetScope, ids: &[
     Ok(ids.iter().map(month).collect())
 }
 
-/// What is left of the tightest budget that would stop this agent's work.
+/// What is left of the tightest budget in money that would stop this agent's work.
 pub async fn least_remaining(
     db: &Db,
     company: CompanyId,
@@ -67,7 +71,8 @@ pub async fn least_remaining(
     project: Option<ProjectId>,
 ) -> Result<Option<i64>> {
     let mut remaining = Vec::new();
-    for policy in db.all(applying_to(company, agent, project).filter(Column::HardStopEnabled.eq(true))).await? {
+    let in_money = applying_to(company, agent, project).filter(Column::Metric.eq(BudgetMetric::BilledCents));
+    for policy in db.all(in_money.filter(Column::HardStopEnabled.eq(true))).await? {
         remaining.push((policy.amount_micros - spent(db, &policy).await?).max(0));
     }
     Ok(remaining.into_iter().min())
@@ -103,12 +108,6 @@ pub fn percent(spent: i64, budget: i64) -> f64 {
 
 fn applying_to(company: CompanyId, agent: AgentId, project: Option<ProjectId>) -> Select<Entity> {
     of(company).filter(Column::ScopeId.is_in([company.0, agent.0].into_iter().chain(project.map(Uuid::from))))
-}
-
-/// In micro-dollars, within the policy's present window.
-async fn spent(db: &Db, policy: &Model) -> Result<i64> {
-    let span = windows::span(policy, db.now());
-    Ok(totals::of_one(db, policy.company_id, dimension(policy.scope_type), policy.scope_id, span).await?.cost_micros)
 }
 
 fn dimension(scope: BudgetScope) -> Dimension {

@@ -3,16 +3,18 @@
 use holdco_entities::policy::{Column, Model};
 use uuid::Uuid;
 
-use super::{enforcement, windows};
-use crate::domain::{agents, approvals, costs::cents, prelude::*, projects};
+use super::{enforcement, metrics, windows};
+use crate::domain::{agents, approvals, prelude::*, projects};
 
 #[apply(input)]
 pub struct PolicyFields {
     pub scope_type: BudgetScope,
     pub scope_id: Uuid,
-    /// In cents. 0 removes the budget.
+    /// The default is `billed_cents`.
+    pub metric: Option<BudgetMetric>,
+    /// In cents, tokens or runs. 0 removes the budget.
     pub amount: BudgetCents,
-    /// A scope has one budget for each kind of window. The default is `calendar_month_utc`.
+    /// A scope has one budget for each metric and kind of window. The default is `calendar_month_utc`.
     pub window_kind: Option<BudgetWindow>,
     /// Required for a `rolling` window.
     pub window_hours: Option<Hours>,
@@ -22,7 +24,7 @@ pub struct PolicyFields {
     pub hard_stop_enabled: Option<bool>,
 }
 
-/// Amounts are in cents.
+/// Amounts are in cents, tokens or runs, as `metric` says.
 #[apply(view)]
 pub struct Policy {
     #[serde(flatten)]
@@ -32,6 +34,9 @@ pub struct Policy {
     pub amount: i64,
     pub observed_amount: i64,
     pub remaining_amount: i64,
+    /// Such as `$12.50` or `40 runs`.
+    pub amount_text: String,
+    pub observed_text: String,
     pub utilization_percent: f64,
     pub paused: bool,
     pub window_start: Option<Timestamp>,
@@ -48,7 +53,9 @@ pub struct BudgetOverview {
 }
 
 pub async fn show(db: &Db, record: Model) -> Result<Policy> {
-    let (amount, observed_amount) = (cents(record.amount_micros), cents(super::spent(db, &record).await?));
+    let micros = [record.amount_micros, super::spent(db, &record).await?];
+    let [amount, observed_amount] = micros.map(|micros| metrics::to_amount(record.metric, micros));
+    let [amount_text, observed_text] = micros.map(|micros| metrics::in_words(record.metric, micros));
     let (window_start, window_end) = windows::bounds(&record, db.now());
     Ok(Policy {
         policy_id: record.id,
@@ -56,6 +63,8 @@ pub async fn show(db: &Db, record: Model) -> Result<Policy> {
         amount,
         observed_amount,
         remaining_amount: (amount - observed_amount).max(0),
+        amount_text,
+        observed_text,
         utilization_percent: super::percent(observed_amount, amount),
         paused: record.status == BudgetStatus::HardStop,
         window_start,
@@ -85,13 +94,15 @@ pub async fn overview(db: &Db, company: CompanyId) -> Result<BudgetOverview> {
     })
 }
 
-/// Creates, changes or removes the scope's budget for this kind of window.
+/// Creates, changes or removes the scope's budget for this metric and kind of window.
 pub async fn set_policy(tx: &mut Tx, fields: PolicyFields) -> Result<Model> {
     let window_kind = fields.window_kind.unwrap_or(BudgetWindow::CalendarMonthUtc);
-    let before = find(tx, fields.scope_id, window_kind).await?;
+    let metric = fields.metric.unwrap_or(BudgetMetric::BilledCents);
+    let before = find(tx, fields.scope_id, window_kind, metric).await?;
     let mut after = before.clone().unwrap_or_else(|| draft(tx, fields.scope_type, fields.scope_id, window_kind));
     after.scope_type = fields.scope_type;
-    after.amount_micros = fields.amount.0 * MICROS_PER_CENT;
+    after.metric = metric;
+    after.amount_micros = metrics::to_micros(metric, fields.amount.0);
     set_or_clear(&mut after.window_hours, fields.window_hours.map(Some));
     set(&mut after.warn_percent, fields.warn_percent);
     set(&mut after.hard_stop_enabled, fields.hard_stop_enabled);
@@ -107,7 +118,7 @@ pub async fn set_policy(tx: &mut Tx, fields: PolicyFields) -> Result<Model> {
 
 /// 0 removes the budget.
 pub async fn set_monthly(tx: &mut Tx, scope: BudgetScope, scope_id: Uuid, amount: BudgetCents) -> Result<()> {
-    let before = find(tx, scope_id, BudgetWindow::CalendarMonthUtc).await?;
+    let before = find(tx, scope_id, BudgetWindow::CalendarMonthUtc, BudgetMetric::BilledCents).await?;
     let current = before.clone().unwrap_or_else(|| draft(tx, scope, scope_id, BudgetWindow::CalendarMonthUtc));
     store(tx, before.as_ref(), Model { amount_micros: amount.0 * MICROS_PER_CENT, ..current }).await.map(drop)
 }
@@ -158,12 +169,15 @@ pub(super) async fn scope_name(db: &Db, policy: &Model) -> Result<String> {
 }
 
 fn require_removable(policy: &Model) -> Result<()> {
-    let is_main = policy.scope_type == BudgetScope::Company && policy.window_kind == BudgetWindow::CalendarMonthUtc;
+    let is_main = policy.metric == BudgetMetric::BilledCents
+        && policy.scope_type == BudgetScope::Company
+        && policy.window_kind == BudgetWindow::CalendarMonthUtc;
     if is_main { Err(super::zero_is_not_unlimited()) } else { Ok(()) }
 }
 
-async fn find(tx: &Tx, scope_id: Uuid, window: BudgetWindow) -> Result<Option<Model>> {
-    tx.one(super::of(tx.company_id).filter(Column::ScopeId.eq(scope_id)).filter(Column::WindowKind.eq(window))).await
+async fn find(tx: &Tx, scope_id: Uuid, window: BudgetWindow, metric: BudgetMetric) -> Result<Option<Model>> {
+    let of_scope = super::of(tx.company_id).filter(Column::ScopeId.eq(scope_id));
+    tx.one(of_scope.filter(Column::Metric.eq(metric)).filter(Column::WindowKind.eq(window))).await
 }
 
 fn draft(tx: &Tx, scope_type: BudgetScope, scope_id: Uuid, window_kind: BudgetWindow) -> Model {
@@ -172,6 +186,7 @@ fn draft(tx: &Tx, scope_type: BudgetScope, scope_id: Uuid, window_kind: BudgetWi
         company_id: tx.company_id,
         scope_type,
         scope_id,
+        metric: BudgetMetric::BilledCents,
         window_kind,
         window_hours: None,
         amount_micros: 0,

@@ -34,10 +34,12 @@ pub struct PackagedCompany {
 #[apply(view)]
 #[derive(Default, Deserialize)]
 pub struct PackagedBudget {
-    /// In cents.
+    /// In cents, tokens or runs.
     pub amount: i64,
     /// `null` is the calendar month.
     pub window_kind: Option<BudgetWindow>,
+    /// `null` is money.
+    pub metric: Option<BudgetMetric>,
     pub window_hours: Option<i64>,
     pub warn_percent: Option<i64>,
     pub hard_stop_enabled: Option<bool>,

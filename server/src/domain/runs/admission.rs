@@ -6,7 +6,7 @@ use holdco_entities::run::{Column, Entity, Model};
 use uuid::Uuid;
 
 use super::wakes;
-use crate::domain::{budgets, prelude::*, working_hours};
+use crate::domain::{agents::holds, budgets, prelude::*, working_hours};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -17,6 +17,10 @@ pub enum WaitKind {
     CompanyPaused,
     AgentPaused,
     HireApproval,
+    /// The provider account is held.
+    Account,
+    /// The agent's CLI cannot be used, or is being checked.
+    Runtime,
     WorkingHours,
     Hold,
     Blockers,
@@ -65,6 +69,11 @@ impl Waiting {
         Self::new(WaitKind::Hold, format!("It is on hold until a person acts. {reason}"))
     }
 
+    fn held(hold: &AgentHold) -> Self {
+        let kind = if hold.kind.is_of_account() { WaitKind::Account } else { WaitKind::Runtime };
+        Self { kind, message: hold.reason.clone(), until: hold.until }
+    }
+
     pub fn blockers(identifiers: &[&str]) -> Self {
         Self::new(WaitKind::Blockers, format!("It is blocked by {}.", identifiers.join(", ")))
     }
@@ -101,6 +110,10 @@ impl Gate {
 
     pub fn note_start(&mut self, run: &Model) {
         self.executing.push((run.agent_id, run.issue_id, run.chat_id));
+    }
+
+    pub fn note_spent_budgets(&mut self, scopes: Vec<Uuid>) {
+        self.out_of_budget.extend(scopes);
     }
 
     /// `blockers` names the issue's open blockers. What lasts longest is said first.
@@ -160,7 +173,10 @@ impl Gate {
             AgentStatus::PendingApproval => {
                 (WaitKind::HireApproval, format!("The hire of {} is not approved yet.", agent.name))
             }
-            AgentStatus::Idle | AgentStatus::Running | AgentStatus::Error => return self.is_on_duty(agent),
+            AgentStatus::Idle | AgentStatus::Running | AgentStatus::Error => {
+                holds::choose(agent, false).map_err(Waiting::held)?;
+                return self.is_on_duty(agent);
+            }
         };
         Err(Waiting::new(kind, message))
     }

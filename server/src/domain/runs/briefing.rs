@@ -105,11 +105,14 @@ pub struct Briefing {
     pub prompt: String,
     pub conversation_id: Option<String>,
     pub budget_micros: Option<i64>,
+    /// Names the provider account.
+    pub account: String,
 }
 
 pub async fn prepare(db: &Db, run: &Model) -> Result<Briefing> {
     let company = run.company_id;
     let agent: agent::Model = db.get(company, run.agent_id).await?;
+    let agent = agents::fallback::applied(db, &agent, run.on_fallback)?;
     let runtime = holdco_adapters::runtime(&agent.adapter_type)
         .ok_or_else(|| Error::not_found("adapter", &agent.adapter_type))?;
     let issue: Option<issue::Model> = db.get_many(company, Vec::from_iter(run.issue_id)).await?.pop();
@@ -120,9 +123,8 @@ pub async fn prepare(db: &Db, run: &Model) -> Result<Briefing> {
     if let Some(id) = project_id {
         variables = projects::env(db, &db.get(company, id).await?)?;
     }
-    if let Some(Value::Object(own)) = config.remove("env") {
-        variables.extend(own);
-    }
+    let own = if let Some(Value::Object(own)) = config.remove("env") { own } else { Object::new() };
+    variables.extend(own.clone());
     let bindings::Resolved { values: mut env, mut sensitive, .. } =
         bindings::resolve(db, company, "env", &variables).await?;
     if let Some(Value::Object(headers)) = config.get("headers") {
@@ -130,6 +132,11 @@ pub async fn prepare(db: &Db, run: &Model) -> Result<Briefing> {
         sensitive.extend(headers.sensitive);
         config.insert("headers".into(), json!(headers.values));
     }
+    let account = {
+        let own_env = env.iter().filter(|(name, _)| own.contains_key(*name));
+        let own_env = own_env.map(|(name, value)| (name.as_str(), value.as_str()));
+        agents::accounts::key(db, runtime.kind, &config, own_env)
+    };
 
     let wake = wake_payload(db, run, issue.clone()).await?;
     let conversation_id = conversations::to_resume(db, &agent, run).await?;
@@ -159,6 +166,7 @@ pub async fn prepare(db: &Db, run: &Model) -> Result<Briefing> {
         prompt,
         conversation_id,
         budget_micros: budgets::least_remaining(db, company, agent.id, project_id).await?,
+        account,
         runtime,
     })
 }

@@ -19,6 +19,18 @@ pub async fn remember(tx: &Tx, run: &run::Model, adapter_type: String, external_
     }
 }
 
+pub async fn exists(db: &Db, run: &run::Model) -> Result<bool> {
+    db.exists(of(run)).await
+}
+
+/// Forgets the conversation of a run, because no other could go on with it.
+pub async fn retire(tx: &mut Tx, run: &run::Model, why: &str) -> Result<()> {
+    let Some(ruined) = tx.one(of(run)).await? else { return Ok(()) };
+    tx.delete(&ruined).await?;
+    let agent: agent::Model = tx.load(run.agent_id).await?;
+    tx.record(Action::AgentConversationRetired, &agent, json!({ "failedRunId": run.id, "reason": why }))
+}
+
 /// Makes each of the agent's next runs start afresh.
 pub async fn reset(tx: &mut Tx, id: AgentId) -> Result<()> {
     let agent = agents::load(tx, id).await?;

@@ -7,6 +7,7 @@ use holdco_entities::run::{Column, Entity, Model};
 
 use super::{
     admission::WaitKind,
+    escalation, failing,
     follow_up::{self, AfterSuccess},
     wakes,
 };
@@ -24,6 +25,16 @@ pub struct Report {
     /// For a chat's run: what the model said, and what the command printed.
     pub said: String,
     pub printed: String,
+    pub suspects: Suspects,
+}
+
+/// What is held if a failure proves not to be the run's own.
+#[derive(Clone, Default)]
+pub struct Suspects {
+    /// The provider account that the run started on.
+    pub account: Option<String>,
+    /// What a check after the failure found wrong with the CLI.
+    pub cli_fault: Option<String>,
 }
 
 /// How a webhook's run went.
@@ -102,7 +113,8 @@ pub async fn recover(tx: &mut Tx, id: RunId) -> Result<()> {
 /// Ends the calling run of a webhook that answered "running".
 pub async fn finish_by_callback(tx: &mut Tx, id: RunId, callback: Callback) -> Result<Model> {
     let run: Model = tx.load(id).await?;
-    if tx.actor.run_id() != Some(id) || tx.load::<agent::Model>(run.agent_id).await?.adapter_type != "http" {
+    let agent: agent::Model = tx.load(run.agent_id).await?;
+    if tx.actor.run_id() != Some(id) || agents::fallback::adapter_type(&agent, run.on_fallback) != "http" {
         return Err(Error::forbidden("Only a webhook can finish a run, its own, with its run token."));
     }
     let message = match callback.error {
@@ -112,7 +124,7 @@ pub async fn finish_by_callback(tx: &mut Tx, id: RunId, callback: Callback) -> R
     let message = message.unwrap_or_else(|| "The webhook reported a failure.".into());
     let failure = (callback.status == CallbackStatus::Failed).then(|| Failure::new(FailureKind::Failed, message));
     tx.as_system(async |tx| {
-        conclude(tx, &run, failure).await?;
+        conclude(tx, &run, failure, Suspects::default()).await?;
         match callback.usage {
             Some(usage) => costs::book_usage(tx, id, usage).await,
             None => Ok(()),
@@ -124,7 +136,7 @@ pub async fn finish_by_callback(tx: &mut Tx, id: RunId, callback: Callback) -> R
 
 /// Ends the run if it has not ended on record yet, keeps its result, and gives up its place.
 pub async fn settle(tx: &mut Tx, id: RunId, report: Report) -> Result<()> {
-    let Report { outcome, stdout_excerpt, stderr_excerpt, said, printed } = report;
+    let Report { outcome, stdout_excerpt, stderr_excerpt, said, printed, suspects } = report;
     let before: Model = tx.load(id).await?;
     let run =
         Model { phase: None, exit_code: outcome.exit_code.map(Into::into), signal: outcome.signal, ..before.clone() };
@@ -140,7 +152,7 @@ pub async fn settle(tx: &mut Tx, id: RunId, report: Report) -> Result<()> {
         .await?;
     tx.dispatch();
     if run.status == RunStatus::Running {
-        conclude(tx, &run, outcome.failure).await?;
+        conclude(tx, &run, outcome.failure, suspects).await?;
     }
     routines::outcomes::follow_run(tx, &run).await
 }
@@ -164,7 +176,12 @@ fn live(company: CompanyId) -> Select<Entity> {
 }
 
 /// Returns the run's issues, now unlocked.
-async fn end(tx: &mut Tx, run: &Model, status: RunStatus, error: Option<(&str, String)>) -> Result<Vec<issue::Model>> {
+pub(super) async fn end(
+    tx: &mut Tx,
+    run: &Model,
+    status: RunStatus,
+    error: Option<(&str, String)>,
+) -> Result<Vec<issue::Model>> {
     let (error_code, error) = error.map(|(code, message)| (code.to_owned(), message)).unzip();
     let mut ended = Model { status, token_hash: None, finished_at: Some(tx.now), error, error_code, ..run.clone() };
     let action = if status == RunStatus::Cancelled { Action::HeartbeatCancelled } else { Action::HeartbeatFinished };
@@ -201,7 +218,7 @@ async fn put_off(tx: &mut Tx, run: &Model, status: RunStatus, code: &str, why: &
 }
 
 /// What another run would have to pick up: issues, or `None` for a run that was about no issue.
-async fn unfinished_work(db: &Db, run: &Model) -> Result<Vec<Option<IssueId>>> {
+pub(super) async fn unfinished_work(db: &Db, run: &Model) -> Result<Vec<Option<IssueId>>> {
     let issues = super::issues_of(db, run).await?;
     if issues.is_empty() && run.issue_id.is_none() {
         return Ok(vec![None]);
@@ -212,14 +229,18 @@ async fn unfinished_work(db: &Db, run: &Model) -> Result<Vec<Option<IssueId>>> {
         let is_own = issue.assignee_agent_id == Some(run.agent_id)
             && issue.status.is_open()
             && issue.status != IssueStatus::Backlog;
-        is_own || wakes::is_for_review(run, issue) || !(closed_meanwhile || wakes::is_only_for_work(run))
+        let is_escalated = escalation::is_managers(run) && issue.status.is_open();
+        is_own
+            || is_escalated
+            || wakes::is_for_review(run, issue)
+            || !(closed_meanwhile || wakes::is_only_for_work(run))
     };
     Ok(issues.iter().filter(is_unfinished).map(|issue| Some(issue.id)).chain(run.chat_id.map(|_| None)).collect())
 }
 
-async fn conclude(tx: &mut Tx, run: &Model, failure: Option<Failure>) -> Result<()> {
+async fn conclude(tx: &mut Tx, run: &Model, failure: Option<Failure>, suspects: Suspects) -> Result<()> {
     match failure {
-        Some(failure) => fail(tx, run, failure).await,
+        Some(failure) => Box::pin(failing::fail(tx, run, failure, suspects)).await,
         None => {
             for issue in end(tx, run, RunStatus::Succeeded, None).await? {
                 follow_success(tx, run, &issue).await?;
@@ -230,14 +251,18 @@ async fn conclude(tx: &mut Tx, run: &Model, failure: Option<Failure>) -> Result<
 }
 
 async fn follow_success(tx: &mut Tx, run: &Model, issue: &issue::Model) -> Result<()> {
-    let is_left = issue.assignee_agent_id == Some(run.agent_id)
-        && matches!(issue.status, IssueStatus::Todo | IssueStatus::InProgress);
+    let is_own = issue.assignee_agent_id == Some(run.agent_id);
+    let is_left =
+        (is_own || escalation::is_managers(run)) && matches!(issue.status, IssueStatus::Todo | IssueStatus::InProgress);
     if !is_left
         || issues::waiting::of(tx, issue)
             .await?
             .is_none_or(|waiting| !matches!(waiting.kind, WaitKind::Nothing | WaitKind::Timer))
     {
         return Ok(());
+    }
+    if !is_own {
+        return escalation::ask_the_board(tx, run, issue).await;
     }
     let was_reminded = run.causes.iter().any(|cause| cause.reason == WakeReason::MissingIssueComment);
     let reason = match follow_up::after_success(run.made_progress, was_reminded) {
@@ -249,67 +274,4 @@ async fn follow_success(tx: &mut Tx, run: &Model, issue: &issue::Model) -> Resul
         }
     };
     wakes::wake(tx, run.agent_id, Some(issue.id), wakes::cause(tx, reason)).await.map(drop)
-}
-
-async fn fail(tx: &mut Tx, run: &Model, Failure { kind, mut message, .. }: Failure) -> Result<()> {
-    if run.chat_id.is_some() {
-        // The lines after the first quote the output, and the whole company can read a run's error.
-        message.truncate(message.find('\n').unwrap_or(message.len()));
-    }
-    let mut unfinished = unfinished_work(tx, run).await?;
-    // Whoever asked for a run that has no issue sees it fail, and a timer comes round again.
-    let is_owed = kind == FailureKind::Stopped || run.causes.iter().any(|cause| cause.approval_id.is_some());
-    unfinished.retain(|issue| issue.is_some() || is_owed);
-    let delay = follow_up::retry_delay(kind, run.failed_attempts).filter(|_| !unfinished.is_empty());
-    let outlook = match delay.map(|delay| delay.as_secs()) {
-        Some(0) => "It will be retried now.".to_owned(),
-        Some(seconds) => format!("It will be retried in {seconds} s."),
-        None => "It will not be retried.".to_owned(),
-    };
-    let (status, code) = describe(kind);
-    let issues = end(tx, run, status, Some((code, format!("{message}\n{outlook}")))).await?;
-
-    let Some(delay) = delay else {
-        let own = |issue: &&issue::Model| issue.assignee_agent_id == Some(run.agent_id) && issue.status.is_open();
-        for issue in issues.iter().filter(own) {
-            let cause = message.lines().next().unwrap_or_default();
-            issues::holds::hold(
-                tx,
-                issue,
-                format!("Try {} failed, and no other follows: {cause}", run.failed_attempts + 1),
-            )
-            .await?;
-        }
-        return Ok(());
-    };
-    let cause = Cause { note: Some(format!("Your last run failed: {message}")), ..wakes::cause(tx, WakeReason::Retry) };
-    for issue in unfinished {
-        let not_before = (!delay.is_zero()).then_some(tx.now + delay);
-        let wanted = Model {
-            failed_attempts: run.failed_attempts + 1,
-            not_before,
-            ..wakes::successor(tx, run, issue, cause.clone())
-        };
-        wakes::enqueue(tx, wanted).await?;
-    }
-    Ok(())
-}
-
-fn describe(kind: FailureKind) -> (RunStatus, &'static str) {
-    match kind {
-        FailureKind::Stopped => (RunStatus::Interrupted, "server_died"),
-        FailureKind::Timeout => (RunStatus::TimedOut, "timeout"),
-        FailureKind::Inactive => (RunStatus::TimedOut, "inactive"),
-        FailureKind::Misconfigured => (RunStatus::Failed, "misconfigured"),
-        FailureKind::Authentication => (RunStatus::Failed, "authentication"),
-        FailureKind::RateLimit => (RunStatus::Failed, "rate_limit"),
-        FailureKind::QuotaSpent => (RunStatus::Failed, "quota_spent"),
-        FailureKind::OutOfCredit => (RunStatus::Failed, "out_of_credit"),
-        FailureKind::BudgetReached => (RunStatus::Failed, "budget_exceeded"),
-        FailureKind::TurnLimit => (RunStatus::Failed, "turn_limit"),
-        FailureKind::ConversationTooLarge => (RunStatus::Failed, "conversation_too_large"),
-        FailureKind::ConversationPoisoned => (RunStatus::Failed, "conversation_poisoned"),
-        FailureKind::Provider => (RunStatus::Failed, "provider_error"),
-        FailureKind::Failed => (RunStatus::Failed, "adapter_failed"),
-    }
 }

@@ -9,6 +9,8 @@ pub mod timers;
 pub mod wakes;
 
 mod ending;
+mod escalation;
+mod failing;
 mod follow_up;
 mod instructions;
 mod prompt;
@@ -17,7 +19,9 @@ mod views;
 
 use holdco_entities::run::{Column, Entity, Model};
 
-pub use ending::{Callback, Report, cancel, cancel_all, finish_by_callback, interrupt, recover, settle, suspend};
+pub use ending::{
+    Callback, Report, Suspects, cancel, cancel_all, finish_by_callback, interrupt, recover, settle, suspend,
+};
 pub use views::{IssueRun, Run, RunDetail, RunFilter, detail, list, live, of_issue, show, show_all};
 
 use super::{issues, prelude::*};

@@ -200,6 +200,10 @@ fn explain(cause: &Cause) -> String {
         WakeReason::ApprovalRevisionRequested => "The board wants a request revised and resubmitted.",
         WakeReason::ApprovalCancelled => "A request was cancelled.",
         WakeReason::ApprovalCommented => "The board commented on a request.",
+        WakeReason::ReportFailed => {
+            "An agent that reports to you cannot finish the issue. Assign it to another, take it yourself, or \
+             comment to have it tried again. If you do none of these, it goes to the board."
+        }
         WakeReason::HeartbeatTimer => "Your timer fired.",
         WakeReason::RoutineFired => "A routine fired, with no issue. Its task:",
         WakeReason::OnDemand => "A run was asked for.",

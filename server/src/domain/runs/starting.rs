@@ -4,7 +4,7 @@ use holdco_entities::run::{Column, Entity, Model};
 use sea_orm::{JoinType, sea_query::Expr};
 
 use super::admission::{Gate, WaitKind};
-use crate::domain::{identity, issues, prelude::*};
+use crate::domain::{agents::holds, budgets, identity, issues, prelude::*};
 
 const WAKES_PER_READ: u64 = 16;
 
@@ -70,7 +70,7 @@ async fn start_for(tx: &mut Tx, gate: &mut Gate, agent: &agent::Model, pass: &mu
     }
 }
 
-async fn try_start(tx: &mut Tx, gate: &Gate, agent: &agent::Model, wake: Model) -> Result<Option<Started>> {
+async fn try_start(tx: &mut Tx, gate: &mut Gate, agent: &agent::Model, wake: Model) -> Result<Option<Started>> {
     let mut issue = tx.require::<issue::Model>("issueId", wake.issue_id).await?;
     let blockers = match &issue {
         Some(issue) => issues::blockers::open(tx, issue).await?,
@@ -92,6 +92,7 @@ async fn try_start(tx: &mut Tx, gate: &Gate, agent: &agent::Model, wake: Model) 
         phase: Some(RunPhase::Executing),
         token_hash: Some(identity::hash(&token)),
         started_at: Some(tx.now),
+        on_fallback: holds::choose(agent, wake.on_fallback).unwrap_or(false),
         ..wake.clone()
     };
     tx.change(Action::HeartbeatStarted, &wake, &mut run).await?;
@@ -101,6 +102,7 @@ async fn try_start(tx: &mut Tx, gate: &Gate, agent: &agent::Model, wake: Model) 
     if let Some(issue) = &issue {
         issues::checkout::for_run(tx, &run, issue, !blockers.is_empty()).await?;
     }
+    gate.note_spent_budgets(budgets::check_after_start(tx, agent.id, issue.and_then(|issue| issue.project_id)).await?);
     Ok(Some(Started { run, token }))
 }
 

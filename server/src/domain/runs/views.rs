@@ -8,7 +8,7 @@ use super::{
     admission::{Gate, Waiting},
     briefing::{self, ContextSnapshot},
 };
-use crate::domain::{issues::blockers, prelude::*};
+use crate::domain::{agents::fallback, issues::blockers, prelude::*};
 
 #[apply(filter)]
 pub struct RunFilter {
@@ -96,7 +96,7 @@ pub async fn show_all(db: &Db, company: CompanyId, records: Vec<Model>) -> Resul
         Ok(Run {
             wakeup_request_id: record.id,
             agent_name: agent.name.clone(),
-            adapter_type: agent.adapter_type.clone(),
+            adapter_type: fallback::adapter_type(agent, record.on_fallback).to_owned(),
             issue_identifier: issue.map(|issue| issue.identifier.clone()),
             issue_title: issue.map(|issue| issue.title.clone()),
             context_snapshot: ContextSnapshot::of(&record, issue),

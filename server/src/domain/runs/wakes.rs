@@ -162,6 +162,8 @@ pub(super) async fn enqueue(tx: &mut Tx, wanted: Model) -> Result<Model> {
     after.causes.0.drain(1..=excess).for_each(drop);
     after.fresh_conversation |= wanted.fresh_conversation;
     after.failed_attempts = after.failed_attempts.max(wanted.failed_attempts);
+    after.quick_failures = after.quick_failures.max(wanted.quick_failures);
+    after.on_fallback |= wanted.on_fallback;
     // Only a person cuts a backoff short.
     after.not_before = if tx.actor.is_person() { None } else { before.not_before.max(wanted.not_before) };
     if after != before {
@@ -237,6 +239,8 @@ fn draft(tx: &Tx, agent_id: AgentId, issue_id: Option<IssueId>, cause: Cause) ->
         trigger_detail: Some(TriggerDetail::System),
         causes: Stored(vec![cause]),
         failed_attempts: 0,
+        quick_failures: 0,
+        on_fallback: false,
         retry_of_run_id: None,
         not_before: None,
         fresh_conversation: false,

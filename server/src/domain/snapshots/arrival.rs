@@ -11,7 +11,10 @@ use crate::{
 pub fn prepare(db: &Db, table: &Table, row: &mut Row) -> Result<()> {
     match table.name {
         // The copy that is shown has `***REDACTED***` for each hidden value, which a run refuses by name.
-        "agents" => seal_copy(db, row, "adapter_config", "sealed_config"),
+        "agents" => {
+            seal_copy(db, row, "adapter_config", "sealed_config")?;
+            seal_copy(db, row, "fallback", "sealed_fallback")
+        }
         "projects" => seal_copy(db, row, "env", "sealed_env"),
         "approvals" => seal_copy(db, row, "payload", "sealed_payload"),
         "routine_triggers" if row.contains_key("public_id") => {
@@ -46,10 +49,13 @@ pub async fn what_is_lacking(tx: &Tx) -> Result<Vec<String>> {
     for secret in tx.all(secret::Entity::find().filter(secret::Column::CompanyId.eq(company))).await? {
         lines.push(format!("Give the secret {} its value, by rotating it.", secret.name));
     }
-    for agent in
-        tx.all(agents::of(company)).await?.iter().filter(|agent| bindings::hides_something(&agent.adapter_config))
-    {
-        lines.push(format!("Set the hidden values in the settings of the agent {}.", agent.name));
+    for agent in tx.all(agents::of(company)).await? {
+        if bindings::hides_something(&agent.adapter_config) {
+            lines.push(format!("Set the hidden values in the settings of the agent {}.", agent.name));
+        }
+        if agent.fallback.is_some_and(|fallback| bindings::hides_something(&fallback.adapter_config)) {
+            lines.push(format!("Set the hidden values in the fallback of the agent {}.", agent.name));
+        }
     }
     for project in tx.all(projects::of(company)).await? {
         if project.env.is_some_and(|env| bindings::hides_something(&env)) {

@@ -43,6 +43,10 @@ routes! { "Agents":
     POST "/agents/{agentId}/pause" Board => pause_agent;
     /// Resume an agent, or clear its error
     POST "/agents/{agentId}/resume" Board => resume_agent;
+    /// Lift an agent's holds, for all agents that share them
+    ///
+    /// It is for after a provider account is mended. The work that waited goes on.
+    POST "/agents/{agentId}/release" Board => release_agent;
     /// Terminate an agent for good
     POST "/agents/{agentId}/terminate" Board => terminate_agent;
     /// Approve an agent's pending hire
@@ -202,6 +206,10 @@ async fn pause_agent(caller: Caller, Found(agent): Found<agent::Model>) -> Resul
 
 async fn resume_agent(caller: Caller, Found(agent): Found<agent::Model>) -> Result<Json<Agent>> {
     change(&caller, &agent, async |tx, id| agents::resume(tx, id).await).await
+}
+
+async fn release_agent(caller: Caller, Found(agent): Found<agent::Model>) -> Result<Json<Agent>> {
+    change(&caller, &agent, async |tx, id| agents::holds::release(tx, id).await).await
 }
 
 async fn terminate_agent(caller: Caller, Found(agent): Found<agent::Model>) -> Result<Json<Agent>> {

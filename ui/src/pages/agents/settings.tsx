@@ -37,6 +37,7 @@ export function AgentSettings({ agent }: { agent: Agent }) {
       >
         <RuntimeFields value={runtime.values} onChange={runtime.set} />
       </SettingsForm>
+      <FallbackSettings agent={agent} />
       <WakeSettings agent={agent} />
       <WorkingHoursSettings
         hours={agent.workingHours}
@@ -46,6 +47,24 @@ export function AgentSettings({ agent }: { agent: Agent }) {
       <PromptSettings agent={agent} />
       <PrivacySettings agent={agent} />
     </>
+  );
+}
+
+function FallbackSettings({ agent }: { agent: Agent }) {
+  const draft = useDraft<{ fallback: Runtime | null }>({ fallback: agent.fallback ?? null });
+  const { fallback } = draft.values;
+  return (
+    <SettingsForm title="Fallback" draft={draft} save={() => update(agent, { fallback })}>
+      <CheckField
+        label="Use another model or adapter when its own fails"
+        hint="It is also used while the agent's provider account is on hold. With the same adapter, fill in only what differs."
+        checked={!!fallback}
+        onChange={() =>
+          draft.set({ fallback: fallback ? null : { adapterType: agent.adapterType, adapterConfig: {} } })
+        }
+      />
+      {fallback && <RuntimeFields value={fallback} onChange={(changed) => draft.set({ fallback: changed })} />}
+    </SettingsForm>
   );
 }
 

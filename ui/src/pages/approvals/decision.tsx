@@ -4,12 +4,13 @@ import { api, withIds } from "@/api/client";
 import type { Approval } from "@/api/types";
 import { useAction } from "@/api/use-action";
 import { Button } from "@/components/button";
-import { DollarField, TextAreaField } from "@/components/fields";
+import { TextAreaField } from "@/components/fields";
 import { Notice } from "@/components/notice";
-import { toCents, toDollarText } from "@/lib/format";
 import { asNumber } from "@/lib/json";
 import { useDraft } from "@/lib/use-draft";
 import { isUndecided } from "@/records/approval";
+import { unitOf } from "@/records/budget";
+import { LimitField } from "../costs/limit-field";
 
 type Verdict = "approve" | "reject" | "request-revision";
 
@@ -22,11 +23,13 @@ const OUTCOMES: Record<Verdict, string> = {
 /** The board's three answers, with a note to the requester. Once it is decided, only that note. */
 export function Decision({ approval, onDecided }: { approval: Approval; onDecided?: () => void }) {
   const isOverride = approval.type === "budget_override_required";
-  const draft = useDraft({ note: "", dollars: toDollarText(asNumber(approval.payload.amount) ?? 0) });
-  const { note, dollars } = draft.values;
+  const { metric } = approval.payload;
+  const unit = unitOf(metric);
+  const draft = useDraft({ note: "", limit: unit.toText(asNumber(approval.payload.amount) ?? 0) });
+  const { note, limit } = draft.values;
   const decide = useAction(
     async (verdict: Verdict) => {
-      const amount = verdict === "approve" && draft.edits.dollars !== undefined ? toCents(dollars) : undefined;
+      const amount = verdict === "approve" && draft.edits.limit !== undefined ? unit.fromText(limit) : undefined;
       await api.POST(`/api/approvals/{approvalId}/${verdict}`, {
         ...withIds({ approvalId: approval.id }),
         body: { decisionNote: note || undefined, amount },
@@ -47,7 +50,9 @@ export function Decision({ approval, onDecided }: { approval: Approval; onDecide
   return (
     <div className="flex flex-col gap-3 border-t pt-3">
       {lastNote}
-      {isOverride && <DollarField label="Raise the limit to ($)" className="max-w-40" {...draft.text("dollars")} />}
+      {isOverride && (
+        <LimitField label="Raise the limit to" metric={metric} className="max-w-40" {...draft.text("limit")} />
+      )}
       <TextAreaField
         label="Note"
         placeholder={approval.requestedByAgentId ? "Optional. The agent reads it." : "Optional, for the record."}

@@ -2,11 +2,10 @@ import { useQuery } from "@tanstack/react-query";
 import { budgetsQuery } from "@/api/queries";
 import type { Approval, Policy } from "@/api/types";
 import { Fact, Facts } from "@/components/layout";
-import { formatCents } from "@/lib/format";
 import { asNumber, asText, type JsonObject, omit } from "@/lib/json";
 import { Markdown } from "@/markdown/markdown";
 import { isUndecided } from "@/records/approval";
-import { WINDOWS } from "@/records/budget";
+import { unitOf, WINDOWS } from "@/records/budget";
 import { JsonFacts } from "@/records/values";
 import { AgentByName, HireFacts } from "./hire";
 import { Plan } from "./plan";
@@ -18,6 +17,7 @@ const OVERRIDE_FIELDS = [
   "scopeType",
   "scopeId",
   "scopeName",
+  "metric",
   "windowKind",
   "budgetAmount",
   "observedAmount",
@@ -64,14 +64,17 @@ function Override({ approval }: { approval: Approval }) {
   const window = (asText(payload.windowKind) ?? "calendar_month_utc") as Policy["windowKind"];
   const isOpen = isUndecided(approval);
   const policies = useQuery({ ...budgetsQuery(approval.companyId), enabled: isOpen }).data?.policies;
-  const policy = policies?.find(({ scopeId, windowKind }) => scopeId === payload.scopeId && windowKind === window);
+  const counted = payload.metric ?? "billed_cents";
+  const policy = policies?.find(
+    ({ scopeId, windowKind, metric }) => scopeId === payload.scopeId && windowKind === window && metric === counted,
+  );
+  const { format } = unitOf(counted);
   // While it is open, the figures come from the budget itself: an agent can write any into its payload.
   const [limit, spent] = isOpen
     ? [policy?.amount, policy?.observedAmount]
     : [asNumber(payload.budgetAmount), asNumber(payload.observedAmount)];
   const asked = asNumber(payload.amount);
-  const describe = (cents: number | undefined) =>
-    cents ? `${formatCents(cents)} ${WINDOWS[window] ?? ""}` : "No limit";
+  const describe = (amount: number | undefined) => (amount ? `${format(amount)} ${WINDOWS[window] ?? ""}` : "No limit");
   return (
     <Facts>
       <Fact name="Budget of">
@@ -81,7 +84,7 @@ function Override({ approval }: { approval: Approval }) {
           (policy?.scopeName ?? `The ${asText(payload.scopeType) ?? "requester"}`)
         )}
       </Fact>
-      {spent !== undefined && <Fact name="Spent">{formatCents(spent)}</Fact>}
+      {spent !== undefined && <Fact name="Spent">{format(spent)}</Fact>}
       {(isOpen ? policies : limit) && <Fact name="Old limit">{describe(limit)}</Fact>}
       {asked !== undefined && (
         <Fact name="New limit">

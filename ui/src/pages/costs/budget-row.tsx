@@ -5,14 +5,14 @@ import type { Policy, PolicyFields } from "@/api/types";
 import { DeleteButton } from "@/components/action-button";
 import { Badge } from "@/components/badge";
 import { Button } from "@/components/button";
-import { CheckField, DollarField, FieldRow, Hint, TextField } from "@/components/fields";
+import { CheckField, FieldRow, Hint, TextField } from "@/components/fields";
 import { Form } from "@/components/form";
 import { Meter } from "@/components/meter";
-import { formatCents, toCents, toDollarText } from "@/lib/format";
 import { useDraft } from "@/lib/use-draft";
 import { useNow } from "@/lib/use-now";
-import { describeWindow, forecast, spendTone } from "@/records/budget";
+import { describeWindow, forecast, spendTone, unitOf } from "@/records/budget";
 import { useCompany } from "@/shell/company";
+import { LimitField } from "./limit-field";
 
 export function setBudget(company: string, body: PolicyFields) {
   return api.POST("/api/companies/{companyId}/budgets/policies", { ...inCompany(company), body });
@@ -23,6 +23,7 @@ export function BudgetRow({ policy }: { policy: Policy }) {
   const [editing, setEditing] = useState(false);
   const outlook = forecast(policy, useCompany().createdAt, useNow());
   const { scopeName, observedAmount: spent, amount } = policy;
+  const { format } = unitOf(policy.metric);
   return (
     <div role="group" aria-label={`Budget of ${scopeName}`} className="flex flex-col gap-1.5 px-3 pt-1.5 pb-3">
       <div className="flex items-center gap-2">
@@ -38,8 +39,7 @@ export function BudgetRow({ policy }: { policy: Policy }) {
         />
       </div>
       <p className="-mt-1.5 text-muted tabular-nums">
-        <span className="font-semibold text-ink">{formatCents(spent)}</span> of {formatCents(amount)}{" "}
-        {describeWindow(policy)}
+        <span className="font-semibold text-ink">{format(spent)}</span> of {format(amount)} {describeWindow(policy)}
       </p>
       <Meter label="Spent" value={spent} most={amount} tone={spendTone(spent, amount, policy.warnPercent)} />
       <Hint>{outlook}</Hint>
@@ -49,23 +49,32 @@ export function BudgetRow({ policy }: { policy: Policy }) {
 }
 
 function BudgetForm({ policy, onClose }: { policy: Policy; onClose: () => void }) {
-  const { companyId, scopeType, scopeId, scopeName, windowKind, hardStopEnabled } = policy;
+  const { companyId, scopeType, scopeId, scopeName, metric, windowKind, hardStopEnabled } = policy;
+  const unit = unitOf(metric);
   const draft = useDraft({
-    dollars: toDollarText(policy.amount),
+    limit: unit.toText(policy.amount),
     warnPercent: String(policy.warnPercent),
     hardStopEnabled,
   });
-  const { dollars, warnPercent, ...flags } = draft.values;
+  const { limit, warnPercent, ...flags } = draft.values;
   const save = (amount: number) =>
-    setBudget(companyId, { scopeType, scopeId, windowKind, amount, warnPercent: Number(warnPercent), ...flags });
+    setBudget(companyId, {
+      scopeType,
+      scopeId,
+      metric,
+      windowKind,
+      amount,
+      warnPercent: Number(warnPercent),
+      ...flags,
+    });
   const remove = () =>
-    scopeType === "company" && windowKind === "calendar_month_utc"
+    scopeType === "company" && metric === "billed_cents" && windowKind === "calendar_month_utc"
       ? api.PATCH("/api/companies/{companyId}", { ...inCompany(companyId), body: { budgetUnlimited: true } })
       : save(0);
   return (
     <Form
       submit="Save budget"
-      action={() => save(toCents(dollars))}
+      action={() => save(unit.fromText(limit))}
       onSaved={onClose}
       onCancel={onClose}
       className="mt-2"
@@ -79,7 +88,7 @@ function BudgetForm({ policy, onClose }: { policy: Policy; onClose: () => void }
       }
     >
       <FieldRow>
-        <DollarField label="Limit ($)" min="0.01" required autoFocus {...draft.text("dollars")} />
+        <LimitField label="Limit" metric={metric} required autoFocus {...draft.text("limit")} />
         <TextField label="Warn at (%)" type="number" min="1" max="100" required {...draft.text("warnPercent")} />
       </FieldRow>
       <CheckField label="Stop work at the limit" {...draft.flag("hardStopEnabled")} />

@@ -3,14 +3,14 @@ import { Plus } from "lucide-react";
 import { budgetsQuery, projectsQuery } from "@/api/queries";
 import type { Policy } from "@/api/types";
 import { DialogButton, FormDialog } from "@/components/dialog";
-import { DollarField, FieldRow, labelledChoices, SelectField, TextField } from "@/components/fields";
+import { FieldRow, labelledChoices, SelectField, TextField } from "@/components/fields";
 import { Section } from "@/components/layout";
 import { LoadedRows } from "@/components/states";
-import { toCents } from "@/lib/format";
 import { useDraft } from "@/lib/use-draft";
-import { WINDOWS } from "@/records/budget";
+import { type Metric, METRICS, unitOf, WINDOWS } from "@/records/budget";
 import { useAgents, useCompany } from "@/shell/company";
 import { BudgetRow, setBudget } from "./budget-row";
+import { LimitField } from "./limit-field";
 
 type Scope = Pick<Policy, "scopeType" | "scopeId">;
 
@@ -43,13 +43,20 @@ function NewBudget({ only, onClose }: { only?: Scope; onClose: () => void }) {
     ...useAgents().map(({ id, name }) => ({ scopeType: "agent" as const, value: id, label: `Agent: ${name}` })),
     ...projects.map(({ id, name }) => ({ scopeType: "project" as const, value: id, label: `Project: ${name}` })),
   ];
-  const draft = useDraft<{ scopeId: string; dollars: string; windowKind: Policy["windowKind"]; hours: string }>({
+  const draft = useDraft<{
+    scopeId: string;
+    metric: Metric;
+    limit: string;
+    windowKind: Policy["windowKind"];
+    hours: string;
+  }>({
     scopeId: only?.scopeId ?? company.id,
-    dollars: "",
+    metric: "billed_cents",
+    limit: "",
     windowKind: "calendar_month_utc",
     hours: "24",
   });
-  const { scopeId, dollars, windowKind, hours } = draft.values;
+  const { scopeId, metric, limit, windowKind, hours } = draft.values;
   const isRolling = windowKind === "rolling";
   const scopeType = only?.scopeType ?? scopes.find(({ value }) => value === scopeId)?.scopeType ?? "company";
   const save = () =>
@@ -57,17 +64,19 @@ function NewBudget({ only, onClose }: { only?: Scope; onClose: () => void }) {
       scopeType,
       scopeId,
       windowKind,
-      amount: toCents(dollars),
+      metric,
+      amount: unitOf(metric).fromText(limit),
       windowHours: isRolling ? Number(hours) : undefined,
     });
   return (
     <FormDialog title="Add a budget" submit="Save budget" action={save} onClose={onClose}>
       {!only && <SelectField label="For" choices={scopes} {...draft.text("scopeId")} />}
+      <SelectField label="Counts" choices={labelledChoices(METRICS)} {...draft.text("metric")} />
       <FieldRow>
-        <DollarField label="Limit ($)" min="0.01" required {...draft.text("dollars")} />
+        <LimitField label="Limit" metric={metric} required {...draft.text("limit")} />
         <SelectField
           label="Period"
-          hint="It replaces a budget for the same period."
+          hint="It replaces a like budget for the same period."
           choices={labelledChoices(WINDOWS)}
           {...draft.text("windowKind")}
         />

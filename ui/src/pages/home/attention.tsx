@@ -11,11 +11,13 @@ import {
   Eye,
   Hourglass,
   LockKeyhole,
+  KeyRound,
   type LucideIcon,
   MessageCircleQuestion,
   OctagonPause,
   PackageOpen,
   Stamp,
+  Unplug,
 } from "lucide-react";
 import { lazy, Suspense } from "react";
 import { api, withIds } from "@/api/client";
@@ -45,6 +47,8 @@ const QuestionDialog = lazy(() => import("../issue/question"));
 
 const LOOKS: Record<AttentionItem["kind"], [LucideIcon, Tone]> = {
   budget_stop: [CircleDollarSign, "bad"],
+  account_held: [KeyRound, "bad"],
+  runtime_unusable: [Unplug, "bad"],
   approval: [Stamp, "accent"],
   question: [MessageCircleQuestion, "accent"],
   issue_on_hold: [OctagonPause, "bad"],
@@ -61,7 +65,7 @@ const LOOKS: Record<AttentionItem["kind"], [LucideIcon, Tone]> = {
 };
 
 /** For the other kinds, the buttons say all that there is to do. */
-const NEEDS_ADVICE: AttentionItem["kind"][] = ["issue_on_hold", "issue_stalled"];
+const NEEDS_ADVICE: AttentionItem["kind"][] = ["account_held", "runtime_unusable", "issue_on_hold", "issue_stalled"];
 
 export function Attention() {
   const query = useQuery(attentionQuery(useCompany().id));
@@ -135,6 +139,13 @@ function NextActions({ item }: { item: AttentionItem }) {
   }
   if (item.secretId) return <MissingSecret id={item.secretId} />;
   if (kind === "import_paused") return <StartImport />;
+  if (agentId && (kind === "account_held" || kind === "runtime_unusable")) {
+    return (
+      <ActionButton data-row action={() => api.POST("/api/agents/{agentId}/release", withIds({ agentId }))}>
+        Release
+      </ActionButton>
+    );
+  }
   if (item.destinationId) {
     return (
       <Link

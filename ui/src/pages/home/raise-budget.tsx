@@ -3,12 +3,11 @@ import { api, withIds } from "@/api/client";
 import { budgetsQuery } from "@/api/queries";
 import type { Resolution } from "@/api/types";
 import { FormDialog } from "@/components/dialog";
-import { DollarField } from "@/components/fields";
 import { Fact, Facts } from "@/components/layout";
-import { formatCents, toCents, toDollarText } from "@/lib/format";
 import { useDraft } from "@/lib/use-draft";
-import { describeWindow } from "@/records/budget";
+import { describeWindow, unitOf } from "@/records/budget";
 import { useCompany } from "@/shell/company";
+import { LimitField } from "../costs/limit-field";
 
 export function resolveIncident(companyId: string, incidentId: string, body: Resolution) {
   return api.POST("/api/companies/{companyId}/budget-incidents/{incidentId}/resolve", {
@@ -23,25 +22,30 @@ export function RaiseBudget({ incidentId, onClose }: { incidentId: string; onClo
   const incident = overview?.activeIncidents.find(({ id }) => id === incidentId);
   const policy = overview?.policies.find(({ id }) => id === incident?.policyId);
   const suggestion = policy ? Math.ceil(Math.max(policy.amount, policy.observedAmount) + policy.amount / 2) : 0;
-  const draft = useDraft({ dollars: toDollarText(suggestion) });
+  const unit = unitOf(policy?.metric);
+  const draft = useDraft({ limit: unit.toText(suggestion) });
   const raise = () =>
-    resolveIncident(company, incidentId, { action: "raise_budget_and_resume", amount: toCents(draft.values.dollars) });
+    resolveIncident(company, incidentId, {
+      action: "raise_budget_and_resume",
+      amount: unit.fromText(draft.values.limit),
+    });
   return (
     <FormDialog title="Raise the budget" submit="Raise" done="Budget raised" action={raise} onClose={onClose}>
       {policy && (
         <Facts>
           <Fact name="Budget of">{policy.scopeName}</Fact>
-          <Fact name="Spent">{formatCents(policy.observedAmount)}</Fact>
+          <Fact name="Spent">{unit.format(policy.observedAmount)}</Fact>
           <Fact name="Old limit">
-            {formatCents(policy.amount)} {describeWindow(policy)}
+            {unit.format(policy.amount)} {describeWindow(policy)}
           </Fact>
         </Facts>
       )}
-      <DollarField
-        label="New limit ($)"
+      <LimitField
+        label="New limit"
+        metric={policy?.metric}
         hint="Work that was stopped goes on by itself."
         required
-        {...draft.text("dollars")}
+        {...draft.text("limit")}
       />
     </FormDialog>
   );

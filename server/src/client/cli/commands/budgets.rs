@@ -4,7 +4,7 @@ use super::prelude::*;
 
 const POLICY: Lookup = Lookup::new("budget", "policyId");
 const ROW: Columns =
-    &["id", "scope=scopeType", "of=scopeName", "window=windowKind", "limit=amount", "spent=observedAmount", "status"];
+    &["id", "scope=scopeType", "of=scopeName", "window=windowKind", "limit=amountText", "spent=observedText", "status"];
 
 pub fn commands() -> Vec<Command> {
     let budgets = [
@@ -12,7 +12,9 @@ pub fn commands() -> Vec<Command> {
             .run(show),
         post("set", "Set a limit for the company, an agent or a project", "/companies/{companyId}/budgets/policies")
             .args([
-                positional("amount", "The limit").dollars(),
+                positional("amount", "The limit in dollars").dollars().optional(),
+                option("tokens", "A limit in tokens instead").local(),
+                option("runs", "A limit in runs instead").local(),
                 option("agent", "Limit this agent").local(),
                 option("project", "Limit this project").local(),
                 option("window", "What it is counted over").field("windowKind").one_of::<BudgetWindow>(),
@@ -40,6 +42,17 @@ async fn set(call: Call) -> Result<()> {
         (None, Some(project)) => (PROJECT.noun, session.id(&PROJECT, project).await?),
         _ => return Err(Kind::Invalid.because("A limit is for an agent or a project, not both.")),
     };
+    let counts: Vec<_> = ["tokens", "runs"].into_iter().filter_map(|name| Some((name, call.text(name)?))).collect();
+    match (request.body["amount"].is_null(), counts.as_slice()) {
+        (false, []) => {}
+        (true, [(metric, count)]) => {
+            let count: u64 =
+                count.parse().map_err(|_| Kind::Invalid.because(format!("--{metric} must be a whole number.")))?;
+            request.body["metric"] = (*metric).into();
+            request.body["amount"] = count.into();
+        }
+        _ => return Err(Kind::Invalid.because("Give one limit: dollars, --tokens or --runs.")),
+    }
     request.body["scopeType"] = scope.into();
     request.body["scopeId"] = id.into();
     call.show(&call.send(request).await?).await

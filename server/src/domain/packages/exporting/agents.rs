@@ -46,6 +46,9 @@ fn write_agent(job: &mut Job, agent: &agent::Model, own_skills: &[String]) -> Re
     });
     job.out.document(format!("agents/{slug}/AGENTS.md"), front_matter, agent.instructions.as_deref());
 
+    if agent.fallback.is_some() {
+        job.out.warnings.push(format!("{}: its fallback is left out.", agent.name));
+    }
     let mut config = agents::config(job.db, agent)?;
     let mut inputs = Object::new();
     for section in bindings::CONFIG_KEYS {

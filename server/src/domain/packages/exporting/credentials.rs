@@ -41,10 +41,12 @@ pub async fn known(db: &Db, company: CompanyId) -> Result<Secrets> {
     }
     let mut all_bindings = Vec::new();
     for agent in db.all(agent::Entity::find().filter(agent::Column::CompanyId.eq(company))).await? {
-        let config = agents::config(db, &agent)?;
-        all_bindings.extend(bindings::CONFIG_KEYS.iter().filter_map(|key| config.get(*key)?.as_object().cloned()));
-        let settings = config.iter().filter(|(key, _)| !bindings::CONFIG_KEYS.contains(&key.as_str()));
-        settings.for_each(|(_, value)| collect_keys(value, &mut values));
+        let fallback = agents::fallback::revealed(db, &agent)?.map(|fallback| fallback.adapter_config);
+        for config in [agents::config(db, &agent)?].into_iter().chain(fallback) {
+            all_bindings.extend(bindings::CONFIG_KEYS.iter().filter_map(|key| config.get(*key)?.as_object().cloned()));
+            let settings = config.iter().filter(|(key, _)| !bindings::CONFIG_KEYS.contains(&key.as_str()));
+            settings.for_each(|(_, value)| collect_keys(value, &mut values));
+        }
     }
     for project in db.all(projects::of(company)).await? {
         all_bindings.push(projects::env(db, &project)?);

@@ -139,15 +139,16 @@ impl Job<'_> {
     fn with_budgets(&self, scope: impl Into<Uuid>, mut entry: Value) -> Value {
         let (scope, mut others) = (scope.into(), Vec::new());
         for policy in self.policies.iter().filter(|policy| policy.scope_id == scope) {
-            let (amount, is_monthly) =
-                (policy.amount_micros / MICROS_PER_CENT, policy.window_kind == BudgetWindow::CalendarMonthUtc);
+            let amount = budgets::to_amount(policy.metric, policy.amount_micros);
+            let metric = Some(policy.metric).filter(|metric| *metric != BudgetMetric::BilledCents);
+            let is_monthly = metric.is_none() && policy.window_kind == BudgetWindow::CalendarMonthUtc;
             if is_monthly {
                 entry["budgetMonthlyCents"] = amount.into();
             }
             if !is_monthly || !policy.hard_stop_enabled || policy.warn_percent != budgets::USUAL_WARN_PERCENT {
                 let policy::Model { window_kind, window_hours, warn_percent, hard_stop_enabled, .. } = *policy;
                 others.push(json!({
-                    "amount": amount, "windowKind": window_kind, "windowHours": window_hours,
+                    "amount": amount, "metric": metric, "windowKind": window_kind, "windowHours": window_hours,
                     "warnPercent": warn_percent, "hardStopEnabled": hard_stop_enabled,
                 }));
             }
@@ -167,7 +168,9 @@ impl Export {
             request,
             out: Writer::new(credentials::known(db, company).await?),
             slugs: HashMap::new(),
-            policies: db.all(budgets::of(company).order_by_asc(policy::Column::WindowKind)).await?,
+            policies: db
+                .all(budgets::of(company).order_by_asc(policy::Column::WindowKind).order_by_asc(policy::Column::Metric))
+                .await?,
             secrets: db.all(secrets::of(company)).await?,
         };
         let parts = request.include.unwrap_or_default();

@@ -71,8 +71,9 @@ async fn add(
     let prompt_template = template::checked(agent.prompt_template.clone().map(Note));
     let prompt_template =
         prompt_template.inspect_err(|error| job.warn(&agent.path, format!("its prompt template is left out. {error}")));
-    let monthly =
-        agent.budgets.iter().find(|budget| budget.window_kind.is_none() && budget.hard_stop_enabled != Some(false));
+    let monthly = agent.budgets.iter().find(|budget| {
+        budget.window_kind.is_none() && budget.metric.is_none() && budget.hard_stop_enabled != Some(false)
+    });
     let given: AgentFields = fields(json!({
         "name": name,
         "role": agent.role,

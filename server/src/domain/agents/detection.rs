@@ -1,0 +1,103 @@
+//! An agent whose CLI is missing, too old or signed out gets no work.
+//!
+//! The CLI is checked before the first run with new settings, after a failure that it could explain, and from then on
+//! until it passes. It is checked only while the agent has work.
+
+use holdco_adapters::{FailureKind, Problem};
+use holdco_entities::agent::{Column, Entity, Model};
+use sea_orm::sea_query::Expr;
+
+use super::{accounts, fallback, holds, trial};
+use crate::domain::{prelude::*, projects};
+
+/// A live run counts too, because work does not wait while a fallback takes it.
+const HAS_WORK: &str = "EXISTS (SELECT 1 FROM runs WHERE runs.phase IN ('waiting', 'executing') \
+    AND runs.company_id = agents.company_id AND runs.agent_id = agents.id)";
+
+/// What is wrong with one of an agent's ways to run, if anything.
+#[derive(Clone)]
+pub struct Finding {
+    on_fallback: bool,
+    fault: Option<String>,
+}
+
+/// The agents of all companies that are to be checked.
+pub fn due(now: Timestamp) -> Select<Entity> {
+    Entity::find().filter(Column::NextCheckAt.lte(now)).filter(Expr::cust(HAS_WORK))
+}
+
+pub(super) fn first_check(agent: &Model, on_fallback: bool, now: Timestamp) -> Option<AgentHold> {
+    let reason = "Its CLI is checked before its first run with these settings.";
+    is_cli(fallback::adapter_type(agent, on_fallback))
+        .then(|| holds::draft(HoldKind::Unchecked, String::new(), reason, now))
+}
+
+/// Starts the CLIs that the agent is held for, so it belongs outside any transaction.
+pub async fn check(db: &Db, agent: &Model) -> Result<Vec<Finding>> {
+    let mut findings = Vec::new();
+    for &on_fallback in fallback::setups(agent) {
+        if awaits_check(agent, on_fallback) {
+            findings.push(Finding { on_fallback, fault: fault(db, agent, on_fallback).await? });
+        }
+    }
+    Ok(findings)
+}
+
+/// `checked` is the agent as it was when the check began.
+pub async fn conclude(tx: &mut Tx, checked: &Model, findings: Vec<Finding>) -> Result<()> {
+    let before: Model = tx.load(checked.id).await?;
+    let mut after = before.clone();
+    for Finding { on_fallback, fault } in findings {
+        if fallback::runs_alike(checked, &before) && awaits_check(&before, on_fallback) {
+            holds::put(&mut after, on_fallback, fault.map(|fault| unusable(tx, &fault)), tx.now);
+        }
+    }
+    holds::save(tx, &before, after).await
+}
+
+/// What is wrong with the CLI of a run that has just failed, if that is the cause.
+pub async fn diagnose(db: &Db, run: &run::Model, adapter_type: &str, failure: FailureKind) -> Result<Option<String>> {
+    let is_suspect = matches!(failure, FailureKind::Misconfigured | FailureKind::Authentication | FailureKind::Failed);
+    if !is_suspect || !is_cli(adapter_type) {
+        return Ok(None);
+    }
+    let agent: Model = db.get(run.company_id, run.agent_id).await?;
+    fault(db, &agent, run.on_fallback).await
+}
+
+pub async fn hold(tx: &mut Tx, run: &run::Model, fault: &str) -> Result<()> {
+    let before: Model = tx.load(run.agent_id).await?;
+    let mut after = before.clone();
+    holds::put(&mut after, run.on_fallback && before.fallback.is_some(), Some(unusable(tx, fault)), tx.now);
+    holds::save(tx, &before, after).await
+}
+
+/// A command of the user's own, or a webhook, shows what it is worth only in a run.
+fn is_cli(adapter_type: &str) -> bool {
+    adapter_type != "process" && holdco_adapters::runtime(adapter_type).is_some_and(|runtime| runtime.is_local)
+}
+
+fn awaits_check(agent: &Model, on_fallback: bool) -> bool {
+    holds::on(agent, on_fallback).is_some_and(|hold| !hold.kind.is_of_account())
+}
+
+fn unusable(tx: &Tx, fault: &str) -> AgentHold {
+    holds::draft(HoldKind::Unusable, accounts::digest(tx, fault), fault, tx.now)
+}
+
+/// Any other problem is left to the run, which fails with its cause.
+async fn fault(db: &Db, agent: &Model, on_fallback: bool) -> Result<Option<String>> {
+    let agent = fallback::applied(db, agent, on_fallback)?;
+    let status = trial::test(db, &agent).await?;
+    let is_certain = match status.problem {
+        Some(Problem::Missing | Problem::TooOld) => true,
+        // A run also gets its project's variables, and the check does not.
+        Some(Problem::SignedOut) => !db.all(projects::of(agent.company_id)).await?.iter().any(has_credential),
+        _ => false,
+    };
+    Ok(is_certain.then_some(status.detail))
+}
+
+fn has_credential(project: &project::Model) -> bool {
+    project.env.as_ref().is_some_and(|env| env.keys().any(|name| accounts::is_credential(name)))
+}
