@@ -72,9 +72,12 @@ pub fn markdown(front_matter: &Object, body: &str) -> String {
     if body.is_empty() { head } else { format!("{head}\n{body}\n") }
 }
 
+/// The order in which keys were set makes no difference.
 pub fn write(fields: &Object) -> String {
-    let mut text = String::new();
-    write_map(fields, "", &mut text);
+    let (mut sorted, mut text) = (fields.clone(), String::new());
+    sorted.sort_keys();
+    sorted.values_mut().for_each(Value::sort_all_objects);
+    write_map(&sorted, "", &mut text);
     text
 }
 
