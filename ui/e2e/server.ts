@@ -32,8 +32,9 @@ export class Server {
   }
 
   async start() {
-    // With an empty PATH, no agent CLI of the machine that runs the tests can be found or started.
-    const env = { HOME: this.folder, PATH: join(this.folder, "empty"), HOLDCO_BOARD_TOKEN: this.boardToken };
+    // With an empty PATH and no login shell, no agent CLI of the machine that runs the tests can be found or started.
+    const nothing = join(this.folder, "nothing");
+    const env = { HOME: this.folder, PATH: nothing, SHELL: nothing, HOLDCO_BOARD_TOKEN: this.boardToken };
     const child = spawn(BINARY, ["serve", "--data-dir", join(this.folder, "data"), "--port", String(this.port)], {
       env,
     });

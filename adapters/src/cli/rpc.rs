@@ -73,16 +73,13 @@ impl<'a, L: Listener> Rpc<'a, L> {
         let params = serde_json::to_value(params).map_err(RpcError::Unreadable)?;
         self.send(json!({ "id": self.requests, "method": method, "params": params })).await;
         loop {
-            match self.receive().await? {
-                Some(Incoming { id: Some(id), result, error, .. }) if id == self.requests => {
-                    return match error {
-                        Some(refusal) => Err(RpcError::Refused(refusal)),
-                        // Some servers answer `null` where the protocol has an object with no required field.
-                        None => R::deserialize(if result.is_null() { json!({}) } else { result })
-                            .map_err(RpcError::Unreadable),
-                    };
-                }
-                _ => {}
+            if let Some(Incoming { id: Some(id), result, error, .. }) = self.receive().await?
+                && id == self.requests
+            {
+                error.map_or(Ok(()), |refusal| Err(RpcError::Refused(refusal)))?;
+                // Some servers answer `null` where the protocol has an object with no required field.
+                let result = if result.is_null() { json!({}) } else { result };
+                return R::deserialize(result).map_err(RpcError::Unreadable);
             }
         }
     }

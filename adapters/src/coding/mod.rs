@@ -28,6 +28,11 @@ pub(crate) trait CodingAgent: Send + Sync {
     /// The oldest major and minor version that the adapter works with, if that is known.
     fn oldest_version(&self) -> Option<[u64; 2]>;
 
+    /// Refuses settings that are valid one by one, but with which no run could start.
+    fn check(&self, _config: &Config) -> Result<(), Failure> {
+        Ok(())
+    }
+
     /// True only if the CLI says so, because such an agent gets no work.
     async fn is_signed_out(&self, probe: &Probe, config: &Config) -> bool;
 
@@ -92,6 +97,7 @@ async fn resume_or_start(agent: &dyn CodingAgent, run: &Invocation, output: &Out
 async fn examine(agent: &dyn CodingAgent, given: &Value) -> Result<Status, Status> {
     let config: Config = agent.settings().read(given)?;
     let probe = config.program.locate(given).await?;
+    agent.check(&config)?;
     let found = probe.found();
     let oldest = agent.oldest_version();
     let version = match version(&probe).await {

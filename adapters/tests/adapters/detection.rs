@@ -27,6 +27,8 @@ async fn each_problem_is_named() {
         assert_eq!(found.detail.contains("needs Node 22"), problem == Some(Broken));
     }
     assert_eq!(status("claude_local", json!({"command": "/no/such/cli"})).await.problem, Some(Missing));
+    let without_model = Rig::fake("opencode_local", "", "echo 1.19.5");
+    assert_eq!(status("opencode_local", without_model.run.config.clone()).await.problem, Some(Misconfigured));
     assert_eq!(status("acp", json!({})).await.problem, Some(Misconfigured));
 }
 

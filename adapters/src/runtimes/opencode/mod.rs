@@ -47,7 +47,6 @@ const SETTINGS: Settings = coding_settings!(
 
 #[derive(Deserialize)]
 struct Own {
-    model: String,
     variant: Option<String>,
 }
 
@@ -63,9 +62,13 @@ impl CodingAgent for OpenCode {
         Some([1, 19])
     }
 
+    fn check(&self, config: &Config) -> Result<(), Failure> {
+        provider_and_model(config).map(drop)
+    }
+
     /// OpenCode knows a provider only when it has a login or a config for it.
     async fn is_signed_out(&self, probe: &Probe, config: &Config) -> bool {
-        let Some((provider, _)) = config.model.as_ref().and_then(|model| model.split_once('/')) else { return false };
+        let Ok((provider, _)) = provider_and_model(config) else { return false };
         let answer = probe.ask(["models", provider]).await;
         answer.is_ok_and(|answer| !answer.is_success && answer.stderr.contains("Provider not found"))
     }
@@ -75,17 +78,14 @@ impl CodingAgent for OpenCode {
     }
 
     async fn attempt(&self, turn: &Turn<'_>) -> Result<(Exit, Verdict), Failure> {
-        let own: Own = turn.own_settings()?;
-        let (provider, model) = own.model.split_once('/').ok_or_else(|| {
-            Failure::misconfigured("model must name its provider, as anthropic/claude-sonnet-4-6 does.")
-        })?;
+        let (provider, model) = provider_and_model(&turn.config)?;
         // OpenCode would call the model, print nothing and never end.
         if database::began_elsewhere(turn).await {
             return Ok((Exit { outcome: Outcome::default(), stderr: String::new() }, Verdict::NotStarted));
         }
         let began = SystemTime::now();
         let mut transcript = Transcript::new(turn, provider, model);
-        let exit = turn.execute(launch(turn, &own)?, &turn.run.prompt, |event| transcript.translate(event)).await?;
+        let exit = turn.execute(launch(turn)?, &turn.run.prompt, |event| transcript.translate(event)).await?;
         // A subagent shows in the events only once it has finished.
         let may_have_subagents = transcript.had_subagent || exit.outcome.failure.is_some();
         if let Some(session) = transcript.session.as_ref().filter(|_| may_have_subagents) {
@@ -95,15 +95,23 @@ impl CodingAgent for OpenCode {
     }
 }
 
+fn provider_and_model(config: &Config) -> Result<(&str, &str), Failure> {
+    let parts = config.model.as_ref().and_then(|model| model.split_once('/'));
+    parts.ok_or_else(|| {
+        Failure::misconfigured("model must be set with its provider, as in anthropic/claude-sonnet-4-6.")
+    })
+}
+
 fn is_session_id(id: &str) -> bool {
     id.strip_prefix("ses_").is_some_and(|rest| rest.bytes().all(|byte| byte.is_ascii_alphanumeric()))
 }
 
-fn launch(turn: &Turn, own: &Own) -> Result<Launch, Failure> {
+fn launch(turn: &Turn) -> Result<Launch, Failure> {
     // Without a title, OpenCode makes a call for one and does not report it.
-    let mut launch = Launch::new(["run", "--format", "json", "--thinking", "--title", "Holdco", "--model", &own.model]);
+    let mut launch = Launch::new(["run", "--format", "json", "--thinking", "--title", "Holdco"]);
+    launch.option("--model", turn.config.model.as_ref());
     launch.flag("--auto", turn.config.dangerously_skip_permissions);
-    launch.option("--variant", own.variant.as_ref());
+    launch.option("--variant", turn.own_settings::<Own>()?.variant);
     launch.option("--session", turn.resume);
 
     let instructions = turn.instructions_file("instructions.md")?.map(|file| file.display().to_string());

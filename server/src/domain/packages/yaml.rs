@@ -83,7 +83,7 @@ pub fn write(fields: &Object) -> String {
 
 fn write_map(fields: &Object, indent: &str, text: &mut String) {
     let mut entries: Vec<_> = fields.iter().collect();
-    entries.sort_by_key(|(key, _)| WRITTEN_FIRST.iter().position(|first| first == key).unwrap_or(usize::MAX));
+    entries.sort_by_key(|&(key, _)| (WRITTEN_FIRST.iter().position(|first| first == key).unwrap_or(usize::MAX), key));
     for (key, value) in entries {
         let key = if is_plain_key(key) { key.clone() } else { literal(&key.as_str().into()) };
         write_entry(&format!("{key}:"), value, indent, text);
