@@ -2774,6 +2774,21 @@ components:
       - issue
       - previous
       type: object
+    FoundAdapter:
+      properties:
+        label:
+          type: string
+        type:
+          type: string
+        version:
+          type:
+          - string
+          - 'null'
+      required:
+      - label
+      - type
+      - version
+      type: object
     Goal:
       allOf:
       - $ref: '#/components/schemas/GoalRecord'
@@ -4115,6 +4130,11 @@ components:
           oneOf:
           - $ref: '#/components/schemas/MilestoneRecord'
           - type: 'null'
+        runs:
+          description: The latest 500.
+          items:
+            $ref: '#/components/schemas/IssueRun'
+          type: array
         subscription:
           oneOf:
           - $ref: '#/components/schemas/Subscription'
@@ -4128,6 +4148,7 @@ components:
       - cost
       - interactions
       - milestone
+      - runs
       - subscription
       type: object
     IssueRecord:
@@ -8501,6 +8522,28 @@ paths:
       tags:
       - Account
       x-access: person
+  /api/adapter-detections:
+    post:
+      operationId: detectAdapters
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/FoundAdapter'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Find the agent CLIs that could run here with no settings
+      tags:
+      - Server
+      x-access: board
   /api/adapters:
     get:
       operationId: listAdapters

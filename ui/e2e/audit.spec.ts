@@ -27,8 +27,8 @@ test("the activity shows a past state, erases a secret, and still verifies", asy
   await page.getByRole("button", { name: "Full record" }).last().click();
   await page.getByRole("button", { name: "Show it as it was then" }).click();
   await expect(page.getByRole("dialog").getByRole("definition")).toContainText([
-    "The key is [erased]",
     "Forge an anvil",
+    "The key is [erased]",
   ]);
   await page.keyboard.press("Escape");
 

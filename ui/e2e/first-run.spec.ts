@@ -34,8 +34,8 @@ test("a newcomer goes from the printed link to a finished issue", async ({ page,
 
 test("an agent CLI that the server finds is offered first, with its models", async ({ page, server }) => {
   // The test's server has no CLI on its PATH, so its answer is replaced. Nothing is run.
-  await page.route("**/adapters/claude_local/test", (route) =>
-    route.fulfill({ json: { usable: true, version: "2.1.0", detail: "" } }),
+  await page.route("**/adapter-detections", (route) =>
+    route.fulfill({ json: [{ type: "claude_local", label: "Claude Code", version: "2.1.0" }] }),
   );
   await signIn(page, server);
   await page.goto("/");

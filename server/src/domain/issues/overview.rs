@@ -13,6 +13,7 @@ use crate::domain::{
     inbox::{self, Subscription},
     prelude::*,
     questions,
+    runs::{self, IssueRun},
 };
 
 const MOST_ROWS: u64 = 500;
@@ -25,6 +26,8 @@ pub struct IssueOverview {
     pub approvals: Vec<approval::Model>,
     /// The open questions, and the latest of the settled ones: 100 in all.
     pub interactions: Vec<interaction::Model>,
+    /// The latest 500.
+    pub runs: Vec<IssueRun>,
     pub milestone: Option<milestone::Model>,
     pub cost: IssueSpend,
     pub blocker_graph: BlockerGraph,
@@ -55,6 +58,7 @@ pub async fn of(db: &Db, reader: Actor, issue: &issue::Model) -> Result<IssueOve
     };
     Ok(IssueOverview {
         subscription,
+        runs: runs::of_issue(db, issue, Paging { limit: Some(Limit(MOST_ROWS as i64)), cursor: None }).await?.rows,
         interactions: db.all(questions::open_first(issue).limit(100)).await?,
         children: db
             .all(listing::with_short_descriptions(children.limit(MOST_ROWS)))

@@ -19,6 +19,8 @@ routes! { "Server":
     ///
     /// It starts no run and spends nothing. With no config, it looks for the adapter's usual command.
     POST "/adapters/{key}/test" Board => test_adapter;
+    /// Find the agent CLIs that could run here with no settings
+    POST "/adapter-detections" Board => detect_adapters;
     /// Get the prices by which tokens are costed
     GET "/prices" Member => get_prices;
 }
@@ -36,6 +38,13 @@ struct Health {
     bootstrap_status: &'static str,
     /// When the newest good backup was made.
     last_backup_at: Option<Timestamp>,
+}
+
+#[apply(view)]
+struct FoundAdapter {
+    r#type: &'static str,
+    label: &'static str,
+    version: Option<String>,
 }
 
 #[apply(view)]
@@ -95,6 +104,15 @@ async fn list_adapters() -> Result<Vec<Adapter>> {
 async fn test_adapter(Path(kind): Path<String>, Body(trial): Body<AdapterTrial>) -> Result<Json<Status>> {
     let runtime = holdco_adapters::runtime(&kind).ok_or_else(|| Error::not_found("adapter", &kind))?;
     Ok(Json(runtime.adapter.status(&trial.adapter_config.unwrap_or_default().into()).await))
+}
+
+async fn detect_adapters() -> Result<Vec<FoundAdapter>> {
+    let test = async |runtime: &holdco_adapters::Runtime| {
+        let Status { usable, version, .. } = runtime.adapter.status(&json!({})).await;
+        usable.then_some(FoundAdapter { r#type: runtime.kind, label: runtime.label, version })
+    };
+    let found = futures_util::future::join_all(holdco_adapters::runtimes().iter().map(test)).await;
+    Ok(found.into_iter().flatten().collect())
 }
 
 async fn get_prices(caller: Caller) -> Result<Json<PriceTable>> {

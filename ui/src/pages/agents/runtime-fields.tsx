@@ -34,15 +34,7 @@ export function useFoundClis() {
   return useQuery({
     queryKey: ["found-clis"],
     staleTime: "static",
-    async queryFn({ client }) {
-      const adapters = await client.ensureQueryData(adaptersQuery());
-      const tests = adapters.map(async ({ type, label }) => ({
-        type,
-        label,
-        ...(await testRuntime({ adapterType: type, adapterConfig: {} })),
-      }));
-      return (await Promise.all(tests)).filter(({ usable }) => usable);
-    },
+    queryFn: () => reply(api.POST("/api/adapter-detections")),
   }).data;
 }
 

@@ -62,7 +62,7 @@ export default function IssuePage() {
                 )}
               </Loaded>
               <Documents issue={issue} />
-              <Thread issue={issue} questions={overview.data?.interactions} />
+              <Thread issue={issue} overview={overview.data} />
               {canWrite && <Composer issue={issue} />}
             </div>
           </div>

@@ -1,7 +1,7 @@
-import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { useInfiniteQuery } from "@tanstack/react-query";
 import { api, withIds } from "@/api/client";
-import { readAll, readPages } from "@/api/queries";
-import type { Interaction, IssueDetail } from "@/api/types";
+import { readPages } from "@/api/queries";
+import type { IssueDetail, IssueOverview } from "@/api/types";
 import { Button } from "@/components/button";
 import { Section } from "@/components/layout";
 import { Loaded } from "@/components/states";
@@ -16,7 +16,8 @@ const COMMENTS_PER_PAGE = 100;
 const AT_THE_END = "9999";
 
 /** The issue's comments, questions and runs, in the order in which they happened. */
-export function Thread({ issue, questions = [] }: { issue: IssueDetail; questions?: Interaction[] }) {
+export function Thread({ issue, overview }: { issue: IssueDetail; overview: IssueOverview | undefined }) {
+  const { interactions: questions = [], runs = [] } = overview ?? {};
   const path = { issueId: issue.id };
   const comments = useInfiniteQuery(
     readPages(
@@ -24,12 +25,6 @@ export function Thread({ issue, questions = [] }: { issue: IssueDetail; question
       (cursor) => api.GET("/api/issues/{issueId}/comments", withIds(path, { cursor, limit: COMMENTS_PER_PAGE })),
       ["issue"],
     ),
-  );
-  const runs = useQuery(
-    readAll(["issue-runs", issue.id], (cursor) => api.GET("/api/issues/{issueId}/runs", withIds(path, { cursor })), [
-      "heartbeat_run",
-      "cost_event",
-    ]),
   );
   const oldestShown = (comments.hasNextPage && comments.data?.at(-1)?.createdAt) || "";
   const entries = [
@@ -41,7 +36,7 @@ export function Thread({ issue, questions = [] }: { issue: IssueDetail; question
       at: question.resolvedAt ? question.createdAt : AT_THE_END,
       view: <QuestionCard key={question.id} question={question} />,
     })),
-    ...(runs.data ?? []).map((run) => ({
+    ...runs.map((run) => ({
       at: run.startedAt ?? run.createdAt,
       view: (
         <div key={run.id} className="overflow-hidden rounded-lg">
@@ -61,7 +56,7 @@ export function Thread({ issue, questions = [] }: { issue: IssueDetail; question
           Show earlier comments
         </Button>
       )}
-      <Loaded<unknown> query={runs.isError ? runs : comments}>
+      <Loaded query={comments}>
         {() =>
           entries
             .filter(({ at }) => at >= oldestShown)
