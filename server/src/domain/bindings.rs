@@ -5,11 +5,13 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use url::{Position, Url};
 
-use super::{prelude::*, secrets};
+use super::{
+    prelude::*,
+    redaction::{self, HIDDEN},
+    secrets,
+};
 
-const HIDDEN: &str = "***REDACTED***";
 const REFERENCE: &str = "${secret:";
 /// A shorter inline value, such as `1` or `true`, would mask half of the output.
 const SHORTEST_MASKED: usize = 8;
@@ -167,14 +169,19 @@ pub fn hide_values(bindings: &Object) -> Object {
     bindings.iter().map(|(name, binding)| (name.clone(), hide(binding))).collect()
 }
 
-/// Hides the bindings of an adapter's config, and the parts of its URLs that could be credentials, at any depth.
+/// Hides the bindings of an adapter's config, and whatever else in it could be a credential, at any depth.
 pub fn hide_in_config(config: &Object) -> Object {
     fn hide(key: &str, value: &Value) -> Value {
         match value {
             Value::Object(bindings) if CONFIG_KEYS.contains(&key) => hide_values(bindings).into(),
             Value::Object(inner) => hide_in_config(inner).into(),
-            Value::Array(items) => items.iter().map(|item| hide("", item)).collect(),
-            Value::String(text) => hide_in_urls(text).into(),
+            Value::Array(items) => {
+                let flags = std::iter::once("").chain(
+                    items.iter().map(|item| item.as_str().filter(|flag| flag.starts_with('-')).unwrap_or_default()),
+                );
+                flags.zip(items).map(|(flag, item)| hide(flag, item)).collect()
+            }
+            Value::String(text) => redaction::of_setting(key, text).into(),
             _ => value.clone(),
         }
     }
@@ -195,33 +202,6 @@ pub fn require_whole(field: &str, config: &Object) -> Result<()> {
         }
         None => Ok(()),
     }
-}
-
-/// A URL may stand alone, or inside a command line.
-fn hide_in_urls(text: &str) -> String {
-    let is_boundary = |character: char| character.is_whitespace() || "\"'`".contains(character);
-    let hide = |word: &str| {
-        let start = word[..word.find("://")?]
-            .trim_end_matches(|letter: char| letter.is_ascii_alphanumeric() || letter == '+')
-            .len();
-        let url = word[start..].trim_end_matches(is_boundary);
-        Some([&word[..start], &hide_in_url(url)?, &word[start + url.len()..]].concat())
-    };
-    text.split_inclusive(is_boundary).map(|word| hide(word).unwrap_or_else(|| word.to_owned())).collect()
-}
-
-/// `None` if there is nothing to hide. Webhook services put their token in the path.
-fn hide_in_url(text: &str) -> Option<String> {
-    let url = Url::parse(text).ok().filter(Url::has_host)?;
-    let could_be_token = |segment: &str| {
-        segment.len() >= 20 || (segment.len() >= 8 && segment.contains(|digit: char| digit.is_ascii_digit()))
-    };
-    let path: Vec<_> =
-        url.path().split('/').map(|segment| if could_be_token(segment) { HIDDEN } else { segment }).collect();
-    let has_more = url.query().or(url.fragment()).or(url.password()).is_some() || !url.username().is_empty();
-    let (host, rest) =
-        (&url[Position::BeforeHost..Position::AfterPort], if has_more { format!("?{HIDDEN}") } else { String::new() });
-    (has_more || path.contains(&HIDDEN)).then(|| format!("{}://{host}{}{rest}", url.scheme(), path.join("/")))
 }
 
 /// Hides the bindings of every `adapterConfig` in free JSON.
@@ -246,31 +226,16 @@ pub fn restore_hidden(given: Object, real: &Object, shown: &Object) -> Object {
                 restore_hidden(given, real, shown).into()
             }
             (Value::Array(given), Some(real), Some(shown)) => {
-                given.into_iter().enumerate().map(|(at, item)| restore(item, real.get(at), shown.get(at))).collect()
+                // An item that has moved must not be given the value that stood in its new place.
+                let real_at = |at: usize, item: &Value| real.get(at).filter(|_| *item != HIDDEN || shown[at] == HIDDEN);
+                given
+                    .into_iter()
+                    .enumerate()
+                    .map(|(at, item)| restore(item.clone(), real_at(at, &item), shown.get(at)))
+                    .collect()
             }
             (given, ..) => given,
         }
     }
     given.into_iter().map(|(key, value)| (key.clone(), restore(value, real.get(&key), shown.get(&key)))).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_url_shows_no_part_that_could_be_a_credential() {
-        for (given, shown) in [
-            ("https://agent.example:8443/v1/wake", "https://agent.example:8443/v1/wake"),
-            ("https://ann:word@agent.example/wake", "https://agent.example/wake?*"),
-            ("wss://agent.example/?token=word", "wss://agent.example/?*"),
-            ("https://agent.example/hooks/T0A1B2C3D/abcdefghijklmnopqrstuvwx", "https://agent.example/hooks/*/*"),
-            (
-                "run --db=postgres://ann:word@db/app 'http://a/?k=1' é://",
-                "run --db=postgres://db/app?* 'http://a/?*' é://",
-            ),
-        ] {
-            assert_eq!(hide_in_urls(given), shown.replace('*', HIDDEN));
-        }
-    }
 }

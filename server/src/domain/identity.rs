@@ -68,6 +68,7 @@ async fn issue_to_user(tx: &mut Tx, user: UserId, mut issued: IssuedCredential) 
 pub async fn issue_to_agent(tx: &mut Tx, agent_id: AgentId, name: String) -> Result<IssuedCredential> {
     let agent = super::agents::load(tx, agent_id).await?;
     super::agents::require_employed(&agent)?;
+    super::agents::privacy::require_access(tx, &agent).await?;
     let mut issued = draft(tx, CredentialKind::AgentKey, name)?;
     (issued.credential.company_id, issued.credential.agent_id) = (Some(agent.company_id), Some(agent.id));
     tx.insert(&issued.credential).await?;
@@ -160,8 +161,11 @@ pub async fn bearer(db: &Db, token: &str, named_run: Option<RunId>) -> Result<Ac
     match valid_credential(db, token).await? {
         Some(credential::Model { kind: CredentialKind::BoardToken, user_id: Some(user), .. }) => Ok(Actor::User(user)),
         Some(credential::Model { agent_id: Some(id), company_id: Some(company_id), .. }) => {
-            if let Some(run) = named_run {
-                require_live_run(db, id, run).await?;
+            // The board makes keys, and a chat is not the board's to read.
+            if let Some(run) = named_run
+                && require_live_run(db, id, run).await?.chat_id.is_some()
+            {
+                return Err(Error::forbidden("A chat's run acts only with its own token. Send $PAPERCLIP_API_KEY."));
             }
             Ok(Actor::Agent { id, company_id, run_id: named_run })
         }
@@ -172,7 +176,7 @@ pub async fn bearer(db: &Db, token: &str, named_run: Option<RunId>) -> Result<Ac
 /// Checks again, inside a write, that an agent may act: its run may have ended while the request waited.
 pub async fn confirm(tx: &Tx) -> Result<()> {
     match tx.actor {
-        Actor::Agent { id, run_id: Some(run), .. } => require_live_run(tx, id, run).await,
+        Actor::Agent { id, run_id: Some(run), .. } => require_live_run(tx, id, run).await.map(drop),
         Actor::Agent { id, run_id: None, .. } => {
             let (agent, company) =
                 (tx.load::<agent::Model>(id).await?, tx.load::<company::Model>(tx.company_id).await?);
@@ -186,9 +190,9 @@ pub async fn confirm(tx: &Tx) -> Result<()> {
     }
 }
 
-async fn require_live_run(db: &Db, agent: AgentId, run: RunId) -> Result<()> {
+async fn require_live_run(db: &Db, agent: AgentId, run: RunId) -> Result<run::Model> {
     let run = db.find::<run::Model>(run).await?;
-    run.filter(|run| run.agent_id == agent && run.status == RunStatus::Running).map(drop).ok_or_else(run_is_over)
+    run.filter(|run| run.agent_id == agent && run.status == RunStatus::Running).ok_or_else(run_is_over)
 }
 
 fn run_is_over() -> Error {

@@ -37,6 +37,7 @@ pub mod standard_webhooks;
 
 mod cycles;
 mod local_time;
+mod redaction;
 mod teams;
 mod url_keys;
 mod working_hours;

@@ -108,7 +108,7 @@ pub async fn leader_to_assign(tx: &Tx, id: SquadId) -> Result<AgentId> {
         Some(leader) if tx.actor.agent_id() == Some(leader) => {
             Err(Error::broken_rule("own_squad", format!("You lead {}. Assign one of its members.", squad.name)))
         }
-        Some(leader) => Ok(leader),
+        Some(leader) => super::agents::privacy::require_access_to(tx, Some(leader)).await.map(|()| leader),
     }
 }
 

@@ -134,6 +134,14 @@ async fn a_pasted_secret_is_erased_everywhere_and_the_log_still_verifies(acme: C
     assert_has(&fault(&acme, "").await, json!({ "seq": comment["seq"], "kind": "altered" }));
 }
 
+#[apply(on_both_databases)]
+async fn an_erased_text_does_not_come_back_with_the_next_edit(acme: Company) {
+    let ann = acme.script("Ann", "login pasted-password", json!({})).await;
+    acme.post(format!("{acme}/audit/erasures"), json!({ "text": "pasted-password" })).await;
+    let edited = acme.patch(&ann, json!({ "adapterConfig": { "timeoutSec": 60 } })).await;
+    assert_eq!(edited["adapterConfig"]["args"], json!(["-c", "login [erased]"]));
+}
+
 /// One request of a random kind. Many are refused, which must leave no trace either.
 async fn random_change(acme: &Company, random: &mut fastrand::Rng, agents: &[(Record, Client)], issues: &[Record]) {
     let ((agent, key), word) = (&agents[random.usize(..agents.len())], format!("w{}", random.u8(..)));

@@ -251,3 +251,68 @@ async fn the_command_line_manages_people_and_reads_the_inbox(acme: Company) {
     let signed_in = acme.world.nobody.post("/auth/sign-in", json!({ "linkToken": token_in(&link) })).await;
     assert_has(&signed_in, json!({ "passwordSet": false, "user": { "id": pat.id } }));
 }
+
+#[apply(on_both_databases)]
+async fn an_outsider_has_no_side_door_to_a_private_agent(acme: Company) {
+    let (pat, admin) = (acme.person("Pat", "admin").await, acme.person("Sam", "admin").await);
+    let ann = acme.puppet_with("Ann", json!({ "privateToUserIds": [pat.id] })).await;
+    let squad = acme.create_as(&pat, "squads", json!({ "name": "Own", "leaderAgentId": ann.id })).await;
+    let issue = acme.create_as(&pat, "issues", json!({ "title": "Mine", "assigneeAgentId": ann.id })).await;
+    let run = ann.next_run().await;
+    let question = json!({ "kind": "request_confirmation", "payload": { "version": 1, "prompt": "Go ahead?" } });
+    let own = run.post(format!("{issue}/interactions"), question.clone()).await;
+    let twin = acme.ask(&run, "hire_agent", json!({ "name": "Twin" })).await;
+    run.patch(&issue, json!({ "status": "in_review" })).await;
+
+    admin.try_post(format!("{}/keys", *ann), json!({})).await.expect(403);
+    admin.try_patch(&issue, json!({ "assigneeSquadId": squad.id, "description": "Other." })).await.expect(403);
+    admin.try_post(format!("{issue}/children"), json!({ "title": "Other" })).await.expect(403);
+    admin.try_post(format!("{issue}/review"), json!({ "decision": "approve" })).await.expect(403);
+    let end = |question: &Value, how| format!("{issue}/interactions/{}/{how}", text(&question["id"]));
+    admin.try_post(end(&own, "accept"), json!({})).await.expect(403);
+    admin.try_post(end(&own, "cancel"), json!({ "reason": "Other." })).await.expect(403);
+    admin.comment(&issue, "This is no answer.").await;
+    admin
+        .post(
+            end(&admin.post(format!("{issue}/interactions"), question).await, "cancel"),
+            json!({ "reason": "Other." }),
+        )
+        .await;
+    let request = json!({ "type": "request_board_approval", "payload": {}, "issueIds": [issue.id] });
+    admin.comment(acme.create_as(&admin, "approvals", request).await, "Other.").await;
+    assert_eq!(items(&acme.runs(&ann).await).len(), 1);
+
+    pat.act(&twin, "approve").await;
+    assert_eq!(only(&acme.read("agents").await, json!({ "name": "Twin" }))["privateToUserIds"], json!([pat.id]));
+    run.shell("echo for-my-people >&2; exit 1");
+    assert_mentions(&pat.until_ended(&run).await["stderrExcerpt"], "for-my-people");
+    assert!(!admin.get(format!("{acme}/heartbeat-runs")).await.to_string().contains("for-my-people"));
+}
+
+#[apply(on_both_databases)]
+async fn neither_a_key_nor_a_retry_reaches_another_persons_chat(acme: Company) {
+    let (pat, ann) = (acme.person("Pat", "member").await, acme.puppet("Ann").await);
+    let chat = acme.create_as(&pat, "chats", json!({ "agentId": ann.id, "body": "Between us." })).await;
+    let run = ann.next_run().await;
+    acme.key(&ann)
+        .await
+        .with_header("x-paperclip-run-id", &run.id)
+        .try_get(format!("{chat}/messages"))
+        .await
+        .expect(403);
+    run.shell("exit 0");
+    pat.until_ended(&run).await;
+    acme.try_post(format!("{run}/retry"), json!({})).await.expect(404);
+}
+
+#[apply(on_both_databases)]
+async fn work_that_is_sent_back_to_someone_who_has_left_asks_for_attention(acme: Company) {
+    let (pat, sam) = (acme.person("Pat", "member").await, acme.person("Sam", "member").await);
+    let fields = json!({ "assigneeUserId": pat.id, "status": "in_progress", "reviewers": { "userIds": [sam.id] } });
+    let issue = acme.issue(fields).await;
+    pat.patch(&issue, json!({ "status": "done" })).await;
+    pat.act(&acme, "leave").await;
+    sam.post(format!("{issue}/review"), json!({ "decision": "request_changes", "comment": "Not yet." })).await;
+    assert_has(&acme.get(&issue).await, json!({ "assigneeUserId": null }));
+    only(&acme.read("attention").await, json!({ "issueId": issue.id }));
+}

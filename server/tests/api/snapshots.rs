@@ -132,7 +132,13 @@ async fn fill(acme: &Company) -> i64 {
     let [stored, inline, header, password, project] = SECRETS;
     let secret = acme.create("secrets", json!({ "name": "Key", "value": stored })).await;
     let env = json!({ "A": inline, "B": { "type": "secret_ref", "secretId": secret.id } });
-    let ann = acme.script("Ann", "exit 0", json!({ "adapterConfig": { "env": env }, "status": "paused" })).await;
+    let ann = acme
+        .script(
+            "Ann",
+            "exit 0",
+            json!({ "adapterConfig": { "env": env, "args": ["--api-key", inline] }, "status": "paused" }),
+        )
+        .await;
     let config = json!({ "url": format!("https://user:{password}@agent.example/hook/{password}"), "headers": { "x-key": header } });
     acme.post(format!("{acme}/agent-hires"), json!({ "name": "Hook", "adapterType": "http", "adapterConfig": config }))
         .await;
@@ -225,6 +231,34 @@ async fn work_that_was_under_way_goes_on_once_the_copy_is_resumed(acme: Company)
 }
 
 #[apply(on_both_databases)]
+async fn a_copy_fires_no_schedule_and_runs_with_no_value_that_stayed_behind(acme: Company) {
+    let secret = acme.create("secrets", json!({ "name": "Key", "value": "first value" })).await;
+    acme.post(format!("{secret}/rotate"), json!({ "value": "second value" })).await;
+    let env = json!({ "KEY": { "type": "secret_ref", "secretId": secret.id, "version": 2 } });
+    let pinned = acme.script("Ann", r#"test "$KEY" = "given again""#, json!({ "adapterConfig": { "env": env } })).await;
+    acme.script("Bob", "exit 0 --token swordfish", json!({})).await;
+    let schedules = json!([{ "cronExpression": "* * * * *" }]);
+    acme.create("routines", json!({ "title": "Often", "assigneeAgentId": pinned.id, "schedules": schedules })).await;
+    let (copy, _) = import(&acme.world, export(&acme).await).await;
+    let issues = copy.read("issues").await;
+    acme.world.advance(MINUTE).await;
+    assert_eq!(copy.read("issues").await, issues);
+
+    copy.patch(format!("/routines/{}", text(&copy.read("routines").await[0]["id"])), json!({ "status": "paused" }))
+        .await;
+    copy.post(
+        format!("/secrets/{}/rotate", text(&copy.read("secrets").await[0]["id"])),
+        json!({ "value": "given again" }),
+    )
+    .await;
+    copy.patch(&copy, json!({ "status": "active" })).await;
+    let agents = copy.read("agents").await;
+    let run = async |name| copy.wake(&Record::new("agents", only(&agents, json!({ "name": name })))).await;
+    copy.until(run("Ann").await, json!({ "status": "succeeded" })).await;
+    assert_mentions(&copy.until(run("Bob").await, json!({ "status": "failed" })).await["error"], "adapterConfig.args");
+}
+
+#[apply(on_both_databases)]
 async fn a_bad_archive_is_refused_by_its_cause_and_changes_nothing(acme: Company) {
     fill(&acme).await;
     let good = export(&acme).await;
@@ -252,6 +286,7 @@ async fn a_bad_archive_is_refused_by_its_cause_and_changes_nothing(acme: Company
         (edited(&files, "rows/issues", &acme.id, &uuid::Uuid::now_v7().to_string()), "another company"),
         (edited(&files, "rows/runs", "succeeded", "excellent"), "`excellent` is no RunStatus"),
         (edited(&files, "rows/runs", "\"status\"", "\"mood\""), "no column `mood`"),
+        (edited(&files, "rows/runs", "{", &("{}\n".repeat(200_000) + "{")), "too many rows"),
         (pack(&twice, None), "cannot be stored"),
         (with_last("../outside", 0, EntryType::Regular), "does not belong"),
         (with_last("runs/../../outside.log", 0, EntryType::Regular), "does not belong"),

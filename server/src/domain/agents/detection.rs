@@ -23,7 +23,10 @@ pub struct Finding {
 
 /// The agents of all companies that are to be checked.
 pub fn due(now: Timestamp) -> Select<Entity> {
-    Entity::find().filter(Column::NextCheckAt.lte(now)).filter(Expr::cust(HAS_WORK))
+    // A check runs the agent's command, which a company that is paused, or still being imported, has not asked for.
+    const IS_ACTIVE: &str = "EXISTS (SELECT 1 FROM companies JOIN activity_heads ON activity_heads.company_id = companies.id \
+        WHERE companies.id = agents.company_id AND companies.status = 'active')";
+    Entity::find().filter(Column::NextCheckAt.lte(now)).filter(Expr::cust(HAS_WORK)).filter(Expr::cust(IS_ACTIVE))
 }
 
 pub(super) fn first_check(agent: &Model, on_fallback: bool, now: Timestamp) -> Option<AgentHold> {

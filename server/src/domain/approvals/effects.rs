@@ -114,6 +114,9 @@ fn spell_out_hire(db: &Db, requester: Option<&agent::Model>, hire: &mut Object) 
     if let Some(requester) = requester.filter(|_| hire.contains_key("name") && !names_adapter) {
         hire.insert("adapterType".into(), requester.adapter_type.clone().into());
         hire.insert("adapterConfig".into(), agents::config(db, requester)?.into());
+        if !requester.private_to_user_ids.is_empty() {
+            hire.entry("privateToUserIds").or_insert(json!(requester.private_to_user_ids));
+        }
     }
     Ok(())
 }

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use base64::{Engine, prelude::BASE64_STANDARD};
+
 use crate::{
-    domain::{issues::search, prelude::*, snapshots::tables},
+    domain::{bindings, issues::search, prelude::*, snapshots::tables},
     store::{Row, Table, digest_of_details},
 };
 
@@ -46,7 +48,9 @@ pub fn escaped(text: &str) -> String {
 pub async fn erase(tx: &mut Tx, text: &str) -> Result<Erasure> {
     let mut erasure = Erasure { rows: BTreeMap::new(), digests: BTreeMap::new() };
     let spellings = [text.to_owned(), escaped(text)];
-    for table in tables::carried() {
+    for table in
+        tables::carried().into_iter().chain([Table::of::<delivery::Entity>(), Table::of::<attention_mark::Entity>()])
+    {
         let mut found = Vec::new();
         let mut collect = |row| {
             found.push(row);
@@ -55,12 +59,13 @@ pub async fn erase(tx: &mut Tx, text: &str) -> Result<Erasure> {
         };
         table.for_each(tx, tx.company_id, &spellings, &mut collect).await?;
         for before in found {
-            let after = if table.name == tables::LOG {
+            let mut after = if table.name == tables::LOG {
                 from_log(&table, &before, text, &mut erasure)?
             } else {
                 without(&before, table.text_columns(), text)
             };
             if after != before {
+                from_sealed_copies(tx, &mut after, text)?;
                 table.update(tx, &after).await.map_err(|error| error.in_field("text"))?;
                 search::index_row(tx, &table, &after)?;
                 *erasure.rows.entry(table.name.to_owned()).or_default() += 1;
@@ -83,6 +88,30 @@ fn from_log(table: &Table, before: &Row, text: &str, erasure: &mut Erasure) -> R
     after["erased_digest"] = old.erased_digest.clone().unwrap_or_else(|| digest_of_details(&old)).into();
     erasure.digests.insert(old.seq, digest_of_details(&table.decode(&after)?));
     Ok(after)
+}
+
+/// What is shown of a config or a payload is made from its encrypted copy, which would bring the text back.
+fn from_sealed_copies(db: &Db, row: &mut Row, text: &str) -> Result<()> {
+    fn clean(value: &mut Value, text: &str) {
+        match value {
+            Value::String(held) => *held = held.replace(text, MARK),
+            Value::Array(items) => items.iter_mut().for_each(|item| clean(item, text)),
+            // A variable or a header is where a secret belongs.
+            Value::Object(fields) => {
+                let shown = fields.iter_mut().filter(|(key, _)| !bindings::CONFIG_KEYS.contains(&key.as_str()));
+                shown.for_each(|(_, field)| clean(field, text));
+            }
+            _ => {}
+        }
+    }
+    for column in ["sealed_config", "sealed_fallback", "sealed_payload"] {
+        if let Some(Value::String(stored)) = row.get_mut(column) {
+            let mut copy = db.vault().unseal(&Sealed(BASE64_STANDARD.decode(&stored).map_err(Error::internal)?))?;
+            clean(&mut copy, text);
+            *stored = BASE64_STANDARD.encode(db.vault().seal(&copy)?.0);
+        }
+    }
+    Ok(())
 }
 
 fn without(row: &Row, columns: impl IntoIterator<Item = &'static str>, text: &str) -> Row {

@@ -78,7 +78,7 @@ impl PastState {
         for (field, mut change) in changes {
             self.seq = seq;
             // A change of hidden values alone leaves what is shown as it was.
-            if field != "adapterConfig" || change["to"].is_object() {
+            if !(["adapterConfig", "fallback"].contains(&field.as_str()) && change["to"].is_string()) {
                 self.fields.insert(field, change["to"].take());
             }
         }

@@ -17,6 +17,7 @@ pub mod waiting;
 
 mod consequences;
 mod editing;
+mod filling;
 mod rules;
 mod views;
 

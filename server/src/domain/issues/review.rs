@@ -7,7 +7,7 @@ use holdco_entities::{
 
 use super::{comments, consequences};
 use crate::domain::{
-    inbox,
+    agents, inbox, people,
     prelude::*,
     runs::{self, wakes},
     teams,
@@ -202,6 +202,9 @@ pub async fn decide(tx: &mut Tx, id: IssueId, Verdict { decision, comment }: Ver
     if stands_in && (is_required || tx.actor.is_agent()) {
         require_board(tx, "review an issue without being one of its reviewers")?;
     }
+    if !is_required {
+        agents::privacy::require_editable(tx, &before).await?;
+    }
     let mut after = before.clone();
     let action = match decision {
         ReviewDecision::Approve => {
@@ -235,12 +238,16 @@ async fn hand_back(tx: &Tx, issue: &mut Model) -> Result<()> {
         return Ok(());
     }
     (issue.assignee_agent_id, issue.assignee_user_id) = match issue.authors.last().copied() {
-        Some(Worker::User(id)) => (None, Some(id)),
+        Some(Worker::User(id)) if people::role(tx, tx.company_id, id).await? >= Some(Role::Member) => (None, Some(id)),
         Some(Worker::Agent(id)) if tx.load::<agent::Model>(id).await?.status != AgentStatus::Terminated => {
             (Some(id), None)
         }
         _ => (None, None),
     };
     issue.assignee_squad_id = None;
+    // Its author has gone. The attention list shows what is blocked by nothing.
+    if assignee(issue).is_none() {
+        issue.status = Blocked;
+    }
     Ok(())
 }

@@ -7,6 +7,7 @@ use super::{
     tasks,
 };
 use crate::domain::{
+    agents::privacy,
     issues::{comments, holds, mentions::Mentions},
     prelude::*,
     runs::wakes,
@@ -94,6 +95,7 @@ pub async fn respond(tx: &mut Tx, id: InteractionId, response: Response) -> Resu
 /// By a person, who will not answer, or by the asker, who no longer needs to know.
 pub async fn cancel(tx: &mut Tx, id: InteractionId, refusal: Refusal) -> Result<Model> {
     let question = pending(tx, id).await?;
+    require_heard(tx, &question).await?;
     if tx.actor.is_agent() && tx.actor.agent_id() != question.created_by_agent_id {
         return Err(Error::forbidden("You can cancel only your own questions."));
     }
@@ -109,7 +111,8 @@ pub async fn supersede(tx: &mut Tx, issue: &issue::Model, comment: CommentId) ->
             InteractionPayload::Questions(form) => form.supersede_on_user_comment,
             InteractionPayload::Confirmation(confirmation) => confirmation.supersede_on_user_comment,
         };
-        if allowed != Some(false) && question.created_by_user_id != tx.actor.user_id() {
+        let is_answer = allowed != Some(false) && question.created_by_user_id != tx.actor.user_id();
+        if is_answer && is_heard_by(tx, &question, question.created_by_agent_id).await? {
             let result = InteractionResult { comment_id: Some(comment), ..result(Outcome::SupersededByComment) };
             end(tx, &question, result).await?;
         }
@@ -145,8 +148,22 @@ async fn pending(tx: &Tx, id: InteractionId) -> Result<Model> {
     Ok(question)
 }
 
+/// A private agent hears its own people, and whomever it has asked by name.
+async fn is_heard_by(tx: &Tx, question: &Model, agent: Option<AgentId>) -> Result<bool> {
+    let Some(agent) = agent else { return Ok(true) };
+    let is_named = question.created_by_agent_id == Some(agent)
+        && (question.addressee_agent_id, question.addressee_user_id) == (tx.actor.agent_id(), tx.actor.user_id());
+    Ok(is_named || privacy::may_use(tx, tx.actor, &tx.load(agent).await?).await?)
+}
+
+async fn require_heard(tx: &Tx, question: &Model) -> Result<()> {
+    let refusal = || Error::forbidden("The agent that asks is private to other people, and only they can answer.");
+    is_heard_by(tx, question, question.created_by_agent_id).await?.then_some(()).ok_or_else(refusal)
+}
+
 async fn answerable(tx: &Tx, id: InteractionId) -> Result<Model> {
     let question = pending(tx, id).await?;
+    require_heard(tx, &question).await?;
     let problem = match tx.actor.agent_id() {
         None => return Ok(question),
         caller if caller == question.created_by_agent_id => "You cannot answer your own question.",
@@ -260,7 +277,8 @@ async fn end(tx: &mut Tx, before: &Model, result: InteractionResult) -> Result<M
         ..wakes::cause(tx, WakeReason::QuestionAnswered)
     };
     for agent in [question.created_by_agent_id, assignee].into_iter().flatten() {
-        if issue.status.is_open() && Some(agent) != tx.actor.agent_id() {
+        let is_told = outcome == Outcome::StaleTarget || is_heard_by(tx, &question, Some(agent)).await?;
+        if is_told && issue.status.is_open() && Some(agent) != tx.actor.agent_id() {
             wakes::wake(tx, agent, Some(issue.id), cause.clone()).await?;
         }
     }

@@ -146,8 +146,13 @@ async fn course(tx: &Tx, routine: &routine::Model, firing: &Firing) -> Result<Co
     if firing.slot.is_some() && routine.status != RoutineStatus::Active {
         return skip("The routine had paused itself.");
     }
-    if tx.load::<company::Model>(tx.company_id).await?.status == CompanyStatus::Archived {
-        return skip("The company is archived.");
+    match tx.load::<company::Model>(tx.company_id).await?.pause_reason {
+        Some(PauseReason::CompanyArchived) => return skip("The company is archived."),
+        // Its original may be doing the same work.
+        Some(PauseReason::Imported) if firing.slot.is_some() => {
+            return skip("The company was imported, and not yet resumed.");
+        }
+        _ => {}
     }
     let active = tx.all(super::active_runs_of(routine).limit(MOST_ACTIVE as u64)).await?;
     let is_full = active.len() >= MOST_ACTIVE;

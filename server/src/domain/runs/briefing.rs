@@ -119,6 +119,7 @@ pub async fn prepare(db: &Db, run: &Model) -> Result<Briefing> {
     let project_id = issue.as_ref().and_then(|issue| issue.project_id);
 
     let mut config = agents::config(db, &agent)?;
+    bindings::require_whole("adapterConfig", &config)?;
     let mut variables = Object::new();
     if let Some(id) = project_id {
         variables = projects::env(db, &db.get(company, id).await?)?;

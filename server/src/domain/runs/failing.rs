@@ -20,11 +20,11 @@ use crate::domain::{
 pub(super) async fn fail(tx: &mut Tx, run: &Model, failure: Failure, suspects: Suspects) -> Result<()> {
     let Failure { kind, mut message, retry_after } = failure;
     let headline = message.lines().next().unwrap_or_default().to_owned();
-    if run.chat_id.is_some() {
+    let agent: agent::Model = tx.load(run.agent_id).await?;
+    if run.chat_id.is_some() || !agent.private_to_user_ids.is_empty() {
         // The lines after the first quote the output, and the whole company can read a run's error.
         message.clone_from(&headline);
     }
-    let agent: agent::Model = tx.load(run.agent_id).await?;
     let is_quick = !run.made_progress && run.started_at.is_some_and(|start| tx.now < start + follow_up::QUICK);
     let history = History {
         earlier_failures: run.failed_attempts,

@@ -8,7 +8,7 @@ use holdco_entities::{
 };
 
 use super::ending;
-use crate::domain::{agents, issues, prelude::*};
+use crate::domain::{agents, chats, issues, prelude::*};
 
 /// Beyond this many causes, the oldest but the first give way. The thread still has every comment.
 const MOST_CAUSES: usize = 200;
@@ -67,7 +67,10 @@ pub fn timer_interval(config: &HeartbeatConfig) -> Option<Duration> {
 /// others than whoever wrote to it.
 pub async fn wake(tx: &mut Tx, agent_id: AgentId, issue_id: Option<IssueId>, cause: Cause) -> Result<Option<Model>> {
     let agent: agent::Model = tx.load(agent_id).await?;
-    let is_message = matches!(cause.reason, IssueCommented | IssueCommentMentioned | IssueReopenedViaComment);
+    let is_message = matches!(
+        cause.reason,
+        IssueCommented | IssueCommentMentioned | IssueReopenedViaComment | ApprovalCommented | ReviewRequested
+    );
     if is_message && !agents::privacy::may_use(tx, tx.actor, &agent).await? {
         return Ok(None);
     }
@@ -128,6 +131,9 @@ pub async fn retry_now(tx: &mut Tx, id: RunId) -> Result<Model> {
     let agent = agents::load(tx, run.agent_id).await?;
     agents::require_employed(&agent)?;
     agents::privacy::require_access(tx, &agent).await?;
+    if let Some(chat) = run.chat_id {
+        chats::require_readable(tx, tx.actor, &tx.load(chat).await?).await?;
+    }
     if let Some(issue) = run.issue_id {
         issues::holds::note_input(tx, issue).await?;
     }

@@ -177,7 +177,12 @@ pub async fn read(mut file: &File, mut visit: impl AsyncFnMut(Part, u64) -> Resu
                 let table = name.split_once('/').and_then(|(name, _)| tables.iter().find(|table| table.name == name));
                 let mut lines = Vec::new();
                 entry.read_to_end(&mut lines).map_err(unreadable)?;
-                let rows = serde_json::Deserializer::from_slice(&lines).into_iter();
+                // Parsed, small rows take a hundred times their bytes, so a part may hold no more than a real one does.
+                if lines.iter().skip(BYTES_PER_PART).filter(|byte| **byte == b'\n').count() > 1 {
+                    return Err(damaged(format_args!("`{}` has too many rows", path.escape_debug())));
+                }
+                let rows =
+                    lines.split(|byte| *byte == b'\n').filter(|line| !line.is_empty()).map(serde_json::from_slice);
                 Part::Rows(table.ok_or_else(unexpected)?, rows.collect::<Result<_, _>>().map_err(unreadable)?)
             }
             ("attachments", id) => Part::Attachment(id.parse().map_err(|_| unexpected())?, &mut entry),

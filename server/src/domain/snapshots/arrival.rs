@@ -32,9 +32,20 @@ pub fn prepare(db: &Db, table: &Table, row: &mut Row) -> Result<()> {
 }
 
 fn seal_copy(db: &Db, row: &mut Row, shown: &str, sealed: &str) -> Result<()> {
-    match row.get(shown).and_then(Value::as_str).map(serde_json::from_str::<Object>) {
-        Some(shown) => seal(db, row, sealed, &shown.map_err(archive::unreadable)?.into()),
-        None => Ok(()),
+    let Some(Value::String(text)) = row.get_mut(shown) else { return Ok(()) };
+    let mut copy = Value::Object(serde_json::from_str(text).map_err(archive::unreadable)?);
+    unpin(&mut copy);
+    *text = copy.to_string();
+    seal(db, row, sealed, &copy)
+}
+
+/// A secret's versions are counted anew, so a reference to one of the old ones would never be met.
+fn unpin(value: &mut Value) {
+    match value {
+        _ if value["type"] == "secret_ref" && value["version"].is_number() => value["version"] = "latest".into(),
+        Value::Object(fields) => fields.values_mut().for_each(unpin),
+        Value::Array(items) => items.iter_mut().for_each(unpin),
+        _ => {}
     }
 }
 

@@ -257,7 +257,7 @@ impl Import<'_> {
 /// Stops the company, whose original may still be running, and says what it needs before it goes on.
 async fn settle_in(tx: &mut Tx, company: &company::Model) -> Result<Vec<String>> {
     if company.status != CompanyStatus::Archived {
-        companies::pause(tx, PauseReason::Manual).await?;
+        companies::pause(tx, PauseReason::Imported).await?;
     }
     for run in tx.column(runs::in_phase(company.id, RunPhase::Executing), run::Column::Id).await? {
         runs::recover(tx, run).await?;

@@ -120,7 +120,7 @@ function Invitations() {
 
 function Invite({ onClose }: { onClose: () => void }) {
   const company = useCompany().id;
-  const draft = useDraft({ email: null as string | null, role: "member" as Role });
+  const draft = useDraft<{ email: string | null; role: Role }>({ email: null, role: "member" });
   const [url, setUrl] = useState<string>();
 
   async function invite() {
