@@ -6,12 +6,14 @@ test: ui/node_modules server/tests/tools/node_modules
 	npm run --prefix ui e2e
 
 lint: ui/node_modules
-	.ci/install shellcheck
+	.ci/install shellcheck pyflakes3 mypy
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --locked -- --deny warnings
 	npm run --prefix ui lint
 	npm run --prefix ui typecheck
-	shellcheck .ci/* bench/*
+	shellcheck $(filter-out %.py,$(wildcard .ci/* bench/*))
+	git ls-files -z "*.py" | xargs -0 pyflakes3
+	mypy --strict --ignore-missing-imports --cache-dir /dev/null .ci/*.py
 
 openapi:
 	cargo build --quiet

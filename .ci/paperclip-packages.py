@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Has the published Paperclip import what Holdco exports, and Holdco what Paperclip then exports.
 
-    .ci/on-loopback .ci/paperclip-packages HOLDCO CHECKS PAPERCLIP
+    .ci/on-loopback .ci/paperclip-packages.py HOLDCO CHECKS PAPERCLIP
 
 CHECKS is the folder of the black-box suites, which start both servers. PAPERCLIP is where that is installed.
 """
@@ -18,8 +18,8 @@ ROOT = Path(__file__).resolve().parent.parent
 EVERYTHING = dict.fromkeys(["company", "agents", "projects", "issues", "skills"], True)
 
 
-def found(server: Server, source: dict[str, Any]) -> str:
-    request = {"source": source, "include": EVERYTHING, "target": {"mode": "new_company"}}
+def found(server: Server, source: dict[str, Any], **more: Any) -> str:
+    request = {"source": source, "include": EVERYTHING, "target": {"mode": "new_company"}, **more}
     return f"/companies/{server.call('POST', '/companies/import', request)['company']['id']}"
 
 
@@ -54,9 +54,7 @@ def main() -> int:
         paperclip.start()
         for folder in [*sorted((ROOT / "starters").iterdir()), ROOT / "server/tests/packages/orchard"]:
             ours = found(holdco, {"type": "folder", "path": str(folder)})
-            request = {"source": exported(holdco, ours), "include": EVERYTHING, "target": {"mode": "new_company"}}
-            result = paperclip.call("POST", "/companies/import", {**request, "pauseAutomations": True})
-            theirs = f"/companies/{result['company']['id']}"
+            theirs = found(paperclip, exported(holdco, ours), pauseAutomations=True)
             back = found(holdco, exported(paperclip, theirs))
             seen = [facts(holdco, ours), facts(paperclip, theirs), facts(holdco, back)]
             is_same = seen[0] == seen[1] == seen[2]
