@@ -113,9 +113,12 @@ fn content(archive: &[u8], log_rows: usize) -> BTreeMap<String, Vec<String>> {
     let log = tables.remove("activity").unwrap().into_iter().take(log_rows);
     let log = log.map(|row| without_ids(&merged(row, json!({ "hash": null })), &mut seen)).collect();
     let others = tables.into_iter().map(|(table, rows)| {
-        let stays_behind =
-            if table == "secrets" { json!({ "status": null, "latest_version": null }) } else { json!({}) };
-        let comparable = |row| without_ids(&merged(row, stays_behind.clone()), &mut seen.clone());
+        let set_on_arrival = match table.as_str() {
+            "secrets" => json!({ "status": null, "latest_version": null }),
+            "companies" => json!({ "pause_reason": null, "updated_at": null }),
+            _ => json!({}),
+        };
+        let comparable = |row| without_ids(&merged(row, set_on_arrival.clone()), &mut seen.clone());
         let mut rows: Vec<_> = rows.into_iter().map(comparable).collect();
         rows.sort();
         (table, rows)
@@ -149,6 +152,7 @@ async fn fill(acme: &Company) -> i64 {
     acme.comment(&issue, &format!("[@Ann](agent://{}), see {}.\r\n", ann.id, text(&blocker["identifier"]))).await;
     acme.attach(acme, &issue["id"], "a.bin", "application/octet-stream", [0, 159, 146, 150]).await.ok();
     acme.patch(acme, json!({ "status": "paused" })).await;
+    acme.until_ended(&samples.chat_run).await;
     number(&issue["issueNumber"])
 }
 

@@ -70,7 +70,7 @@ interface TabsProps<T> {
 /** Buttons that choose one view of a page. */
 export function Tabs<T extends string>({ label, tabs, value, onChange }: TabsProps<T>) {
   return (
-    <div role="group" aria-label={label} className="flex max-w-full gap-0.5 overflow-x-auto md:gap-1">
+    <div role="group" aria-label={label} className="flex max-w-full flex-wrap gap-0.5 md:gap-1">
       {tabs.map((tab) => (
         <button
           key={tab.value}
