@@ -30,7 +30,7 @@ test("a second person is mentioned, and answers an agent's question in the threa
   await expect(question.getByRole("alert")).toContainText("Which metal?");
   await question.getByRole("radio", { name: "Bronze" }).check();
   await question.getByRole("button", { name: "Answer" }).click();
-  await expect(page.getByRole("article").filter({ hasText: "Bronze" })).toContainText("Pat");
+  await expect(page.getByRole("article").filter({ hasText: /^Pat.*Bronze/s })).toBeVisible();
   await expect(page.getByRole("button", { name: "Status: Done" })).toBeVisible();
 });
 
