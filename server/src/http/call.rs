@@ -20,7 +20,7 @@ pub struct Call {
     pass: Option<Pass>,
     pub body: Object,
     /// The unread body of an upload.
-    pub payload: Option<Payload>,
+    payload: Option<Payload>,
     /// The names in the query string that no extractor has known so far.
     pub unknown_query: Vec<String>,
     parameters: Vec<(String, String)>,
@@ -53,6 +53,10 @@ impl Call {
 
     pub fn pass(&self) -> Result<&Pass> {
         self.pass.as_ref().ok_or_else(|| Error::internal("an open route asks who is calling"))
+    }
+
+    pub fn take_payload(&mut self) -> Result<Payload> {
+        self.payload.take().ok_or_else(|| Error::internal("the body has been read"))
     }
 
     pub fn parameter(&self, name: &str) -> Result<&str> {

@@ -4,6 +4,8 @@ use holdco_entities::attachment::{Column, Entity, Model};
 
 use crate::domain::{prelude::*, runs};
 
+pub const MOST_BYTES: usize = 100 << 20;
+
 #[apply(view)]
 pub struct Attachment {
     #[serde(flatten)]

@@ -13,7 +13,7 @@ use tar::{EntryType, Header};
 
 use super::tables;
 use crate::{
-    domain::prelude::*,
+    domain::{issues::attachments, prelude::*},
     store::{Row, RunLogFile, Table},
 };
 
@@ -23,7 +23,6 @@ const VERSION: u64 = 1;
 const BYTES_PER_PART: usize = 256 << 10;
 /// Above the longest row, and the longest file of a run.
 const MOST_PART_BYTES: u64 = 32 << 20;
-const MOST_ATTACHMENT_BYTES: u64 = 100 << 20;
 const BLOCK: usize = 512;
 
 #[derive(Deserialize, Serialize)]
@@ -161,7 +160,7 @@ pub async fn read(mut file: &File, mut visit: impl AsyncFnMut(Part, u64) -> Resu
         if entry.header().entry_type() != EntryType::Regular || has_ended {
             return Err(unexpected());
         }
-        let most = if folder == "attachments" { MOST_ATTACHMENT_BYTES } else { MOST_PART_BYTES };
+        let most = if folder == "attachments" { attachments::MOST_BYTES as u64 } else { MOST_PART_BYTES };
         if entry.size() > most {
             return Err(Error::too_large(&format!("The snapshot's `{}`", path.escape_debug()), most as usize));
         }

@@ -11,12 +11,11 @@ use super::prelude::*;
 use crate::{
     domain::{
         idempotency::Creation,
-        issues::attachments::{self, Attachment, Upload},
+        issues::attachments::{self, Attachment, MOST_BYTES, Upload},
     },
     http::call::Call,
 };
 
-const MOST_BYTES: usize = 100 << 20;
 /// A browser may show these in place. None of them can run a script.
 const SHOWN_TYPES: [&str; 6] = ["image/png", "image/jpeg", "image/gif", "image/webp", "image/avif", "text/plain"];
 
@@ -43,7 +42,7 @@ impl Input for Form {
     const IS_UPLOAD: bool = true;
 
     async fn take(call: &mut Call) -> Result<Self> {
-        let payload = call.payload.take().ok_or_else(|| Error::internal("the body has been read"))?;
+        let payload = call.take_payload()?;
         Ok(Self(Multipart::new(call.request.headers(), payload)))
     }
 

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use actix_multipart::Multipart;
-use actix_web::{HttpMessage, HttpRequest, HttpResponse, http::header::ContentDisposition, web::Payload};
+use actix_web::{HttpMessage, HttpRequest, HttpResponse, web::Payload};
 use bytes::Bytes;
 use futures_util::TryStreamExt;
 use sha2::{Digest, Sha256};
@@ -18,7 +18,7 @@ use crate::{
             starting::{self, Started},
         },
     },
-    http::{body, call::Call},
+    http::{body, call::Call, reply::download},
 };
 
 const MOST_JSON_BYTES: usize = 64 << 20;
@@ -118,7 +118,7 @@ impl Input for Submission {
 async fn read_upload(call: &mut Call) -> Result<Option<Bytes>> {
     let Query(ArchiveMeta { meta }) = Query::take(call).await?;
     let content_type = call.request.content_type().to_ascii_lowercase();
-    let mut payload = || call.payload.take().ok_or_else(|| Error::internal("the body has been read"));
+    let mut payload = || call.take_payload();
     let (archive, meta) = match content_type.as_str() {
         "application/json" => {
             let payload = payload()?;
@@ -161,8 +161,7 @@ struct Zip {
 
 impl Reply for Zip {
     fn respond(self, _: &HttpRequest) -> Result<HttpResponse> {
-        let disposition = ContentDisposition::attachment(self.name);
-        Ok(HttpResponse::Ok().content_type("application/zip").insert_header(disposition).body(self.bytes))
+        Ok(download(self.name, "application/zip").body(self.bytes))
     }
 
     fn describe(operation: &mut Operation) {

@@ -83,7 +83,7 @@ impl Input for Delivery {
 
     async fn take(call: &mut Call) -> Result<Self> {
         let Query(UrlToken { token }) = Query::<UrlToken>::take(call).await?;
-        let payload = call.payload.take().ok_or_else(|| Error::internal("the body has been read"))?;
+        let payload = call.take_payload()?;
         let body = payload.to_bytes_limited(MOST_PAYLOAD_BYTES).await.map_err(|_| firing::payload_too_large())?;
         let headers = call.request.headers().iter();
         let headers = headers.map(|(name, value)| (name.to_string(), String::from_utf8_lossy(value.as_bytes()).into()));

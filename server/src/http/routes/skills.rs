@@ -51,7 +51,7 @@ impl Input for Archive {
     const IS_UPLOAD: bool = true;
 
     async fn take(call: &mut Call) -> Result<Self> {
-        let payload = call.payload.take().ok_or_else(|| Error::internal("the body has been read"))?;
+        let payload = call.take_payload()?;
         let bytes = payload.to_bytes_limited(MOST_ARCHIVE_BYTES).await;
         let bytes = bytes.map_err(|_| Error::too_large("An archive", MOST_ARCHIVE_BYTES))?;
         bytes.map(Self).map_err(|error| Error::invalid("body", error))

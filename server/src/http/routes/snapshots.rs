@@ -63,7 +63,7 @@ impl Input for Upload {
     const IS_UPLOAD: bool = true;
 
     async fn take(call: &mut Call) -> Result<Self> {
-        call.payload.take().map(Self).ok_or_else(|| Error::internal("the body has been read"))
+        call.take_payload().map(Self)
     }
 
     fn describe(operation: &mut Operation) {
