@@ -42,7 +42,7 @@ pub struct Server {
     pub app: Arc<App>,
     pub heartbeat: Heartbeat,
     http: ServerHandle,
-    _data_dir_lock: File,
+    data_dir_lock: File,
 }
 
 impl Server {
@@ -69,7 +69,7 @@ impl Server {
         keep_local_credential(&app).await.context("cannot store the CLI's credential")?;
         let heartbeat = Heartbeat::start(app.clone(), signals).await?;
         let http = http::serve(app.clone(), socket.listen(2048)?.into_std()?)?;
-        Ok(Self { app, heartbeat, http, _data_dir_lock: data_dir_lock })
+        Ok(Self { app, heartbeat, http, data_dir_lock })
     }
 
     /// A one-time link that signs the owner in, for as long as they have no password.
@@ -85,6 +85,10 @@ impl Server {
         self.app.stopping.cancel();
         self.heartbeat.stopped().await;
         self.http.stop(true).await;
+        // Closing the file is not enough while a child that was just forked still has a copy of it.
+        if let Err(error) = self.data_dir_lock.unlock() {
+            tracing::warn!(%error, "cannot release the data folder");
+        }
     }
 }
 
