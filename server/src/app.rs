@@ -1,6 +1,5 @@
 //! What the routes and the heartbeat share.
 
-use holdco_adapters::Supervisor;
 use holdco_entities::UserId;
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
@@ -8,6 +7,7 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     domain::snapshots::Transfers,
     error::{Error, Result},
+    machine::Machine,
     settings::Settings,
     store::{
         Db, Store,
@@ -20,7 +20,7 @@ pub struct App {
     pub owner: UserId,
     /// Where programs on this machine reach the server, without `/api`.
     pub local_url: String,
-    pub supervisor: Supervisor,
+    pub machine: Machine,
     /// Fires when the server starts to shut down.
     pub stopping: CancellationToken,
     pub transfers: Transfers,

@@ -9,6 +9,7 @@ pub mod domain;
 pub mod error;
 pub mod heartbeat;
 pub mod http;
+pub mod machine;
 pub mod server;
 pub mod settings;
 pub mod store;

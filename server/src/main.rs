@@ -149,7 +149,7 @@ async fn serve(arguments: Serve, with_demo: bool) -> anyhow::Result<()> {
     let server =
         Server::start(Settings::resolve(arguments.options)?, Clock::default(), std::env::current_exe()?).await?;
     if with_demo {
-        let (app, program) = (&server.app, server.app.supervisor.program.clone());
+        let (app, program) = (&server.app, server.app.machine.supervisor.program.clone());
         app.store
             .write(Actor::User(app.owner), CompanyId::INSTANCE, async move |tx| demo::ensure(tx, &program).await)
             .await?;

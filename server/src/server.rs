@@ -27,6 +27,7 @@ use crate::{
     },
     heartbeat::Heartbeat,
     http,
+    machine::Machine,
     settings::Settings,
     store::{Actor, Store},
 };
@@ -52,6 +53,7 @@ impl Server {
         let address = SocketAddr::new(settings.host, settings.port);
         let socket = bind(address).with_context(|| format!("cannot listen on {address}; --port picks another port"))?;
         let supervisor = Supervisor { program, lock_file: settings.data_dir.supervisor_lock() };
+        let machine = Machine::new(settings.data_dir.clone(), supervisor);
         let (store, signals) = Store::open(settings, clock).await?;
         snapshots::discard_unfinished(&store).await.context("cannot remove an unfinished import")?;
         let owner =
@@ -61,7 +63,7 @@ impl Server {
             store,
             owner,
             local_url,
-            supervisor,
+            machine,
             stopping: CancellationToken::new(),
             transfers: Default::default(),
             backup_failure: Default::default(),

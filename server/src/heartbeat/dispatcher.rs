@@ -29,7 +29,7 @@ struct Dispatcher {
 }
 
 pub async fn run(app: Arc<App>, mut signals: mpsc::UnboundedReceiver<Signal>) {
-    log_failure("wait for an earlier server's runs", app.supervisor.wait_for_orphans().await);
+    log_failure("wait for an earlier server's runs", app.machine.supervisor.wait_for_orphans().await);
     let mut dispatcher = Dispatcher {
         app: app.clone(),
         due: VecDeque::new(),

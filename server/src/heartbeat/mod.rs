@@ -1,11 +1,11 @@
 //! Starts runs when their wakes are admitted, drives them, and sweeps for what only time sets off.
 
+mod assigning;
 mod dispatcher;
 mod driver;
 mod notifier;
 mod prober;
 mod sweeper;
-mod toolbox;
 mod transcript;
 
 use std::{sync::Arc, time::Duration};

@@ -29,7 +29,7 @@ const FLUSH_INTERVAL: Duration = Duration::from_millis(100);
 pub async fn record(
     app: &App,
     run: &run::Model,
-    adapter: &'static str,
+    adapter: &str,
     mut log: RunLogWriter,
     mut messages: mpsc::Receiver<Message>,
 ) -> Report {
@@ -56,7 +56,7 @@ pub async fn record(
     report
 }
 
-async fn act_on(app: &App, run: &run::Model, adapter: &'static str, message: &Message, report: &mut Report) {
+async fn act_on(app: &App, run: &run::Model, adapter: &str, message: &Message, report: &mut Report) {
     if run.chat_id.is_some() {
         match message {
             Message::Text { text } => keep_start(&mut report.said, &format!("{text}\n\n")),
@@ -73,9 +73,9 @@ async fn act_on(app: &App, run: &run::Model, adapter: &'static str, message: &Me
             );
         }
         Message::Conversation { id } => {
-            let (company, run, id) = (run.company_id, run.clone(), id.clone());
+            let (company, run, adapter, id) = (run.company_id, run.clone(), adapter.to_owned(), id.clone());
             let remembered =
-                persist(app, company, async move |tx| conversations::remember(tx, &run, adapter.into(), id).await);
+                persist(app, company, async move |tx| conversations::remember(tx, &run, adapter, id).await);
             log_failure("save the conversation", remembered.await);
         }
         Message::Log { stream: Stream::Stdout, chunk: text } | Message::Text { text } => {

@@ -12,7 +12,7 @@ routes! { "Companies":
 }
 
 async fn create_demo(caller: Caller) -> Result<Created<Company>> {
-    let program = caller.app.supervisor.program.clone();
+    let program = caller.app.machine.supervisor.program.clone();
     Ok(Created(match caller.write(CompanyId::INSTANCE, async move |tx| demo::ensure(tx, &program).await).await? {
         Demo::Founded(company) => Creation::New(company),
         Demo::Existing(company) => Creation::Repeated(json!(company)),

@@ -1,34 +1,54 @@
 //! Lays out an agent's skills and the `holdco` command, once for each set of contents.
 
 use std::{
+    collections::HashMap,
     fs::{self, OpenOptions},
     io::{self, Write},
     os::unix::fs::{OpenOptionsExt, symlink},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
-use holdco_adapters::{McpServer, Toolbox};
-use holdco_entities::{RunPhase, run};
-use sea_orm::{ColumnTrait, QueryFilter};
+use holdco_adapters::{McpServer, Skill, Toolbox};
+use holdco_entities::AgentId;
+use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 
-use crate::{
-    app::App,
-    domain::{
-        file_tree::Files,
-        runs,
-        skills::{self, Skill},
-    },
-    error::Result,
-};
+use super::{AssignedSkill, Assignment, Machine, Origin};
+use crate::{domain::file_tree::Files, error::Result};
 
 const PROGRAM: &str = "holdco";
 const MCP_VARIABLES: [&str; 5] =
     ["PAPERCLIP_API_URL", "PAPERCLIP_API_KEY", "PAPERCLIP_AGENT_ID", "PAPERCLIP_COMPANY_ID", "PAPERCLIP_RUN_ID"];
 const MCP_ISSUE_VARIABLE: &str = "PAPERCLIP_TASK_ID";
 
-pub async fn for_local_run(app: &App, run: &run::Model, skills: Vec<Skill>) -> Result<Toolbox> {
-    let folder = lay_out(app, run, &skills).await?;
+/// Knows which agents have runs on this machine, whose toolboxes must stay.
+#[derive(Default)]
+pub struct Toolboxes(Mutex<HashMap<AgentId, Arc<()>>>);
+
+/// Held for as long as a run uses its agent's toolboxes.
+pub struct Reservation(Arc<()>);
+
+impl Toolboxes {
+    pub fn reserve(&self, agent: AgentId) -> Reservation {
+        Reservation(self.0.lock().entry(agent).or_default().clone())
+    }
+}
+
+impl Reservation {
+    fn is_shared(&self) -> bool {
+        // One is the table's, and one is this.
+        Arc::strong_count(&self.0) > 2
+    }
+}
+
+pub async fn for_local_run(
+    machine: &Machine,
+    run: &Assignment,
+    origin: &impl Origin,
+    in_use: &Reservation,
+) -> Result<Toolbox> {
+    let folder = lay_out(machine, run, origin, in_use).await?;
     let variables = MCP_VARIABLES.into_iter().chain(run.issue_id.map(|_| MCP_ISSUE_VARIABLE));
     let server = McpServer {
         name: PROGRAM.into(),
@@ -36,34 +56,33 @@ pub async fn for_local_run(app: &App, run: &run::Model, skills: Vec<Skill>) -> R
         args: vec!["mcp".into()],
         variables: variables.map(String::from).collect(),
     };
-    Ok(Toolbox { folder: Some(folder), mcp_servers: vec![server], ..for_remote_run(skills) })
+    Ok(Toolbox { folder: Some(folder), mcp_servers: vec![server], ..for_remote_run(run) })
 }
 
-pub fn for_remote_run(skills: Vec<Skill>) -> Toolbox {
-    let summary = |Skill { name, description, .. }| holdco_adapters::Skill { name, description };
-    Toolbox { skills: skills.into_iter().map(summary).collect(), ..Toolbox::default() }
+pub fn for_remote_run(run: &Assignment) -> Toolbox {
+    let summary = |AssignedSkill { name, description, .. }| Skill { name, description };
+    Toolbox { skills: run.skills.iter().cloned().map(summary).collect(), ..Toolbox::default() }
 }
 
 /// Each agent has folders of its own, so that what one does to its copy reaches no other.
-async fn lay_out(app: &App, run: &run::Model, skills: &[Skill]) -> Result<PathBuf> {
-    let program = app.supervisor.program.clone();
+async fn lay_out(machine: &Machine, run: &Assignment, origin: &impl Origin, in_use: &Reservation) -> Result<PathBuf> {
+    let program = machine.supervisor.program.clone();
     let mut digest = Sha256::new_with_prefix(program.as_os_str().as_encoded_bytes());
-    skills.iter().for_each(|skill| digest.update(format!("\0{}\0{}", skill.name, skill.content_hash)));
-    let all = app.settings().data_dir.toolboxes(run.company_id, run.agent_id);
+    run.skills.iter().for_each(|skill| digest.update(format!("\0{}\0{}", skill.name, skill.content_hash)));
+    let all = machine.data_dir.toolboxes(run.company_id, run.agent_id);
     let folder = all.join(hex::encode(&digest.finalize()[..8]));
     if folder.is_dir() {
         return Ok(folder);
     }
 
     let mut files = Files::new();
-    for skill in skills {
-        let own = skills::files(app.db(), run.company_id, skill).await?;
+    for skill in &run.skills {
+        let own = origin.skill_files(&skill.name).await?;
         files.extend(own.into_iter().map(|(path, bytes)| (format!("{}/{path}", skill.name), bytes)));
     }
     // Listed before the question, so that none is the folder of a run that starts after the answer.
     let mut stale: Vec<_> = fs::read_dir(&all).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    let live = runs::in_phase(run.company_id, RunPhase::Executing).filter(run::Column::AgentId.eq(run.agent_id));
-    if !stale.is_empty() && app.db().count(live).await? > 1 {
+    if in_use.is_shared() {
         stale.clear();
     }
     tokio::task::spawn_blocking(move || {

@@ -1,0 +1,122 @@
+//! Does a run on this machine: makes its folders and toolbox, and calls the adapter. A server and a runner share it,
+//! so it uses no database and no actix.
+
+mod assignment;
+mod toolbox;
+
+use std::{panic::AssertUnwindSafe, path::Path};
+
+use futures_util::FutureExt;
+use holdco_adapters::{Failure, FailureKind, Invocation, Output, Supervisor};
+use tokio::fs;
+use tokio_util::sync::CancellationToken;
+
+pub use self::assignment::{AssignedSkill, Assignment, Finished};
+use self::toolbox::Toolboxes;
+use crate::{
+    data_dir::{DataDir, remove_folder},
+    domain::file_tree::Files,
+    error::{Error, Result},
+};
+
+/// What a machine may ask the server for while it does one run.
+pub trait Origin: Sync {
+    fn skill_files(&self, name: &str) -> impl Future<Output = Result<Files>> + Send;
+}
+
+pub struct Machine {
+    pub data_dir: DataDir,
+    pub supervisor: Supervisor,
+    toolboxes: Toolboxes,
+}
+
+impl Machine {
+    pub fn new(data_dir: DataDir, supervisor: Supervisor) -> Self {
+        Self { data_dir, supervisor, toolboxes: Toolboxes::default() }
+    }
+
+    /// Returns when nothing of the run is left. Dropping `output` then ends the transcript.
+    pub async fn run(
+        &self,
+        assignment: Assignment,
+        origin: &impl Origin,
+        output: Output,
+        stop: CancellationToken,
+    ) -> Finished {
+        let scratch = self.data_dir.scratch().join(assignment.run_id.to_string());
+        let finished = AssertUnwindSafe(self.execute(assignment, origin, &scratch, &output, stop)).catch_unwind().await;
+        if let Err(error) = remove_folder(scratch).await {
+            tracing::error!(%error, "cannot remove a scratch folder");
+        }
+        finished
+            .unwrap_or_else(|_| Err(Error::internal("the adapter panicked")))
+            .unwrap_or_else(|error| Finished::unstarted(&Error { message: output.mask(&error.message), ..error }))
+    }
+
+    async fn execute(
+        &self,
+        assignment: Assignment,
+        origin: &impl Origin,
+        scratch: &Path,
+        output: &Output,
+        stop: CancellationToken,
+    ) -> Result<Finished> {
+        let runtime = holdco_adapters::runtime(&assignment.adapter_type)
+            .ok_or_else(|| Error::not_found("adapter", &assignment.adapter_type))?;
+        let home = self.data_dir.agent_home(assignment.company_id, assignment.agent_id);
+        tokio::try_join!(fs::create_dir_all(&home), fs::create_dir_all(scratch))?;
+
+        let in_use = self.toolboxes.reserve(assignment.agent_id);
+        let toolbox = match runtime.is_local {
+            true => toolbox::for_local_run(self, &assignment, origin, &in_use).await?,
+            false => toolbox::for_remote_run(&assignment),
+        };
+        let mut env = assignment.env;
+        for (name, value) in assignment.long_variables {
+            let file = scratch.join(&name);
+            fs::write(&file, value).await?;
+            env.insert(format!("{name}_FILE"), file.display().to_string());
+        }
+        let variables = [
+            ("PAPERCLIP_API_URL", assignment.api_url.clone()),
+            ("PAPERCLIP_API_KEY", assignment.token.clone()),
+            ("PAPERCLIP_AGENT_ID", assignment.agent_id.to_string()),
+            ("PAPERCLIP_COMPANY_ID", assignment.company_id.to_string()),
+            ("PAPERCLIP_RUN_ID", assignment.run_id.to_string()),
+            ("PAPERCLIP_RUN_SCRATCH_DIR", scratch.display().to_string()),
+            ("TMPDIR", scratch.display().to_string()),
+            ("AGENT_HOME", home.display().to_string()),
+        ];
+        env.extend(variables.map(|(name, value)| (name.to_owned(), value)));
+        let invocation = Invocation {
+            run_id: assignment.run_id.0,
+            agent_id: assignment.agent_id.0,
+            company_id: assignment.company_id.0,
+            config: assignment.config,
+            env,
+            api_url: assignment.api_url,
+            token: assignment.token,
+            signing_secret: assignment.signing_secret,
+            context: assignment.context,
+            instructions: assignment.instructions,
+            toolbox,
+            prompt: assignment.prompt,
+            conversation_id: assignment.conversation_id,
+            budget_micros: assignment.budget_micros,
+            home_dir: home,
+            scratch_dir: scratch.to_owned(),
+            supervisor: self.supervisor.clone(),
+            stop,
+        };
+        let outcome = runtime.adapter.invoke(&invocation, output).await;
+        Ok(Finished { outcome })
+    }
+}
+
+impl Finished {
+    /// A run that came to nothing before its adapter was called.
+    pub fn unstarted(error: &Error) -> Self {
+        let kind = if error.is_refusal() { FailureKind::Misconfigured } else { FailureKind::Failed };
+        Self { outcome: Failure::new(kind, format!("The run could not start: {error}")).into() }
+    }
+}
