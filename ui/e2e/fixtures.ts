@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { test as base, type Browser, expect, type Page } from "@playwright/test";
-import type { Agent, Company, Issue } from "../src/api/types";
+import type { Agent, Company, Directory, Issue, Role } from "../src/api/types";
 import { serveFrom, UI_DIST } from "./prebuilt";
 import { Server } from "./server";
 
@@ -41,6 +41,16 @@ export async function signIn(page: Page, server: Server) {
     headers: { Origin: server.url },
   });
   await expect(response).toBeOK();
+}
+
+/** Signs the page in as a new person with that role, and gives their id. */
+export async function joinAs(role: Role, page: Page, acme: Acme) {
+  const link = new URL((await acme.add<{ url: string }>("invitations", { role })).url);
+  const token = new URLSearchParams(link.hash.slice(1)).get("token");
+  const data = { token, name: "Pat", email: "pat@example.com", password: PASSWORD };
+  await expect(await page.request.post("/api/auth/join", { data, headers: { Origin: link.origin } })).toBeOK();
+  const directory = await page.request.get(`/api/companies/${acme.id}/directory`);
+  return ((await directory.json()) as Directory).userId;
 }
 
 /** A browser that shares no cookie with the test's own. */

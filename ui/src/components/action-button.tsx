@@ -3,8 +3,9 @@ import { useState } from "react";
 import { useAction } from "@/api/use-action";
 import { Button, type ButtonProps } from "./button";
 import { FormDialog } from "./dialog";
+import { type Guarded, useMay } from "./rights";
 
-interface Props extends ButtonProps {
+interface Props extends ButtonProps, Guarded {
   action: () => Promise<unknown>;
   /** A notice to show on success. */
   done?: string;
@@ -13,9 +14,10 @@ interface Props extends ButtonProps {
 }
 
 /** A button that makes one change on the server. */
-export function ActionButton({ action, done, confirm, ...button }: Props) {
+export function ActionButton({ action, done, confirm, needs, ...button }: Props) {
   const [asking, setAsking] = useState(false);
   const change = useAction(action, { done });
+  if (!useMay(needs)) return null;
   return (
     <>
       <Button {...button} busy={change.isPending} onClick={() => (confirm ? setAsking(true) : change.mutate())} />
@@ -35,7 +37,7 @@ export function ActionButton({ action, done, confirm, ...button }: Props) {
   );
 }
 
-interface DeleteProps {
+interface DeleteProps extends Guarded {
   name: string;
   consequence: string;
   verb?: string;
@@ -43,9 +45,7 @@ interface DeleteProps {
 }
 
 /** The bin at the end of a row. It asks first. */
-export function DeleteButton({ name, consequence, verb = "Delete", action }: DeleteProps) {
+export function DeleteButton({ name, consequence, verb = "Delete", ...button }: DeleteProps) {
   const label = `${verb} ${name}`;
-  return (
-    <ActionButton icon={Trash2} label={label} action={action} confirm={{ title: `${label}?`, consequence, verb }} />
-  );
+  return <ActionButton icon={Trash2} label={label} {...button} confirm={{ title: `${label}?`, consequence, verb }} />;
 }

@@ -4,6 +4,7 @@ import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button, type ButtonProps } from "./button";
 import { Form, type FormProps } from "./form";
+import { type Guarded, useMay } from "./rights";
 
 interface ModalProps {
   title: string;
@@ -68,9 +69,14 @@ export function FormDialog({
   );
 }
 
+interface DialogButtonProps extends ButtonProps, Guarded {
+  dialog: (close: () => void) => ReactNode;
+}
+
 /** A button that opens a dialog. The dialog starts afresh each time. */
-export function DialogButton({ dialog, ...button }: ButtonProps & { dialog: (close: () => void) => ReactNode }) {
+export function DialogButton({ dialog, needs, ...button }: DialogButtonProps) {
   const [open, setOpen] = useState(false);
+  if (!useMay(needs)) return null;
   return (
     <>
       <Button {...button} onClick={() => setOpen(true)} />

@@ -27,6 +27,7 @@ interface Props extends OptionListProps {
   /** It stays open after a pick. */
   multiple?: boolean;
   shortcut?: string;
+  disabled?: boolean;
   /** For options that are loaded only when they are wanted. */
   onOpen?: () => void;
   className?: string;
@@ -34,7 +35,7 @@ interface Props extends OptionListProps {
 }
 
 /** A button that opens a list to filter and pick from. */
-export function Picker({ multiple, shortcut, onOpen, className = buttonClass(), children, ...list }: Props) {
+export function Picker({ multiple, shortcut, disabled, onOpen, className = buttonClass(), children, ...list }: Props) {
   const [open, setOpen] = useState(false);
 
   function toggle(next: boolean) {
@@ -48,10 +49,10 @@ export function Picker({ multiple, shortcut, onOpen, className = buttonClass(), 
     list.onPick(value);
   }
 
-  useShortcuts(shortcut ? { [shortcut]: () => toggle(true) } : {});
+  useShortcuts(shortcut && !disabled ? { [shortcut]: () => toggle(true) } : {});
   return (
     <Popover.Root open={open} onOpenChange={toggle} modal>
-      <Popover.Trigger className={className} title={list.label} aria-keyshortcuts={shortcut}>
+      <Popover.Trigger disabled={disabled} className={className} title={list.label} aria-keyshortcuts={shortcut}>
         {children}
       </Popover.Trigger>
       <Popover.Portal>

@@ -1,6 +1,7 @@
 import { useAction } from "@/api/use-action";
+import { type Guarded, useMay } from "./rights";
 
-interface Props {
+interface Props extends Guarded {
   label: string;
   isOn: boolean;
   disabled?: boolean;
@@ -8,8 +9,9 @@ interface Props {
 }
 
 /** Turns something on or off on the server, at once. */
-export function Switch({ label, isOn, disabled, action }: Props) {
+export function Switch({ label, isOn, disabled, needs, action }: Props) {
   const change = useAction(action);
+  const may = useMay(needs);
   return (
     <button
       type="button"
@@ -17,7 +19,7 @@ export function Switch({ label, isOn, disabled, action }: Props) {
       aria-label={label}
       aria-checked={isOn}
       title={label}
-      disabled={disabled}
+      disabled={disabled || !may}
       onClick={() => change.mutate(!isOn)}
       className="group shrink-0 rounded-md px-1 py-1.5 disabled:opacity-50"
     >

@@ -25,6 +25,7 @@ interface Props {
 export function Credentials({ title, noun, purpose, query, create, revoke, fields }: Props) {
   const add = (
     <DialogButton
+      needs="person"
       icon={Plus}
       dialog={(close) => (
         <TokenDialog noun={noun} create={create} onClose={close}>
@@ -48,6 +49,7 @@ export function Credentials({ title, noun, purpose, query, create, revoke, field
               <Badge>Revoked</Badge>
             ) : (
               <DeleteButton
+                needs="person"
                 verb="Revoke"
                 name={name}
                 consequence={`Whatever uses this ${noun} is locked out at once.`}

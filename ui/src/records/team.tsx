@@ -23,6 +23,7 @@ interface Props {
   label: string;
   team: Team | null | undefined;
   except?: string | null;
+  disabled?: boolean;
   onChange: (team: Team) => void;
   className?: string;
   children: ReactNode;

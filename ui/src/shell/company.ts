@@ -1,5 +1,6 @@
 import { createContext, use } from "react";
-import type { Agent, Company, Directory } from "@/api/types";
+import type { Agent, Company, Directory, Role } from "@/api/types";
+import { type Right, useMay } from "@/components/rights";
 
 interface Scope {
   company: Company;
@@ -47,14 +48,21 @@ export function useMember(id: string | null | undefined) {
   return useMembers().find(({ userId }) => userId === id);
 }
 
+const RIGHT_OF_ROLE: Record<Role, Right> = { viewer: "person", member: "member", admin: "board", owner: "owner" };
+
+export function rightIn(directory: Directory | undefined): Right {
+  const me = directory?.members.find(({ userId }) => userId === directory.userId);
+  return me?.isInstanceOwner ? "instance" : RIGHT_OF_ROLE[me?.role ?? "viewer"];
+}
+
 /** The person who is signed in, and what their role lets them do here. */
 export function useMe() {
   const { directory } = useScope();
   const me = useMember(directory?.userId);
   return {
     ...me,
-    isBoard: me?.role === "owner" || me?.role === "admin",
-    canWrite: me?.role !== "viewer",
+    isBoard: useMay("board"),
+    canWrite: useMay("member"),
     unreadCount: directory?.unreadCount ?? 0,
   };
 }

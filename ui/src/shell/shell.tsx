@@ -4,12 +4,13 @@ import { useEffect, useMemo } from "react";
 import { useLiveEvents } from "@/api/live";
 import { companiesQuery, directoryQuery } from "@/api/queries";
 import type { Company } from "@/api/types";
+import { HeldRight } from "@/components/rights";
 import { Loaded, Loading, NotFound } from "@/components/states";
 import { useShortcuts } from "@/lib/use-shortcuts";
 import { readStored, writeStored } from "@/lib/use-stored";
 import { ConnectionBanner, StoppedBanner } from "./banners";
 import { useCommands } from "./commands";
-import { CompanyScope } from "./company";
+import { CompanyScope, rightIn } from "./company";
 import { OpenOverlay } from "./open-overlay";
 import { showOverlay } from "./overlays";
 import { moveRowFocus } from "./row-focus";
@@ -56,6 +57,27 @@ function Frame({ company, isLive }: { company: Company; isLive: boolean }) {
     () => ({ company, directory, everyAgent: new Map(directory?.agents.map((agent) => [agent.id, agent])) }),
     [company, directory],
   );
+  return (
+    <CompanyScope value={scope}>
+      <HeldRight value={rightIn(directory)}>
+        <div className="flex h-dvh">
+          <div className="hidden w-56 shrink-0 md:block">
+            <Sidebar />
+          </div>
+          <main className="relative flex min-w-0 flex-1 flex-col overflow-hidden bg-page md:my-2 md:mr-2 md:rounded-lg md:border">
+            {!isLive && <ConnectionBanner />}
+            <StoppedBanner />
+            <Loaded query={query}>{() => <Outlet />}</Loaded>
+          </main>
+        </div>
+        <OpenOverlay />
+        <Shortcuts />
+      </HeldRight>
+    </CompanyScope>
+  );
+}
+
+function Shortcuts() {
   const commands = useCommands().flatMap(({ keys, run }) => (keys ? [[keys, run] as const] : []));
   useShortcuts({
     ...Object.fromEntries(commands),
@@ -63,19 +85,5 @@ function Frame({ company, isLive }: { company: Company; isLive: boolean }) {
     j: () => moveRowFocus(1),
     k: () => moveRowFocus(-1),
   });
-  return (
-    <CompanyScope value={scope}>
-      <div className="flex h-dvh">
-        <div className="hidden w-56 shrink-0 md:block">
-          <Sidebar />
-        </div>
-        <main className="relative flex min-w-0 flex-1 flex-col overflow-hidden bg-page md:my-2 md:mr-2 md:rounded-lg md:border">
-          {!isLive && <ConnectionBanner />}
-          <StoppedBanner />
-          <Loaded query={query}>{() => <Outlet />}</Loaded>
-        </main>
-      </div>
-      <OpenOverlay />
-    </CompanyScope>
-  );
+  return null;
 }

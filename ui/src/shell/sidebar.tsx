@@ -4,6 +4,7 @@ import { BookOpen, ChevronsUpDown, Plus, Search, SquarePen } from "lucide-react"
 import { attentionQuery, companiesQuery } from "@/api/queries";
 import { Keys } from "@/components/badge";
 import { Picker } from "@/components/picker";
+import { Only } from "@/components/rights";
 import { AgentLink, AgentStatusDot, Avatar } from "@/records/agent";
 import { useAgents, useCompany, useMe } from "./company";
 import { NAVIGATION } from "./navigation";
@@ -29,9 +30,11 @@ export function Sidebar({ onNavigate }: { onNavigate?: () => void }) {
       <button type="button" className={ITEM} onClick={() => showOverlay("palette")}>
         <Search /> Search <Keys keys="$mod+k" />
       </button>
-      <button type="button" className={ITEM} onClick={() => showOverlay("newIssue")}>
-        <SquarePen /> New issue <Keys keys="c" />
-      </button>
+      <Only needs="member">
+        <button type="button" className={ITEM} onClick={() => showOverlay("newIssue")}>
+          <SquarePen /> New issue <Keys keys="c" />
+        </button>
+      </Only>
       <div className="mt-3 flex flex-1 flex-col gap-px" onClick={onNavigate}>
         {NAVIGATION.map(({ label, icon: Icon, to }) => (
           <Link key={to} from="/$company" to={to} activeOptions={{ exact: to === "/$company" }} className={ITEM}>

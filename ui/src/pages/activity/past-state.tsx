@@ -30,6 +30,7 @@ export function PastStateButton({ row }: { row: Activity }) {
   if (!reader) return null;
   return (
     <DialogButton
+      needs="person"
       icon={History}
       className="mt-3"
       dialog={(close) => <PastState row={row} reader={reader} onClose={close} />}

@@ -2,6 +2,7 @@ import { Bot, Plus } from "lucide-react";
 import type { Agent } from "@/api/types";
 import { Button } from "@/components/button";
 import { Meter } from "@/components/meter";
+import { Only } from "@/components/rights";
 import { Empty } from "@/components/states";
 import { centreSideways } from "@/lib/centre";
 import { formatCents } from "@/lib/format";
@@ -22,9 +23,11 @@ export default function OrgPage() {
     (agent) => agent.reportsTo,
   );
   const hire = (
-    <Button look="primary" icon={Plus} onClick={() => showOverlay("newAgent")}>
-      Hire an agent
-    </Button>
+    <Only needs="board">
+      <Button look="primary" icon={Plus} onClick={() => showOverlay("newAgent")}>
+        Hire an agent
+      </Button>
+    </Only>
   );
   return (
     <Page title="Agents" width="full" actions={hire}>

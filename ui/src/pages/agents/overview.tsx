@@ -6,6 +6,7 @@ import type { Agent } from "@/api/types";
 import { ActionButton } from "@/components/action-button";
 import { buttonClass } from "@/components/button";
 import { Fact, Facts, Rows, Section } from "@/components/layout";
+import { Only } from "@/components/rights";
 import { LoadedRows } from "@/components/states";
 import { Ago } from "@/components/time";
 import { formatCents } from "@/lib/format";
@@ -53,7 +54,7 @@ export function AgentOverview({ agent }: { agent: Agent }) {
         </LoadedRows>
       </Section>
       <Budgets only={{ scopeType: "agent", scopeId: agent.id }} />
-      {agent.status !== "terminated" && <LastResorts agent={agent} />}
+      <Only needs="board">{agent.status !== "terminated" && <LastResorts agent={agent} />}</Only>
     </>
   );
 }

@@ -6,6 +6,7 @@ import { ActionButton } from "@/components/action-button";
 import { buttonClass } from "@/components/button";
 import { choicesOf } from "@/components/fields";
 import { Tabs } from "@/components/layout";
+import { useMay } from "@/components/rights";
 import { NotFound } from "@/components/states";
 import { useSearchParams } from "@/lib/use-search-params";
 import { AgentStatusBadge } from "@/records/agent";
@@ -19,11 +20,14 @@ import { AgentSettings } from "./settings";
 
 const route = getRouteApi("/$company/agents/$agent");
 
-const TABS = choicesOf(["overview", "runs", "skills", "settings", "keys"]);
+const TABS = choicesOf(["overview", "runs", "skills"]);
+const BOARD_TABS = choicesOf(["settings", "keys"]);
 
 export default function AgentPage() {
   const agent = useAgent(route.useParams().agent);
-  const { value: tab = "overview", onChange } = useSearchParams(route.useSearch())("tab");
+  const { value, onChange } = useSearchParams(route.useSearch())("tab");
+  const tabs = useMay("board") ? [...TABS, ...BOARD_TABS] : TABS;
+  const tab = tabs.find((tab) => tab.value === value)?.value ?? "overview";
   if (!agent)
     return (
       <Page under="Agents" title="Agent">
@@ -36,7 +40,7 @@ export default function AgentPage() {
       title={agent.name}
       width={tab === "runs" ? "full" : "narrow"}
       actions={<Actions agent={agent} />}
-      toolbar={<Tabs label="Sections" tabs={TABS} value={tab} onChange={onChange} />}
+      toolbar={<Tabs label="Sections" tabs={tabs} value={tab} onChange={onChange} />}
     >
       {tab === "overview" && <AgentOverview agent={agent} />}
       {tab === "runs" && <RunList filter={{ agentId: agent.id }} />}
@@ -81,7 +85,7 @@ function Actions({ agent }: { agent: Agent }) {
           >
             Pause
           </ActionButton>
-          <ActionButton look="primary" icon={Zap} action={runNow}>
+          <ActionButton needs="member" look="primary" icon={Zap} action={runNow}>
             Run now
           </ActionButton>
         </>

@@ -6,6 +6,7 @@ import { useAction } from "@/api/use-action";
 import { Button } from "@/components/button";
 import { TextAreaField } from "@/components/fields";
 import { Notice } from "@/components/notice";
+import { useMay } from "@/components/rights";
 import { asNumber } from "@/lib/json";
 import { useDraft } from "@/lib/use-draft";
 import { isUndecided } from "@/records/approval";
@@ -46,7 +47,7 @@ export function Decision({ approval, onDecided }: { approval: Approval; onDecide
     onClick: () => decide.mutate(verdict),
   });
   const lastNote = approval.decisionNote && <Notice>{approval.decisionNote}</Notice>;
-  if (!isUndecided(approval)) return lastNote;
+  if (!useMay("board") || !isUndecided(approval)) return lastNote;
   return (
     <div className="flex flex-col gap-3 border-t pt-3">
       {lastNote}

@@ -4,6 +4,7 @@ import { api, withIds } from "@/api/client";
 import { read, readAll } from "@/api/queries";
 import { Form } from "@/components/form";
 import { Rows, Section } from "@/components/layout";
+import { Only } from "@/components/rights";
 import { Loaded } from "@/components/states";
 import { useStored } from "@/lib/use-stored";
 import { MarkdownEditor } from "@/markdown/editor";
@@ -63,9 +64,11 @@ function Discussion({ id }: { id: string }) {
       <Loaded query={comments}>
         {(rows) => rows.map((comment) => <CommentCard key={comment.id} comment={comment} />)}
       </Loaded>
-      <Form submit="Comment" action={post} disabled={!body.trim()} className="gap-2!">
-        <MarkdownEditor label="Comment" placeholder="Ask a question…" value={body} onChange={setBody} />
-      </Form>
+      <Only needs="member">
+        <Form submit="Comment" action={post} disabled={!body.trim()} className="gap-2!">
+          <MarkdownEditor label="Comment" placeholder="Ask a question…" value={body} onChange={setBody} />
+        </Form>
+      </Only>
     </Section>
   );
 }

@@ -8,6 +8,7 @@ import { readPages } from "@/api/queries";
 import { Button, buttonClass } from "@/components/button";
 import { CheckField, Hint, namedChoices, SelectField, TextAreaField } from "@/components/fields";
 import { Form } from "@/components/form";
+import { Only, useMay } from "@/components/rights";
 import { Loaded, None } from "@/components/states";
 import { Ago } from "@/components/time";
 import { useStored } from "@/lib/use-stored";
@@ -20,7 +21,7 @@ const CHATS_PER_PAGE = 50;
 
 export default function ChatPage() {
   const { chat } = useSearch({ from: "/$company/chat" });
-  const newChat = chat && (
+  const newChat = useMay("member") && chat && (
     <Link from="/$company" to="/$company/chat" className={buttonClass()}>
       <Plus /> New chat
     </Link>
@@ -34,7 +35,13 @@ export default function ChatPage() {
         >
           <Chats open={chat} />
         </nav>
-        {chat ? <Talk key={chat} id={chat} /> : <NewChat />}
+        {chat ? (
+          <Talk key={chat} id={chat} />
+        ) : (
+          <Only needs="member">
+            <NewChat />
+          </Only>
+        )}
       </div>
     </Page>
   );

@@ -12,6 +12,7 @@ import { DialogButton, FormDialog } from "@/components/dialog";
 import { TextField } from "@/components/fields";
 import { Form } from "@/components/form";
 import { Notice } from "@/components/notice";
+import { Only } from "@/components/rights";
 import { Loaded } from "@/components/states";
 import { useStored } from "@/lib/use-stored";
 import { Markdown } from "@/markdown/markdown";
@@ -41,7 +42,9 @@ export function Talk({ id }: { id: string }) {
                 {chat.error && <Notice tone="warn">{chat.error}</Notice>}
               </div>
             </div>
-            <Composer chat={chat} />
+            <Only needs="member">
+              <Composer chat={chat} />
+            </Only>
           </>
         )}
       </Loaded>
@@ -56,8 +59,18 @@ function Header({ chat }: { chat: ChatDetail }) {
   return (
     <div className="flex items-center gap-1 border-b px-3 py-1.5">
       <h2 className="min-w-0 flex-1 truncate font-medium">{chat.title}</h2>
-      <DialogButton icon={Pencil} label="Rename this chat" dialog={(close) => <Rename chat={chat} onClose={close} />} />
-      <DeleteButton name="this chat" consequence="Its messages go with it. Issues made from it stay." action={remove} />
+      <DialogButton
+        needs="person"
+        icon={Pencil}
+        label="Rename this chat"
+        dialog={(close) => <Rename chat={chat} onClose={close} />}
+      />
+      <DeleteButton
+        needs="person"
+        name="this chat"
+        consequence="Its messages go with it. Issues made from it stay."
+        action={remove}
+      />
     </div>
   );
 }
@@ -137,11 +150,16 @@ function Composer({ chat }: { chat: ChatDetail }) {
 
   const extras = (
     <>
-      <ActionButton icon={ListPlus} action={() => send(true)}>
+      <ActionButton needs="member" icon={ListPlus} action={() => send(true)}>
         Make issues
       </ActionButton>
       {(chat.liveRunId || chat.waitingFor) && (
-        <ActionButton look="quiet" icon={Square} action={() => api.POST("/api/chats/{chatId}/stop", path)}>
+        <ActionButton
+          needs="person"
+          look="quiet"
+          icon={Square}
+          action={() => api.POST("/api/chats/{chatId}/stop", path)}
+        >
           Stop
         </ActionButton>
       )}

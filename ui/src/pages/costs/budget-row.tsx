@@ -8,6 +8,7 @@ import { Button } from "@/components/button";
 import { CheckField, FieldRow, Hint, TextField } from "@/components/fields";
 import { Form } from "@/components/form";
 import { Meter } from "@/components/meter";
+import { Only } from "@/components/rights";
 import { useDraft } from "@/lib/use-draft";
 import { useNow } from "@/lib/use-now";
 import { describeWindow, forecast, spendTone, unitOf } from "@/records/budget";
@@ -30,13 +31,15 @@ export function BudgetRow({ policy }: { policy: Policy }) {
         <span className="truncate font-medium">{scopeName}</span>
         {policy.paused && <Badge tone="bad">Stopped</Badge>}
         {!policy.hardStopEnabled && <Badge>Only warns</Badge>}
-        <Button
-          icon={Pencil}
-          label={`Edit the budget of ${scopeName}`}
-          aria-expanded={editing}
-          onClick={() => setEditing(!editing)}
-          className="-mr-1.5 ml-auto"
-        />
+        <Only needs="board">
+          <Button
+            icon={Pencil}
+            label={`Edit the budget of ${scopeName}`}
+            aria-expanded={editing}
+            onClick={() => setEditing(!editing)}
+            className="-mr-1.5 ml-auto"
+          />
+        </Only>
       </div>
       <p className="-mt-1.5 text-muted tabular-nums">
         <span className="font-semibold text-ink">{format(spent)}</span> of {format(amount)} {describeWindow(policy)}

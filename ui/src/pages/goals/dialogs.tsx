@@ -3,6 +3,7 @@ import type { Goal, Milestone, Project } from "@/api/types";
 import { DeleteButton } from "@/components/action-button";
 import { FormDialog } from "@/components/dialog";
 import { choicesOf, FieldRow, namedChoices, SelectField, TextAreaField, TextField } from "@/components/fields";
+import { useMay } from "@/components/rights";
 import { useDraft } from "@/lib/use-draft";
 import { TeamField } from "@/records/team";
 import { useAgents, useCompany } from "@/shell/company";
@@ -82,6 +83,7 @@ export function ProjectDialog({ project, goals, onClose }: Props & { project?: P
     project
       ? api.PATCH("/api/projects/{projectId}", { ...withIds({ projectId: project.id }), body: draft.edits })
       : api.POST("/api/companies/{companyId}/projects", { ...inCompany(company), body: draft.values });
+  const maySetReviewers = useMay(project?.reviewers ? "board" : "member");
   const remove = project && (
     <DeleteButton
       name={project.name}
@@ -116,6 +118,7 @@ export function ProjectDialog({ project, goals, onClose }: Props & { project?: P
         label="Reviewers of its issues"
         blank="No review is required"
         team={draft.values.reviewers}
+        disabled={!maySetReviewers}
         onChange={(reviewers) => draft.set({ reviewers })}
       />
     </FormDialog>

@@ -41,10 +41,15 @@ export default function GoalsPage() {
   const goals = goalList.data ?? [];
   const actions = (
     <>
-      <DialogButton icon={Plus} dialog={(close) => <ProjectDialog goals={goals} onClose={close} />}>
+      <DialogButton needs="member" icon={Plus} dialog={(close) => <ProjectDialog goals={goals} onClose={close} />}>
         Project
       </DialogButton>
-      <DialogButton icon={Plus} look="primary" dialog={(close) => <GoalDialog goals={goals} onClose={close} />}>
+      <DialogButton
+        needs="member"
+        icon={Plus}
+        look="primary"
+        dialog={(close) => <GoalDialog goals={goals} onClose={close} />}
+      >
         Goal
       </DialogButton>
     </>
@@ -147,6 +152,7 @@ function ProjectRows({ project, depth, work }: { project: Project; depth: number
         editor={(close) => <ProjectDialog project={project} goals={work.goals} onClose={close} />}
       >
         <DialogButton
+          needs="member"
           icon={Plus}
           label={`Add a milestone to ${name}`}
           dialog={(close) => <MilestoneDialog projectId={id} onClose={close} />}
@@ -230,7 +236,7 @@ function TreeRow({
       </Link>
       <div className="flex justify-end max-sm:flex-col sm:w-14">
         {children}
-        <DialogButton icon={Pencil} label={`Edit ${name}`} dialog={editor} />
+        <DialogButton needs="member" icon={Pencil} label={`Edit ${name}`} dialog={editor} />
       </div>
     </div>
   );

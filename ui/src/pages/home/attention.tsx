@@ -37,7 +37,7 @@ import { agentOptions } from "@/records/agent";
 import { IssueLink } from "@/records/issue";
 import { RoutineLink, updateRoutine } from "@/records/routine";
 import { RunLink } from "@/records/run";
-import { useAgents, useCompany } from "@/shell/company";
+import { useAgents, useCompany, useMe } from "@/shell/company";
 import { MissingSecret, StartImport } from "../packages/attention";
 import { VerdictButtons } from "../issue/verdict";
 import { RaiseBudget, resolveIncident } from "./raise-budget";
@@ -120,6 +120,7 @@ function Item({ item }: { item: AttentionItem }) {
 
 function NextActions({ item }: { item: AttentionItem }) {
   const company = useCompany().id;
+  const { isBoard, canWrite } = useMe();
   const { kind, title, incidentId, approvalId, interactionId, issueIdentifier: issue, runId, agentId } = item;
   if (incidentId) {
     return (
@@ -137,7 +138,7 @@ function NextActions({ item }: { item: AttentionItem }) {
       </>
     );
   }
-  if (item.secretId) return <MissingSecret id={item.secretId} />;
+  if (item.secretId) return isBoard && <MissingSecret id={item.secretId} />;
   if (kind === "import_paused") return <StartImport />;
   if (agentId && (kind === "account_held" || kind === "runtime_unusable")) {
     return (
@@ -148,20 +149,23 @@ function NextActions({ item }: { item: AttentionItem }) {
   }
   if (item.destinationId) {
     return (
-      <Link
-        from="/$company"
-        to="/$company/settings"
-        search={{ tab: "notifications" }}
-        data-row
-        className={buttonClass()}
-      >
-        Open
-      </Link>
+      isBoard && (
+        <Link
+          from="/$company"
+          to="/$company/settings"
+          search={{ tab: "notifications" }}
+          data-row
+          className={buttonClass()}
+        >
+          Open
+        </Link>
+      )
     );
   }
   if (approvalId) {
     return (
       <DialogButton
+        needs="person"
         look="primary"
         data-row
         dialog={(close) => (
@@ -170,7 +174,7 @@ function NextActions({ item }: { item: AttentionItem }) {
           </Suspense>
         )}
       >
-        Review
+        {isBoard ? "Review" : "Read"}
       </DialogButton>
     );
   }
@@ -187,9 +191,11 @@ function NextActions({ item }: { item: AttentionItem }) {
         <IssueLink issue={issue} data-row className={buttonClass("quiet")}>
           Open
         </IssueLink>
-        {kind === "issue_in_review" && <VerdictButtons issue={issue} />}
+        {/* Whether a member is among its reviewers shows only on the issue's page. */}
+        {kind === "issue_in_review" && isBoard && <VerdictButtons issue={issue} />}
         {interactionId && (
           <DialogButton
+            needs="member"
             look="primary"
             dialog={(close) => (
               <Suspense>
@@ -200,9 +206,17 @@ function NextActions({ item }: { item: AttentionItem }) {
             Answer
           </DialogButton>
         )}
-        {kind === "issue_on_hold" && <ActionButton action={tryAgain}>Try again</ActionButton>}
-        {kind === "issue_stalled" && agentId && <ActionButton action={wake}>Wake the assignee</ActionButton>}
-        {kind === "issue_unstarted" && <StartIssue issue={issue} assignee={agentId} />}
+        {kind === "issue_on_hold" && (
+          <ActionButton needs="member" action={tryAgain}>
+            Try again
+          </ActionButton>
+        )}
+        {kind === "issue_stalled" && agentId && (
+          <ActionButton needs="member" action={wake}>
+            Wake the assignee
+          </ActionButton>
+        )}
+        {kind === "issue_unstarted" && canWrite && <StartIssue issue={issue} assignee={agentId} />}
       </>
     );
   }
@@ -223,7 +237,7 @@ function NextActions({ item }: { item: AttentionItem }) {
         <RunLink id={runId} data-row className={buttonClass("quiet")}>
           Read the run
         </RunLink>
-        <ActionButton action={() => api.POST("/api/heartbeat-runs/{runId}/retry", withIds({ runId }))}>
+        <ActionButton needs="member" action={() => api.POST("/api/heartbeat-runs/{runId}/retry", withIds({ runId }))}>
           Retry
         </ActionButton>
       </>
@@ -247,7 +261,12 @@ function StartIssue({ issue, assignee }: { issue: string; assignee: string | nul
       body: { status: "todo", assigneeAgentId, assigneeUserId: null },
     });
   const assign = useAction(start);
-  if (assignee) return <ActionButton action={() => start(assignee)}>Start</ActionButton>;
+  if (assignee)
+    return (
+      <ActionButton needs="member" action={() => start(assignee)}>
+        Start
+      </ActionButton>
+    );
   return (
     <Picker label="Assign to" options={options} onPick={assign.mutate}>
       Assign and start

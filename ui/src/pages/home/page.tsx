@@ -8,6 +8,7 @@ import { ActionButton } from "@/components/action-button";
 import { Button, buttonClass } from "@/components/button";
 import { Section } from "@/components/layout";
 import { Notice } from "@/components/notice";
+import { Only } from "@/components/rights";
 import { LoadedRows } from "@/components/states";
 import { Ago, Elapsed } from "@/components/time";
 import { AgentName } from "@/records/agent";
@@ -46,9 +47,11 @@ export default function HomePage() {
         <Notice
           tone="accent"
           action={
-            <Button look="primary" onClick={() => showOverlay("newAgent")}>
-              Hire an agent
-            </Button>
+            <Only needs="board">
+              <Button look="primary" onClick={() => showOverlay("newAgent")}>
+                Hire an agent
+              </Button>
+            </Only>
           }
         >
           Nobody works here yet.

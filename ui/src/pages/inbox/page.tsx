@@ -50,10 +50,11 @@ export default function InboxPage() {
   );
   const actions = (
     <>
-      <DialogButton look="quiet" icon={BellOff} dialog={(close) => <Muting onClose={close} />}>
+      <DialogButton needs="person" look="quiet" icon={BellOff} dialog={(close) => <Muting onClose={close} />}>
         Muting
       </DialogButton>
       <ActionButton
+        needs="person"
         icon={CheckCheck}
         disabled={useMe().unreadCount === 0}
         action={() => api.POST("/api/companies/{companyId}/inbox/read", inCompany(company))}
@@ -104,6 +105,7 @@ function Line({ entry: { issue, notice, notifiedAt, unreadCount } }: { entry: In
         <Ago time={notifiedAt} />
       </IssueLink>
       <ActionButton
+        needs="person"
         icon={isUnread ? MailOpen : Mail}
         label={`Mark ${issue.identifier} ${isUnread ? "read" : "unread"}`}
         action={mark}

@@ -14,7 +14,12 @@ export function Additions({ issue }: { issue: IssueDetail }) {
   const blockers = issue.blockedByIssueIds;
   return (
     <div className="-ml-2.5 flex flex-wrap">
-      <DialogButton look="quiet" icon={GitBranch} dialog={(close) => <NewIssue parent={issue} onClose={close} />}>
+      <DialogButton
+        needs="member"
+        look="quiet"
+        icon={GitBranch}
+        dialog={(close) => <NewIssue parent={issue} onClose={close} />}
+      >
         Add sub-issue
       </DialogButton>
       <IssuePicker
@@ -26,6 +31,7 @@ export function Additions({ issue }: { issue: IssueDetail }) {
         <OctagonMinus /> Add blocker
       </IssuePicker>
       <DialogButton
+        needs="member"
         look="quiet"
         icon={FileText}
         dialog={(close) => <DocumentDialog issueId={issue.id} onClose={close} />}

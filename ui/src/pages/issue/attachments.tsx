@@ -7,33 +7,38 @@ import { DeleteButton } from "@/components/action-button";
 import { Button } from "@/components/button";
 import { Rows, Section } from "@/components/layout";
 import { formatBytes } from "@/lib/format";
+import { useMe } from "@/shell/company";
 
 /** SVG is left out, because it can hold script. */
 const PREVIEWED = /^image\/(png|jpeg|gif|webp)$/;
 
 export function Attachments({ attachments }: Pick<IssueOverview, "attachments">) {
+  const { userId } = useMe();
   if (attachments.length === 0) return null;
   return (
     <Section title="Attachments">
       <Rows>
-        {attachments.map(({ id, originalFilename: name, contentType, byteSize, contentPath, downloadPath }) => (
-          <div key={id} className="flex items-center pr-1.5">
-            <a href={downloadPath} download className="row min-w-0 flex-1">
-              {PREVIEWED.test(contentType) ? (
-                <img src={contentPath} alt="" loading="lazy" className="size-10 rounded border object-cover" />
-              ) : (
-                <FileIcon className="text-muted" />
-              )}
-              <span className="flex-1 truncate">{name}</span>
-              <span className="text-muted">{formatBytes(byteSize)}</span>
-            </a>
-            <DeleteButton
-              name={name}
-              consequence="The file cannot be brought back."
-              action={() => api.DELETE("/api/attachments/{attachmentId}", withIds({ attachmentId: id }))}
-            />
-          </div>
-        ))}
+        {attachments.map(
+          ({ id, originalFilename: name, contentType, byteSize, contentPath, downloadPath, createdByUserId }) => (
+            <div key={id} className="flex items-center pr-1.5">
+              <a href={downloadPath} download className="row min-w-0 flex-1">
+                {PREVIEWED.test(contentType) ? (
+                  <img src={contentPath} alt="" loading="lazy" className="size-10 rounded border object-cover" />
+                ) : (
+                  <FileIcon className="text-muted" />
+                )}
+                <span className="flex-1 truncate">{name}</span>
+                <span className="text-muted">{formatBytes(byteSize)}</span>
+              </a>
+              <DeleteButton
+                needs={createdByUserId === userId ? "member" : "board"}
+                name={name}
+                consequence="The file cannot be brought back."
+                action={() => api.DELETE("/api/attachments/{attachmentId}", withIds({ attachmentId: id }))}
+              />
+            </div>
+          ),
+        )}
       </Rows>
     </Section>
   );

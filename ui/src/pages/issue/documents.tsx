@@ -89,11 +89,12 @@ function Revisions({ issueId, revisions }: { issueId: string; revisions: Revisio
           </Button>
         )}
         {at > 0 && (
-          <ActionButton icon={History} action={restore}>
+          <ActionButton needs="member" icon={History} action={restore}>
             Restore
           </ActionButton>
         )}
         <DialogButton
+          needs="member"
           icon={Pencil}
           dialog={(close) => <DocumentDialog issueId={issueId} latest={revisions[0]} onClose={close} />}
         >

@@ -21,6 +21,7 @@ export function Following({ issue, overview: { subscription } }: { issue: string
   const body = { state: follows ? "muted" : "following" } as const;
   return (
     <ActionButton
+      needs="person"
       look="quiet"
       icon={follows ? BellOff : Bell}
       action={() => api.PUT("/api/issues/{issueId}/subscription", { ...path, body })}

@@ -8,6 +8,7 @@ import type { IssueDetail } from "@/api/types";
 import { ActionButton } from "@/components/action-button";
 import { Button } from "@/components/button";
 import { Form } from "@/components/form";
+import { Only } from "@/components/rights";
 import { Loaded } from "@/components/states";
 import { useDraft } from "@/lib/use-draft";
 import { MarkdownEditor } from "@/markdown/editor";
@@ -27,7 +28,7 @@ import { WaitingFor } from "./waiting-for";
 
 export default function IssuePage() {
   const reference = useParams({ from: "/$company/issues/$issue" }).issue;
-  const { isBoard, canWrite } = useMe();
+  const { canWrite } = useMe();
   const path = withIds({ issueId: reference });
   const query = useQuery(read(["issue", reference], () => present(api.GET("/api/issues/{issueId}", path))));
   const overview = useQuery(read(["issue-overview", reference], () => api.GET("/api/issues/{issueId}/overview", path)));
@@ -38,7 +39,7 @@ export default function IssuePage() {
       actions={
         <>
           {overview.data && <Following issue={reference} overview={overview.data} />}
-          {query.data && isBoard && <DeleteIssue issue={query.data} />}
+          {query.data && <DeleteIssue issue={query.data} />}
         </>
       }
     >
@@ -50,7 +51,7 @@ export default function IssuePage() {
               <Properties issue={issue} overview={overview.data} />
             </div>
             <div className="flex flex-col gap-6">
-              <Additions issue={issue} />
+              {canWrite && <Additions issue={issue} />}
               <Loaded query={overview}>
                 {({ children, approvals, blockerGraph, attachments }) => (
                   <>
@@ -90,7 +91,9 @@ function Summary({ issue }: { issue: IssueDetail }) {
       )}
       <div className="flex items-start gap-2">
         <h2 className="flex-1 text-xl font-semibold tracking-tight wrap-anywhere">{issue.title}</h2>
-        <Button icon={Pencil} label="Edit title and description" onClick={() => setEditing(true)} />
+        <Only needs="member">
+          <Button icon={Pencil} label="Edit title and description" onClick={() => setEditing(true)} />
+        </Only>
       </div>
       <WaitingFor issue={issue} />
       {issue.description && <Markdown>{issue.description}</Markdown>}

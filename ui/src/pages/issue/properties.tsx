@@ -6,6 +6,7 @@ import type { IssueDetail, IssueFields, IssueOverview } from "@/api/types";
 import { Button } from "@/components/button";
 import { namedChoices } from "@/components/fields";
 import { Picker } from "@/components/picker";
+import { useMay } from "@/components/rights";
 import { formatMicros } from "@/lib/format";
 import { toggled } from "@/lib/lists";
 import { useOnDemand } from "@/lib/use-on-demand";
@@ -28,7 +29,8 @@ export function Properties({ issue, overview }: { issue: IssueDetail; overview: 
   const changeIssues = useChangeIssues();
   const milestones = useOnDemand(milestonesQuery(issue.companyId));
   const onChange = (change: IssueFields) => changeIssues.mutate([[issue, change]]);
-  const shared = { onChange, className: VALUE };
+  const look = { className: VALUE, disabled: !useMay("member") };
+  const shared = { onChange, ...look };
   const ownMilestones = namedChoices(milestones.rows.filter(({ projectId }) => projectId === issue.projectId));
   const [parent] = issue.ancestors;
   return (
@@ -55,6 +57,7 @@ export function Properties({ issue, overview }: { issue: IssueDetail; overview: 
           known={issue.labels}
           onToggle={(id) => onChange({ labelIds: toggled(issue.labelIds, id) })}
           shortcut="l"
+          disabled={look.disabled}
           className={`${VALUE} flex-wrap py-1`}
         />
       </Property>
@@ -72,7 +75,7 @@ export function Properties({ issue, overview }: { issue: IssueDetail; overview: 
             chosen={[issue.milestoneId]}
             onOpen={milestones.load}
             onPick={(id) => onChange({ milestoneId: id || null })}
-            className={VALUE}
+            {...look}
           >
             <Shown
               option={overview?.milestone ? { label: overview.milestone.name } : undefined}
@@ -87,7 +90,7 @@ export function Properties({ issue, overview }: { issue: IssueDetail; overview: 
           label="Make it a sub-issue of"
           except={[issue.id]}
           onPick={({ id }) => onChange({ parentId: id })}
-          className={VALUE}
+          {...look}
         >
           <Shown
             option={parent && { label: `${parent.identifier} ${parent.title}` }}
@@ -95,7 +98,9 @@ export function Properties({ issue, overview }: { issue: IssueDetail; overview: 
             blank="Parent"
           />
         </IssuePicker>
-        {parent && <Button icon={X} label="Remove the parent" onClick={() => onChange({ parentId: null })} />}
+        {parent && !look.disabled && (
+          <Button icon={X} label="Remove the parent" onClick={() => onChange({ parentId: null })} />
+        )}
       </Property>
       <Property name="Cost">
         <span className={VALUE} title="With its sub-issues">

@@ -86,7 +86,11 @@ function AnswerForm({ question }: { question: Interaction }) {
 
 function Dismiss({ question }: { question: Interaction }) {
   return (
-    <ActionButton look="quiet" action={() => api.POST(`${ROUTE}/cancel`, { ...pathOf(question), body: {} })}>
+    <ActionButton
+      needs="member"
+      look="quiet"
+      action={() => api.POST(`${ROUTE}/cancel`, { ...pathOf(question), body: {} })}
+    >
       Dismiss
     </ActionButton>
   );
@@ -177,7 +181,9 @@ function Decision({ question, terms, submit, selection, disabled, children }: De
       {asksWhy ? (
         <Button onClick={() => setReason("")}>{decline}</Button>
       ) : (
-        <ActionButton action={reject}>{decline}</ActionButton>
+        <ActionButton needs="member" action={reject}>
+          {decline}
+        </ActionButton>
       )}
     </>
   );

@@ -2,6 +2,7 @@ import { X } from "lucide-react";
 import type { IssueDetail, IssueOverview } from "@/api/types";
 import { Button } from "@/components/button";
 import { Rows, Section } from "@/components/layout";
+import { Only } from "@/components/rights";
 import { ApprovalRow } from "@/records/approval";
 import { isOpen, type IssueBrief, IssueRow } from "@/records/issue";
 import { useChangeIssues } from "../issues/use-change-issues";
@@ -53,7 +54,9 @@ export function Blockers({ issue, graph }: { issue: IssueDetail; graph: IssueOve
         {issue.blockedBy.map((blocker) => (
           <div key={blocker.id} className="flex items-center pr-1.5">
             <IssueRow issue={blocker} />
-            <Button icon={X} label={`Stop waiting for ${blocker.identifier}`} onClick={() => remove(blocker.id)} />
+            <Only needs="member">
+              <Button icon={X} label={`Stop waiting for ${blocker.identifier}`} onClick={() => remove(blocker.id)} />
+            </Only>
           </div>
         ))}
       </Rows>

@@ -12,8 +12,10 @@ const decide = (issueId: string, body: Verdict) =>
 export function VerdictButtons({ issue }: { issue: string }) {
   return (
     <>
-      <DialogButton dialog={(close) => <SendBack issue={issue} onClose={close} />}>Send back</DialogButton>
-      <ActionButton look="primary" action={() => decide(issue, { decision: "approve" })}>
+      <DialogButton needs="member" dialog={(close) => <SendBack issue={issue} onClose={close} />}>
+        Send back
+      </DialogButton>
+      <ActionButton needs="member" look="primary" action={() => decide(issue, { decision: "approve" })}>
         Approve
       </ActionButton>
     </>

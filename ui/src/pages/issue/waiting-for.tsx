@@ -5,7 +5,9 @@ import { ActionButton } from "@/components/action-button";
 import { buttonClass } from "@/components/button";
 import { Notice } from "@/components/notice";
 import { RunLink } from "@/records/run";
+import { idsOf } from "@/records/team";
 import { describeWait } from "@/records/waiting";
+import { useMe } from "@/shell/company";
 import { VerdictButtons } from "./verdict";
 
 /** What must happen for the issue to move on, with a button where the board can make it happen. */
@@ -21,6 +23,9 @@ export function WaitingFor({ issue }: { issue: IssueDetail }) {
 }
 
 function NextStep({ issue }: { issue: IssueDetail }) {
+  const { isBoard, userId = "" } = useMe();
+  const reviewers = idsOf(issue.reviewers ?? issue.project?.reviewers);
+  const mayReview = isBoard || reviewers.length === 0 || reviewers.includes(userId);
   if (issue.executionRunId) {
     return (
       <RunLink id={issue.executionRunId} className={buttonClass()}>
@@ -31,6 +36,7 @@ function NextStep({ issue }: { issue: IssueDetail }) {
   if (issue.holdReason) {
     return (
       <ActionButton
+        needs="member"
         action={() =>
           api.PATCH("/api/issues/{issueId}", { ...withIds({ issueId: issue.id }), body: { status: "todo" } })
         }
@@ -46,7 +52,7 @@ function NextStep({ issue }: { issue: IssueDetail }) {
       </Link>
     );
   }
-  if (issue.waitingFor?.kind === "review") return <VerdictButtons issue={issue.identifier} />;
+  if (issue.waitingFor?.kind === "review") return mayReview && <VerdictButtons issue={issue.identifier} />;
   if (issue.leaseExpiresAt) {
     return (
       <ActionButton

@@ -5,6 +5,7 @@ import { type IssueFilter, issuesQuery } from "@/api/queries";
 import type { Issue, IssueStatus } from "@/api/types";
 import { Button } from "@/components/button";
 import { idOf } from "@/components/paged-list";
+import { useMay } from "@/components/rights";
 import { Loaded } from "@/components/states";
 import { VirtualList } from "@/components/virtual-list";
 import { humanize } from "@/lib/format";
@@ -132,9 +133,10 @@ function Column({ status, count, isFolded, onDrop, children }: ColumnProps) {
 }
 
 function Card({ issue, selection }: { issue: Issue; selection: Selection }) {
+  const mayMove = useMay("member");
   return (
     <div
-      onDragStart={(event) => event.dataTransfer.setData(DRAGGED_ISSUE, issue.id)}
+      onDragStart={(event) => mayMove && event.dataTransfer.setData(DRAGGED_ISSUE, issue.id)}
       onKeyDown={selection.toggleOnKey(issue.id)}
       className="group relative px-2 pb-2"
     >

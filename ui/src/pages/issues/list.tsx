@@ -4,6 +4,7 @@ import { CircleDot, SearchX } from "lucide-react";
 import { type IssueFilter, issuesQuery } from "@/api/queries";
 import { Button } from "@/components/button";
 import { PagedList } from "@/components/paged-list";
+import { Only } from "@/components/rights";
 import { Empty } from "@/components/states";
 import { Ago } from "@/components/time";
 import { AssigneeIcon, isOpen, IssueLink, IssueStatusIcon, LabelChip, PriorityIcon } from "@/records/issue";
@@ -24,9 +25,11 @@ export function IssueList({ filter }: { filter: IssueFilter }) {
       icon={CircleDot}
       title="No issues yet"
       action={
-        <Button look="primary" onClick={() => showOverlay("newIssue")}>
-          Create the first issue
-        </Button>
+        <Only needs="member">
+          <Button look="primary" onClick={() => showOverlay("newIssue")}>
+            Create the first issue
+          </Button>
+        </Only>
       }
     >
       An issue is a piece of work. Assign one to an agent, and the agent starts on it.

@@ -3,6 +3,7 @@ import { Plus } from "lucide-react";
 import { Button } from "@/components/button";
 import { choicesOf } from "@/components/fields";
 import { Tabs } from "@/components/layout";
+import { Only } from "@/components/rights";
 import { useSearchParams } from "@/lib/use-search-params";
 import { useShortcuts } from "@/lib/use-shortcuts";
 import { showOverlay } from "@/shell/overlays";
@@ -25,9 +26,11 @@ export default function IssuesPage() {
       actions={
         <>
           <Tabs label="View" tabs={choicesOf(["list", "board"])} value={view} onChange={show} />
-          <Button look="primary" icon={Plus} onClick={() => showOverlay("newIssue")}>
-            New issue
-          </Button>
+          <Only needs="member">
+            <Button look="primary" icon={Plus} onClick={() => showOverlay("newIssue")}>
+              New issue
+            </Button>
+          </Only>
         </>
       }
     >

@@ -24,6 +24,7 @@ interface Props<Value> {
   onChange: (change: IssueFields) => void;
   className?: string;
   shortcut?: string;
+  disabled?: boolean;
 }
 
 export function Shown({ option, icon, blank }: { option?: Partial<Option>; icon: ReactNode; blank: string }) {
@@ -140,7 +141,7 @@ function shownAmong(options: Option[], value: string | null | undefined, name: s
   return value ? (options.find((option) => option.value === value) ?? { label: name ?? "…" }) : undefined;
 }
 
-interface LabelProps extends Pick<Props<never>, "className" | "shortcut"> {
+interface LabelProps extends Pick<Props<never>, "className" | "shortcut" | "disabled"> {
   chosen: string[];
   /** Labels that are known without reading the list. */
   known?: Label[];
@@ -173,6 +174,7 @@ export function LabelPicker({ chosen, known = [], onToggle, ...look }: LabelProp
 interface IssueProps {
   label: string;
   except?: string[];
+  disabled?: boolean;
   onPick: (issue: IssueBrief) => void;
   className?: string;
   children: ReactNode;

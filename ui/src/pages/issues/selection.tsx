@@ -2,6 +2,7 @@ import { X } from "lucide-react";
 import { type KeyboardEvent, useRef, useState } from "react";
 import type { Issue, IssueFields } from "@/api/types";
 import { Button } from "@/components/button";
+import { useMay } from "@/components/rights";
 import { useShortcuts } from "@/lib/use-shortcuts";
 import { AssigneePicker, LabelPicker, PriorityPicker, ProjectPicker, StatusPicker } from "./pickers";
 import { useChangeIssues } from "./use-change-issues";
@@ -12,6 +13,7 @@ export type Selection = ReturnType<typeof useSelection>;
 export function useSelection(issues: Issue[]) {
   const [ids, setIds] = useState<ReadonlySet<string>>(new Set());
   const anchor = useRef<string>(undefined);
+  const mayChange = useMay("member");
 
   function toggle(id: string, asRange = false) {
     const ends = [anchor.current, id].map((end) => issues.findIndex((issue) => issue.id === end));
@@ -24,9 +26,9 @@ export function useSelection(issues: Issue[]) {
   }
 
   return {
-    issues: ids.size > 0 ? issues.filter(({ id }) => ids.has(id)) : [],
+    issues: mayChange && ids.size > 0 ? issues.filter(({ id }) => ids.has(id)) : [],
     listed: issues.length,
-    has: (id: string) => ids.has(id),
+    has: (id: string) => mayChange && ids.has(id),
     toggle,
     toggleOnKey: (id: string) => (event: KeyboardEvent) =>
       event.key.toLowerCase() === "x" && toggle(id, event.shiftKey),
@@ -36,10 +38,12 @@ export function useSelection(issues: Issue[]) {
 }
 
 export function SelectBox({ issue, selection }: { issue: Issue; selection: Selection }) {
+  const mayChange = useMay("member");
   return (
     <label className="flex h-9 w-9 shrink-0 items-center justify-center">
       <input
         type="checkbox"
+        hidden={!mayChange}
         aria-label={`Select ${issue.identifier}`}
         checked={selection.has(issue.id)}
         onChange={({ nativeEvent }) => selection.toggle(issue.id, (nativeEvent as MouseEvent).shiftKey)}

@@ -57,6 +57,7 @@ function Actions({ run }: { run: Run }) {
       <RunStatusBadge status={run.status} />
       {isUnfinished(run) ? (
         <ActionButton
+          needs="member"
           look="danger"
           icon={Square}
           action={() => api.POST("/api/heartbeat-runs/{runId}/cancel", withIds({ runId: run.id }))}
@@ -65,7 +66,7 @@ function Actions({ run }: { run: Run }) {
         </ActionButton>
       ) : (
         run.status !== "succeeded" && (
-          <ActionButton icon={RotateCw} action={retry}>
+          <ActionButton needs="member" icon={RotateCw} action={retry}>
             Retry
           </ActionButton>
         )

@@ -58,7 +58,11 @@ export function CompanySettings() {
           )}
           <div className="row">
             <p className="flex-1 text-soft">Deleting removes its agents, issues, files and secrets for good.</p>
-            <DialogButton look="danger" dialog={(close) => <DeleteCompany company={company} onClose={close} />}>
+            <DialogButton
+              needs="owner"
+              look="danger"
+              dialog={(close) => <DeleteCompany company={company} onClose={close} />}
+            >
               Delete
             </DialogButton>
           </div>

@@ -17,7 +17,7 @@ export function Labels() {
     <Section
       title="Labels"
       actions={
-        <DialogButton icon={Plus} dialog={(close) => <NewLabel onClose={close} />}>
+        <DialogButton needs="member" icon={Plus} dialog={(close) => <NewLabel onClose={close} />}>
           New label
         </DialogButton>
       }

@@ -75,6 +75,7 @@ function MemberRow({ member: { userId, name, email, role, isInstanceOwner } }: {
       )}
       {userId === me.userId && !isInstanceOwner && (
         <ActionButton
+          needs="person"
           look="quiet"
           action={leave}
           confirm={{ title: `Leave ${company.name}?`, consequence, verb: "Leave" }}
