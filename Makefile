@@ -11,9 +11,12 @@ lint: ui/node_modules
 	cargo clippy --workspace --all-targets --locked -- --deny warnings
 	npm run --prefix ui lint
 	npm run --prefix ui typecheck
+	npm run --prefix ui lint:plugins
 	shellcheck $(filter-out %.py,$(wildcard .ci/* bench/*))
 	git ls-files -z "*.py" | xargs -0 pyflakes3
 	mypy --strict --ignore-missing-imports --cache-dir /dev/null .ci/*.py
+	mypy --strict --cache-dir /dev/null examples/plugins/stale-issues
+	mypy --strict --cache-dir /dev/null plugins/templates/python
 
 openapi:
 	cargo build --quiet

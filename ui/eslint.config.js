@@ -4,7 +4,7 @@ import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["dist", "generated", "playwright-report", "test-results"] },
+  { ignores: ["**/dist", "generated", "playwright-report", "test-results"] },
   js.configs.recommended,
   typescript.configs.recommended,
   {

@@ -1,0 +1,1 @@
+../../../examples/plugins/stale-issues/holdco_plugin.py
