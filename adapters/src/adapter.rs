@@ -7,7 +7,7 @@ use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
-use crate::{Failure, FailureKind, Outcome, Output, Status, Supervisor, Toolbox};
+use crate::{Confinement, Failure, FailureKind, Outcome, Output, Status, Supervisor, Toolbox};
 
 #[async_trait]
 pub trait Adapter: Send + Sync {
@@ -16,7 +16,7 @@ pub trait Adapter: Send + Sync {
 
     /// Whether an agent with this config could run here. Starts no run and spends nothing, but may start the CLI to
     /// ask it, which takes up to seconds. `config` includes `env`, whose secrets need not be resolved.
-    async fn status(&self, config: &Value) -> Status;
+    async fn status(&self, config: &Value, supervisor: &Supervisor) -> Status;
 
     /// Asks a run to stop; `invoke` then returns.
     async fn cancel(&self, run: &Invocation) {
@@ -53,6 +53,8 @@ pub struct Invocation {
     /// An existing folder that the caller removes after the run.
     pub scratch_dir: PathBuf,
     pub supervisor: Supervisor,
+    /// What a local command may reach besides those two folders, its toolbox, and the folders in its config.
+    pub confinement: Confinement,
     pub stop: CancellationToken,
 }
 

@@ -79,6 +79,8 @@ pub(crate) enum Kind {
         default: Option<&'static str>,
     },
     TextList,
+    /// Absolute ones.
+    PathList,
     Integer {
         max: u64,
         default: Option<u64>,
@@ -101,7 +103,7 @@ impl Kind {
             Self::Text { default, .. } | Self::Choice { default, .. } => default.map(Value::from),
             Self::Integer { default, .. } => default.map(Value::from),
             Self::Flag { default } => Some(default.into()),
-            Self::TextList => Some(json!([])),
+            Self::TextList | Self::PathList => Some(json!([])),
             Self::Object | Self::Bindings { .. } => Some(json!({})),
             Self::Url { .. } => None,
         }
@@ -113,7 +115,7 @@ impl Kind {
             Self::Text { examples, .. } => json!({"type": "string", "examples": examples}),
             Self::Url { .. } => json!({"type": "string", "format": "uri"}),
             Self::Choice { options, .. } => json!({"type": "string", "enum": options}),
-            Self::TextList => json!({"type": "array", "items": {"type": "string"}}),
+            Self::TextList | Self::PathList => json!({"type": "array", "items": {"type": "string"}}),
             Self::Integer { max, .. } => json!({"type": "integer", "minimum": 0, "maximum": max}),
             Self::Flag { .. } => json!({"type": "boolean"}),
             Self::Object => json!({"type": "object"}),
@@ -140,6 +142,9 @@ impl Setting {
             (Kind::Text { .. }, _) if !is_text(value) => "text without NUL".into(),
             (Kind::TextList, _) if !value.as_array().is_some_and(|items| items.iter().all(is_text)) => {
                 "a list of texts without NUL".into()
+            }
+            (Kind::PathList, _) if !value.as_array().is_some_and(|items| items.iter().all(is_full_path)) => {
+                "a list of paths that start with /".into()
             }
             (Kind::Choice { options, .. }, _) if !options.iter().any(|option| value == option) => {
                 format!("one of {}", options.join(", "))
@@ -207,6 +212,10 @@ impl Settings {
             .map_err(|error| Failure::misconfigured(format!("The agent's adapterConfig is incomplete: {error}.")))
     }
 
+    pub fn default_text(self, name: &str) -> Option<String> {
+        self.0.iter().find(|setting| setting.name == name)?.kind.default()?.as_str().map(String::from)
+    }
+
     fn names(self) -> Vec<&'static str> {
         self.0.iter().map(|setting| setting.name).collect()
     }
@@ -219,4 +228,8 @@ fn is_set(value: &Value) -> bool {
 
 fn is_text(value: &Value) -> bool {
     value.as_str().is_some_and(|text| !text.contains('\0'))
+}
+
+fn is_full_path(value: &Value) -> bool {
+    is_text(value) && value.as_str().is_some_and(|path| path.starts_with('/'))
 }

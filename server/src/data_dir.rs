@@ -89,6 +89,21 @@ impl DataDir {
         self.company_work(company).join("toolboxes").join(agent.to_string())
     }
 
+    /// Holds a folder for each agent, in which its CLI keeps its conversations.
+    pub fn cli_homes(&self, company: CompanyId) -> PathBuf {
+        self.company_work(company).join("cli-homes")
+    }
+
+    pub fn toolchain_caches(&self, company: CompanyId) -> PathBuf {
+        self.company_work(company).join("caches")
+    }
+
+    /// The folder itself, and what an operator might replace with a link to another place.
+    pub fn parts(&self) -> Vec<PathBuf> {
+        let private = [self.private(""), self.database(), self.master_key(), self.attachments(), self.run_logs()];
+        [self.0.clone(), self.settings_file(), self.0.join("work"), self.scratch()].into_iter().chain(private).collect()
+    }
+
     pub fn scratch(&self) -> PathBuf {
         self.0.join("work").join("scratch")
     }

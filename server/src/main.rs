@@ -6,6 +6,7 @@ use std::{
     process::ExitCode,
 };
 
+use anyhow::Context;
 use clap::{Parser, Subcommand};
 use holdco::{
     client::cli,
@@ -145,6 +146,7 @@ fn restore(place: Place, options: Restore) -> anyhow::Result<()> {
 #[tokio::main(worker_threads = 2)]
 async fn serve(arguments: Serve, with_demo: bool) -> anyhow::Result<()> {
     start_logging(arguments.log);
+    holdco::sandbox::blank_secret_flags().context("cannot hide a secret flag from agents; use its variable")?;
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let server =
         Server::start(Settings::resolve(arguments.options)?, Clock::default(), std::env::current_exe()?).await?;

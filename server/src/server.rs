@@ -28,6 +28,7 @@ use crate::{
     heartbeat::Heartbeat,
     http,
     machine::Machine,
+    sandbox,
     settings::Settings,
     store::{Actor, Store},
 };
@@ -48,11 +49,15 @@ pub struct Server {
 
 impl Server {
     /// Returns once requests are answered. `program` is the `holdco` binary, which supervises each run.
-    pub async fn start(settings: Settings, clock: Clock, program: PathBuf) -> anyhow::Result<Self> {
+    pub async fn start(mut settings: Settings, clock: Clock, program: PathBuf) -> anyhow::Result<Self> {
         let data_dir_lock = settings.data_dir.claim()?;
         let address = SocketAddr::new(settings.host, settings.port);
         let socket = bind(address).with_context(|| format!("cannot listen on {address}; --port picks another port"))?;
-        let supervisor = Supervisor { program, lock_file: settings.data_dir.supervisor_lock() };
+        sandbox::guard_postgres(&mut settings).await;
+        if let Some(obstacle) = settings.sandbox.obstacle() {
+            tracing::warn!("Local runs will wait. {obstacle}");
+        }
+        let supervisor = Supervisor { program, lock_file: settings.data_dir.supervisor_lock(), sandbox: settings.sandbox.clone() };
         let machine = Machine::new(settings.data_dir.clone(), supervisor);
         let (store, signals) = Store::open(settings, clock).await?;
         snapshots::discard_unfinished(&store).await.context("cannot remove an unfinished import")?;

@@ -9,12 +9,13 @@ use std::{
 };
 
 use anyhow::{Context, bail};
+use holdco_adapters::Sandbox;
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
 use url::Url;
 use utoipa::ToSchema;
 
-use crate::data_dir::DataDir;
+use crate::{data_dir::DataDir, sandbox::{self, Switch}};
 
 const SHORTEST_BOARD_TOKEN: usize = 16;
 
@@ -56,6 +57,18 @@ pub struct Options {
     /// How many backups are kept; with 0, none is made unasked and none is removed [default: 7]
     #[arg(long, env = "HOLDCO_BACKUPS_KEPT")]
     pub backups_kept: Option<usize>,
+    /// Whether local agents are confined [default: on]
+    #[arg(long, env = "HOLDCO_SANDBOX")]
+    pub sandbox: Option<Switch>,
+    /// More files and folders that no agent may read, with colons between them
+    #[arg(long, env = "HOLDCO_SANDBOX_HIDDEN", value_delimiter = ':', value_name = "PATHS")]
+    pub sandbox_hidden: Option<Vec<PathBuf>>,
+    /// More folders, devices and sockets that every agent may write to, with colons between them
+    #[arg(long, env = "HOLDCO_SANDBOX_WRITABLE", value_delimiter = ':', value_name = "PATHS")]
+    pub sandbox_writable: Option<Vec<PathBuf>>,
+    /// Use no newer version of Landlock than this, as an older kernel would
+    #[arg(long, env = "HOLDCO_LANDLOCK_ABI", hide = true)]
+    pub landlock_abi: Option<u8>,
     #[arg(skip)]
     pub prices: BTreeMap<String, Price>,
 }
@@ -84,6 +97,7 @@ pub struct Settings {
     pub log_retention_days: u32,
     pub backup_dir: PathBuf,
     pub backups_kept: usize,
+    pub sandbox: Sandbox,
     /// The operator's prices by model, which win over the built-in ones.
     pub prices: BTreeMap<String, Price>,
 }
@@ -121,8 +135,15 @@ impl Settings {
             }
         }
         let backup_dir = given.backup_dir.or(file.backup_dir.map(|folder| data_dir.root().join(folder)));
+        let backup_dir = std::path::absolute(backup_dir.unwrap_or_else(|| data_dir.backups()))?;
+        let mut sandbox = sandbox::of_machine(given.sandbox.or(file.sandbox) == Some(Switch::Off), &data_dir);
+        sandbox.hidden.extend(full_paths("sandbox_hidden", given.sandbox_hidden.or(file.sandbox_hidden))?);
+        sandbox.hidden.push(backup_dir.clone());
+        sandbox.writable = full_paths("sandbox_writable", given.sandbox_writable.or(file.sandbox_writable))?;
+        sandbox.landlock_abi = given.landlock_abi.or(file.landlock_abi);
         Ok(Self {
-            backup_dir: std::path::absolute(backup_dir.unwrap_or_else(|| data_dir.backups()))?,
+            sandbox,
+            backup_dir,
             backups_kept: given.backups_kept.or(file.backups_kept).unwrap_or(7),
             data_dir,
             host: given.host.or(file.host).unwrap_or(Ipv4Addr::LOCALHOST.into()),
@@ -135,6 +156,13 @@ impl Settings {
             log_retention_days: count(given.log_retention_days, file.log_retention_days, 30),
             prices,
         })
+    }
+}
+
+fn full_paths(setting: &str, paths: Option<Vec<PathBuf>>) -> anyhow::Result<Vec<PathBuf>> {
+    match paths.iter().flatten().find(|path| path.is_relative()) {
+        Some(path) => bail!("`{}` in {setting} must be a path that starts with /", path.display()),
+        None => Ok(paths.unwrap_or_default()),
     }
 }
 

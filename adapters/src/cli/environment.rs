@@ -12,9 +12,9 @@ const INHERITED: &[&str] = &[
     "VIRTUAL_ENV", "NVM_DIR", "PNPM_HOME", "VOLTA_HOME", "BUN_INSTALL", "ASDF_DATA_DIR", "MISE_DATA_DIR",
 ];
 
-pub(super) type Variables = BTreeMap<String, String>;
+pub(crate) type Variables = BTreeMap<String, String>;
 
-pub(super) fn inherited() -> Variables {
+pub(crate) fn inherited() -> Variables {
     std::env::vars_os()
         .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
         .filter(|(name, _)| INHERITED.contains(&name.as_str()) || name.starts_with("LC_"))

@@ -1,12 +1,13 @@
 //! What all runtimes that start a local command share.
 
-mod environment;
+pub(crate) mod environment;
+mod homes;
 mod pipe;
 mod probe;
 mod rpc;
 mod search;
 
-use std::{os::unix::process::ExitStatusExt, path::PathBuf, process::ExitStatus, sync::Arc, time::Duration};
+use std::{os::unix::process::ExitStatusExt, path::{Path, PathBuf}, process::ExitStatus, sync::Arc, time::Duration};
 
 use serde::Deserialize;
 use tokio::{
@@ -22,7 +23,7 @@ pub(crate) use self::{
     rpc::{Listener, Refusal, Rpc, RpcError},
 };
 use crate::{
-    Failure, FailureKind, Invocation, Outcome, Output, Stream, Toolbox,
+    Failure, FailureKind, Invocation, Outcome, Output, Sandbox, Stream, Toolbox,
     settings::{Kind, Setting, silence_limit, time_limit},
     supervisor::{Ending, Job, Pipes},
 };
@@ -39,6 +40,13 @@ pub(crate) const CWD: Setting = Setting {
     kind: Kind::TEXT,
 };
 
+pub(crate) const WRITABLE_FOLDERS: Setting = Setting {
+    name: "writableFolders",
+    title: "More writable folders",
+    description: "Full paths that the sandbox lets the agent write to, besides its working, home and scratch folders.",
+    kind: Kind::PathList,
+};
+
 pub(crate) const GRACE: Setting = Setting {
     name: "graceSec",
     title: "Grace period (seconds)",
@@ -52,9 +60,13 @@ pub(crate) const GRACE: Setting = Setting {
 pub(crate) struct Program {
     command: String,
     cwd: Option<PathBuf>,
+    writable_folders: Vec<PathBuf>,
     timeout_sec: u64,
     inactivity_sec: u64,
     grace_sec: u64,
+    /// The usual name of the command, where the runtime is made for one CLI.
+    #[serde(skip)]
+    pub cli: Option<String>,
 }
 
 /// What an adapter adds to the command.
@@ -166,7 +178,7 @@ impl Program {
         Ok((Exit { outcome: self.outcome(ending, stderr.trim())?, stderr }, said))
     }
 
-    async fn job(&self, launch: Launch, run: &Invocation) -> Result<Job, Failure> {
+    pub async fn job(&self, launch: Launch, run: &Invocation) -> Result<Job, Failure> {
         let cwd = self.working_folder(run);
         probe::require_folder(&cwd)?;
         let mut env = environment::inherited();
@@ -174,14 +186,26 @@ impl Program {
         env.extend(launch.env.into_iter().map(|(name, value)| (name.into(), value)));
         env.insert("PWD".into(), cwd.display().to_string());
         if !run.env.contains_key("PATH") {
-            search::widen_path(&self.command, &mut env).await;
+            search::widen_path(&self.command, &mut env, &run.supervisor).await;
         }
         if let Some(folder) = &run.toolbox.folder {
             let rest = env.get("PATH").map_or(USUAL_PATH, String::as_str);
             env.insert("PATH".into(), format!("{}:{rest}", folder.join(Toolbox::BIN).display()));
         }
         let grace = Duration::from_secs(self.grace_sec);
-        Ok(Job { command: self.command.clone(), args: launch.args, cwd, env, grace })
+        let mut confinement = run.confinement.clone();
+        confinement.writable.extend([run.home_dir.clone(), run.scratch_dir.clone()]);
+        confinement.readable.extend(run.toolbox.folder.clone());
+        confinement.added.extend(self.cwd.iter().map(|_| cwd.clone()).chain(self.writable_folders.clone()));
+        let job = Job { command: self.command.clone(), args: launch.args, cwd, env, grace, confinement };
+        self.with_cli_home(job, &run.supervisor.sandbox)
+    }
+
+    fn with_cli_home(&self, mut job: Job, sandbox: &Sandbox) -> Result<Job, Failure> {
+        let cli = self.cli.as_deref().or_else(|| Path::new(&self.command).file_name()?.to_str());
+        homes::redirect(cli.unwrap_or_default(), sandbox, &mut job)
+            .map_err(|error| Failure::failed(format!("The CLI's own folder could not be made: {error}.")))?;
+        Ok(job)
     }
 
     fn outcome(&self, ending: Ending<Option<Failure>>, stderr_tail: &str) -> Result<Outcome, Failure> {

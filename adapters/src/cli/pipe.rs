@@ -1,6 +1,6 @@
 //! A command's standard streams. Its output is read as a log or as lines of JSON.
 
-use std::sync::Arc;
+use std::{collections::VecDeque, sync::Arc};
 
 use serde::de::DeserializeOwned;
 use tokio::{
@@ -43,7 +43,7 @@ pub(crate) struct Pipe {
 }
 
 impl Pipe {
-    pub(super) fn new(receiver: Receiver, ended: CancellationToken, activity: Arc<Notify>) -> Self {
+    pub(crate) fn new(receiver: Receiver, ended: CancellationToken, activity: Arc<Notify>) -> Self {
         Self { reader: BufReader::with_capacity(READ_BYTES, receiver.take(u64::MAX)), ended: Some(ended), activity }
     }
 
@@ -55,6 +55,19 @@ impl Pipe {
             self.reader.consume(length);
         }
         log.finish().await
+    }
+
+    /// The end of the stream, and whether there was more.
+    pub async fn last_bytes(mut self, most: usize) -> (Vec<u8>, bool) {
+        let (mut kept, mut total) = (VecDeque::new(), 0_usize);
+        while let Some(bytes) = self.peek().await {
+            let length = bytes.len();
+            kept.extend(bytes);
+            kept.drain(..kept.len().saturating_sub(most));
+            total = total.saturating_add(length);
+            self.reader.consume(length);
+        }
+        (kept.into(), total > most)
     }
 
     async fn peek(&mut self) -> Option<&[u8]> {

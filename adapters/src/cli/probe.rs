@@ -3,34 +3,28 @@
 use std::{
     io,
     path::{Path, PathBuf},
-    process::{Output as Printed, Stdio},
     time::Duration,
 };
 
-use rustix::process::{Pid, Signal, kill_process_group, setsid};
 use serde_json::Value;
-use tokio::{
-    net::unix::pipe::{Receiver, Sender},
-    process::{Child, Command},
-    time::timeout,
-};
+use tempfile::TempDir;
+use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
-use super::{
-    Input, Launch, Pipe, Program, Streams,
-    environment::{self, Variables},
-    search,
-};
-use crate::{Failure, Invocation, Problem, Status};
+use super::{Input, Launch, Pipe, Program, Streams, environment, search};
+use crate::{Confinement, Failure, Invocation, Job, Pipes, Problem, Status, Supervisor};
 
+const LONGEST_ANSWER: usize = 16 << 20;
 const PATIENCE: Duration = Duration::from_secs(60);
 /// Stands in for a key whose value only a run knows. A CLI can tell from it that there is one.
 const SOME_KEY: &str = "placeholder-for-a-secret";
 
 pub(crate) struct Probe {
-    program: PathBuf,
-    cwd: Option<PathBuf>,
-    env: Variables,
+    /// Without arguments.
+    job: Job,
+    supervisor: Supervisor,
+    /// Outside a run, this stands in for the agent's folders.
+    _folders: Option<TempDir>,
     /// False if a run would have variables whose values are not known here.
     pub has_all_variables: bool,
 }
@@ -43,7 +37,10 @@ pub(crate) struct Answer {
 
 impl Program {
     /// Looks for the command and its folder, as an agent with this config would have them.
-    pub async fn locate(&self, config: &Value) -> Result<Probe, Status> {
+    pub async fn locate(&self, config: &Value, supervisor: &Supervisor) -> Result<Probe, Status> {
+        if let Some(obstacle) = supervisor.sandbox.obstacle() {
+            return Err(Status::unusable(Problem::Misconfigured, obstacle));
+        }
         // A relative folder starts at the agent's home, which only a run knows.
         let cwd = self.cwd.as_deref().filter(|cwd| cwd.is_absolute());
         cwd.map(require_folder).transpose()?;
@@ -57,45 +54,59 @@ impl Program {
         }
         let command = &self.command;
         if config["env"]["PATH"].is_null() {
-            search::widen_path(command, &mut env).await;
+            search::widen_path(command, &mut env, supervisor).await;
         }
         let program = search::find(command, cwd, env.get("PATH")).ok_or_else(|| {
             let advice = format!("`{command}` was not found. Install it, or set command to its full path.");
             Status::unusable(Problem::Missing, advice)
         })?;
-        Ok(Probe { has_all_variables, ..Probe::new(program, cwd.map(PathBuf::from), env) })
+        let no_folder = |error| Failure::failed(format!("No folder could be made to try the command in: {error}."));
+        let folders = tempfile::tempdir().map_err(no_folder)?;
+        let scratch = folders.path().join("scratch");
+        std::fs::create_dir(&scratch).map_err(no_folder)?;
+        env.insert("TMPDIR".into(), scratch.display().to_string());
+        let confinement = Confinement {
+            writable: vec![scratch.clone()],
+            added: cwd.map(PathBuf::from).into_iter().chain(self.writable_folders.clone()).collect(),
+            toolchain_caches: Some(folders.path().join("caches")),
+            cli_homes: Some(folders.path().join("cli")),
+            ..Confinement::default()
+        };
+        let (command, cwd) = (program.display().to_string(), cwd.map_or(scratch, PathBuf::from));
+        let job = Job { command, args: Vec::new(), cwd, env, grace: Duration::ZERO, confinement };
+        let job = self.with_cli_home(job, &supervisor.sandbox)?;
+        supervisor.sandbox.check(&job.confinement).map_err(|error| Failure::misconfigured(format!("{error}.")))?;
+        Ok(Probe { job, supervisor: supervisor.clone(), _folders: Some(folders), has_all_variables })
     }
 
     /// The command as this run has it.
     pub async fn probe(&self, run: &Invocation) -> Option<Probe> {
-        let job = self.job(Launch::default(), run).await.ok()?;
-        let program = search::find(&job.command, Some(&job.cwd), job.env.get("PATH"))?;
-        Some(Probe::new(program, Some(job.cwd), job.env))
+        let job = Job { grace: Duration::ZERO, ..self.job(Launch::default(), run).await.ok()? };
+        Some(Probe { job, supervisor: run.supervisor.clone(), _folders: None, has_all_variables: true })
     }
 }
 
 impl Probe {
-    pub(super) fn new(program: PathBuf, cwd: Option<PathBuf>, env: Variables) -> Self {
-        Self { program, cwd, env, has_all_variables: true }
-    }
-
     pub fn found(&self) -> Status {
-        Status::usable(format!("Found {}.", self.program.display()))
+        Status::usable(format!("Found {}.", self.job.command))
     }
 
     pub fn has_variable(&self, name: &str) -> bool {
-        self.env.contains_key(name)
+        self.job.env.contains_key(name)
     }
 
     pub fn folder(&self) -> PathBuf {
-        self.cwd.clone().unwrap_or_else(std::env::temp_dir)
+        self.job.cwd.clone()
     }
 
     pub async fn ask<const N: usize>(&self, args: [&str; N]) -> io::Result<Answer> {
-        let (child, _group) = start(self.command().args(args).stdin(Stdio::null()).stderr(Stdio::piped()))?;
-        let Printed { status, stdout, stderr } = timeout(PATIENCE, child.wait_with_output()).await??;
-        let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
-        Ok(Answer { is_success: status.success(), stdout: text(stdout), stderr: text(stderr) })
+        let job = Job { args: args.map(String::from).into(), ..self.job.clone() };
+        let printed = self.supervisor.capture(job, PATIENCE, LONGEST_ANSWER).await?;
+        if printed.timed_out {
+            return Err(io::ErrorKind::TimedOut.into());
+        }
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Ok(Answer { is_success: printed.is_success(), stdout: text(&printed.stdout), stderr: text(&printed.stderr) })
     }
 
     /// For a command that serves requests. It is killed once `talk` is over.
@@ -104,39 +115,20 @@ impl Probe {
         args: Vec<String>,
         talk: impl FnOnce(Streams) -> Talk,
     ) -> io::Result<Talk::Output> {
-        let (mut child, _group) = start(self.command().args(args).stdin(Stdio::piped()).stderr(Stdio::null()))?;
-        let (stdin, stdout) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
-        let never = CancellationToken::new();
-        let stdin = Input { sender: Sender::from_owned_fd(stdin.into_owned_fd()?)?, ended: never.clone() };
-        let stdout = Pipe::new(Receiver::from_owned_fd(stdout.into_owned_fd()?)?, never, Default::default());
-        Ok(timeout(PATIENCE, talk(Streams { stdin, stdout })).await?)
+        let (handle, Pipes { stdin, stdout, stderr }) = self.supervisor.start(Job { args, ..self.job.clone() })?;
+        let (ended, talk_is_over) = (CancellationToken::new(), CancellationToken::new());
+        let pipe = |receiver| Pipe::new(receiver, ended.clone(), Default::default());
+        let streams = Streams { stdin: Input { sender: stdin, ended: ended.clone() }, stdout: pipe(stdout) };
+        let supervising = async {
+            let _on_end = ended.drop_guard_ref();
+            handle.finish(talk_is_over.cancelled()).await
+        };
+        let talking = async {
+            let _on_end = talk_is_over.drop_guard_ref();
+            timeout(PATIENCE, talk(streams)).await
+        };
+        Ok(tokio::join!(talking, supervising, pipe(stderr).last_bytes(0)).0?)
     }
-
-    fn command(&self) -> Command {
-        let mut command = Command::new(&self.program);
-        command.env_clear().envs(&self.env).current_dir(self.folder()).stdout(Stdio::piped());
-        command
-    }
-}
-
-/// Dropping it kills a command with its children.
-struct Group(Option<Pid>);
-
-impl Drop for Group {
-    fn drop(&mut self) {
-        if let Some(leader) = self.0 {
-            kill_process_group(leader, Signal::KILL).ok();
-        }
-    }
-}
-
-/// In a session of its own, or an interactive shell would take the server's terminal.
-#[expect(unsafe_code, reason = "the standard library has no stable way to start a session")]
-fn start(command: &mut Command) -> io::Result<(Child, Group)> {
-    // SAFETY: `setsid` is async-signal-safe, and the closure allocates nothing.
-    let child = unsafe { command.pre_exec(|| Ok(setsid().map(drop)?)) }.spawn()?;
-    let group = Group(child.id().and_then(|id| Pid::from_raw(id.cast_signed())));
-    Ok((child, group))
 }
 
 pub(super) fn require_folder(path: &Path) -> Result<(), Failure> {

@@ -6,12 +6,10 @@ use std::{
 };
 
 use rustix::fs::{Access, access};
-use tokio::{sync::Mutex, time::timeout};
+use tokio::sync::Mutex;
 
-use super::{
-    Probe,
-    environment::{self, Variables},
-};
+use super::environment::Variables;
+use crate::{Job, Sandbox, Supervisor};
 
 const SHELL_TIMEOUT: Duration = Duration::from_secs(10);
 /// Short, so that a CLI is found soon after it is installed.
@@ -31,30 +29,32 @@ pub(super) fn find(command: &str, cwd: Option<&Path>, path: Option<&String>) -> 
 }
 
 /// If only the login shell has the command, its `PATH` goes first, since the command's interpreter is there too.
-pub(super) async fn widen_path(command: &str, env: &mut Variables) {
+pub(super) async fn widen_path(command: &str, env: &mut Variables, supervisor: &Supervisor) {
     if command.contains('/') || find(command, None, env.get("PATH")).is_some() {
         return;
     }
-    if let Some(login) = login_path().await.filter(|login| find(command, None, Some(login)).is_some()) {
+    if let Some(login) = login_path(supervisor).await.filter(|login| find(command, None, Some(login)).is_some()) {
         let both: Vec<_> = [Some(login), env.remove("PATH")].into_iter().flatten().collect();
         env.insert("PATH".into(), both.join(":"));
     }
 }
 
-async fn login_path() -> Option<String> {
+async fn login_path(supervisor: &Supervisor) -> Option<String> {
     static LATEST: Mutex<Option<(Instant, Option<String>)>> = Mutex::const_new(None);
     let mut latest = LATEST.lock().await;
     if latest.as_ref().is_none_or(|(asked, _)| asked.elapsed() > REMEMBERED_FOR) {
-        let path = timeout(SHELL_TIMEOUT, ask_login_shell()).await.ok().flatten();
+        let path = ask_login_shell(supervisor).await;
         *latest = Some((Instant::now(), path));
     }
     latest.as_ref()?.1.clone()
 }
 
-async fn ask_login_shell() -> Option<String> {
-    let env = environment::inherited();
-    let shell = Probe::new(env.get("SHELL").map_or("/bin/sh", String::as_str).into(), None, env);
+/// Unconfined, since it runs only the user's own profile, which may well write to their home folder.
+async fn ask_login_shell(supervisor: &Supervisor) -> Option<String> {
+    let shell = std::env::var("SHELL").unwrap_or_else(|_| "/bin/sh".into());
     // Interactive, because version managers set themselves up only in such a shell.
-    let answer = shell.ask(["-l", "-i", "-c", &format!("echo; echo {MARKER}; printenv PATH")]).await.ok()?;
-    answer.stdout.lines().skip_while(|line| *line != MARKER).nth(1).map(String::from)
+    let job = Job::new(shell, ["-l", "-i", "-c", &format!("echo; echo {MARKER}; printenv PATH")], "/");
+    let supervisor = Supervisor { sandbox: Sandbox { is_off: true, ..Sandbox::default() }, ..supervisor.clone() };
+    let answer = supervisor.capture(Job { grace: Duration::ZERO, ..job }, SHELL_TIMEOUT, 1 << 20).await.ok()?;
+    String::from_utf8_lossy(&answer.stdout).lines().skip_while(|line| *line != MARKER).nth(1).map(String::from)
 }

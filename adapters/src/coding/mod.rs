@@ -16,7 +16,7 @@ pub(crate) use self::{
     verdict::Verdict,
 };
 use crate::{
-    Adapter, Failure, FailureKind, Invocation, Message, Outcome, Output, Problem, Status,
+    Adapter, Failure, FailureKind, Invocation, Message, Outcome, Output, Problem, Status, Supervisor,
     cli::{Exit, Probe, Program},
     settings::Settings,
 };
@@ -59,6 +59,14 @@ pub(crate) struct Config {
     pub dangerously_skip_permissions: bool,
 }
 
+impl Config {
+    fn read(settings: Settings, given: &Value) -> Result<Self, Failure> {
+        let mut config: Self = settings.read(given)?;
+        config.program.cli = settings.default_text(settings::COMMAND.name);
+        Ok(config)
+    }
+}
+
 /// Makes an adapter of a [`CodingAgent`].
 pub(crate) struct Coding<A>(pub A);
 
@@ -68,8 +76,8 @@ impl<A: CodingAgent> Adapter for Coding<A> {
         output.conclude(resume_or_start(&self.0, run, output).await)
     }
 
-    async fn status(&self, config: &Value) -> Status {
-        examine(&self.0, config).await.unwrap_or_else(|unusable| unusable)
+    async fn status(&self, config: &Value, supervisor: &Supervisor) -> Status {
+        examine(&self.0, config, supervisor).await.unwrap_or_else(|unusable| unusable)
     }
 }
 
@@ -77,7 +85,7 @@ async fn resume_or_start(agent: &dyn CodingAgent, run: &Invocation, output: &Out
     if run.budget_micros.is_some_and(|left| left <= 0) {
         return Err(Failure::new(FailureKind::BudgetReached, "No budget is left for this run."));
     }
-    let mut turn = Turn::new(agent.settings(), run, output)?;
+    let mut turn = Turn::new(agent.settings(), run, output).await?;
     if let Some(id) = &run.conversation_id {
         if agent.could_be_conversation(id) {
             turn.resume = Some(id);
@@ -94,9 +102,9 @@ async fn resume_or_start(agent: &dyn CodingAgent, run: &Invocation, output: &Out
     Ok(verdict.outcome(exit))
 }
 
-async fn examine(agent: &dyn CodingAgent, given: &Value) -> Result<Status, Status> {
-    let config: Config = agent.settings().read(given)?;
-    let probe = config.program.locate(given).await?;
+async fn examine(agent: &dyn CodingAgent, given: &Value, supervisor: &Supervisor) -> Result<Status, Status> {
+    let config = Config::read(agent.settings(), given)?;
+    let probe = config.program.locate(given, supervisor).await?;
     agent.check(&config)?;
     let found = probe.found();
     let oldest = agent.oldest_version();

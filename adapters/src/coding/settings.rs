@@ -54,6 +54,7 @@ macro_rules! coding_settings {
         $crate::settings::Settings(&[
             $($own,)+
             $crate::cli::CWD,
+            $crate::cli::WRITABLE_FOLDERS,
             $crate::coding::settings::INSTRUCTIONS_FILE,
             $crate::settings::ENV,
             $crate::settings::Setting {

@@ -3,11 +3,12 @@
 use std::{
     collections::HashMap,
     fs::{self, File},
-    io::{self, BufRead, BufReader, Seek, SeekFrom},
+    io::{self, BufRead, BufReader, Read, Seek, SeekFrom},
     path::{Path, PathBuf},
     time::Duration,
 };
 
+use rustix::fs::{Mode, OFlags, open};
 use serde::de::DeserializeOwned;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
@@ -15,6 +16,7 @@ use tokio_util::sync::CancellationToken;
 use crate::{Message, Output};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
+const LONGEST_LINE: u64 = 64 << 20;
 
 /// How far each file has been read.
 #[derive(Default)]
@@ -33,10 +35,22 @@ impl Tail {
 }
 
 fn read_from<Record: DeserializeOwned>(path: &Path, offset: &mut u64) -> io::Result<Vec<Record>> {
-    let mut file = BufReader::new(File::open(path)?);
+    // The agent may have put a link or a pipe in the file's place.
+    let file = File::from(open(path, OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty())?);
+    if !file.metadata()?.is_file() {
+        return Ok(Vec::new());
+    }
+    let mut file = BufReader::new(file);
     file.seek(SeekFrom::Start(*offset))?;
     let (mut records, mut line) = (Vec::new(), Vec::new());
-    while file.read_until(b'\n', &mut line).is_ok() && line.ends_with(b"\n") {
+    while (&mut file).take(LONGEST_LINE).read_until(b'\n', &mut line).is_ok() {
+        if line.len() as u64 == LONGEST_LINE {
+            *offset += LONGEST_LINE;
+            break;
+        }
+        if !line.ends_with(b"\n") {
+            break;
+        }
         *offset += line.len() as u64;
         records.extend(serde_json::from_slice(&line).ok());
         line.clear();

@@ -4,6 +4,7 @@ use std::{
     fs, io,
     os::unix::fs::symlink,
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 use serde::de::DeserializeOwned;
@@ -12,11 +13,14 @@ use sha2::{Digest, Sha256};
 
 use super::{Config, Verdict};
 use crate::{
-    Failure, Invocation, McpServer, Message, Output, Toolbox,
-    cli::{Exit, JsonLines, Launch, Streams},
+    Failure, Invocation, Job, McpServer, Message, Output, Toolbox,
+    cli::{Exit, JsonLines, Launch, Program, Streams},
     provider_error,
     settings::Settings,
 };
+
+const LONGEST_INSTRUCTIONS_MIB: usize = 4;
+const READING_TIME: Duration = Duration::from_secs(30);
 
 pub(crate) struct Turn<'a> {
     pub run: &'a Invocation,
@@ -29,14 +33,11 @@ pub(crate) struct Turn<'a> {
 }
 
 impl<'a> Turn<'a> {
-    pub(super) fn new(settings: Settings, run: &'a Invocation, output: &'a Output) -> Result<Self, Failure> {
-        let config: Config = settings.read(&run.config)?;
+    pub(super) async fn new(settings: Settings, run: &'a Invocation, output: &'a Output) -> Result<Self, Failure> {
+        let config = Config::read(settings, &run.config)?;
         let mut instructions = run.instructions.clone();
         if let Some(path) = &config.instructions_file_path {
-            let path = config.program.working_folder(run).join(path);
-            let unreadable = |error| format!("The instructions file {} cannot be read: {error}.", path.display());
-            let text = fs::read_to_string(&path).map_err(|error| Failure::misconfigured(unreadable(error)))?;
-            instructions.extend(["\n\n", &text]);
+            instructions.extend(["\n\n", &read_instructions(&config.program, run, path).await?]);
         }
         Ok(Self { run, output, config, instructions, resume: None, settings })
     }
@@ -51,9 +52,10 @@ impl<'a> Turn<'a> {
     }
 
     /// The folder that `variable` names for the agent, or else `usual` in its `HOME`.
-    pub fn state_folder(&self, variable: &str, usual: &str) -> PathBuf {
-        let named = |name: &str| self.run.env.get(name).map(|folder| self.working_folder().join(folder));
-        named(variable).unwrap_or_else(|| named("HOME").or_else(std::env::home_dir).unwrap_or_default().join(usual))
+    pub async fn state_folder(&self, variable: &str, usual: &str) -> Result<PathBuf, Failure> {
+        let job = self.config.program.job(Launch::default(), self.run).await?;
+        let named = |name: &str| job.env.get(name).map(|folder| job.cwd.join(folder));
+        Ok(named(variable).unwrap_or_else(|| named("HOME").or_else(std::env::home_dir).unwrap_or_default().join(usual)))
     }
 
     /// The toolbox, if it has skills.
@@ -130,6 +132,26 @@ impl<'a> Turn<'a> {
         launch.args.extend_from_slice(&self.config.extra_args);
         launch
     }
+}
+
+/// With the agent's own rights, since it may have put a link in the file's place.
+async fn read_instructions(program: &Program, run: &Invocation, path: &str) -> Result<String, Failure> {
+    let Job { cwd, confinement, .. } = program.job(Launch::default(), run).await?;
+    let path = cwd.join(path).display().to_string();
+    let most = LONGEST_INSTRUCTIONS_MIB << 20;
+    let job = Job { confinement, ..Job::new("head", ["-c", &(most + 1).to_string(), &path], cwd) };
+    let reading = run.stop.run_until_cancelled(run.supervisor.capture(job, READING_TIME, most));
+    let why = match reading.await.ok_or_else(Failure::stopped)? {
+        Err(error) => error.to_string(),
+        Ok(read) if read.timed_out => "it does not end".into(),
+        Ok(read) if read.is_cut => format!("it is longer than {LONGEST_INSTRUCTIONS_MIB} MiB"),
+        Ok(read) if !read.is_success() => String::from_utf8_lossy(&read.stderr).trim().into(),
+        Ok(read) => match String::from_utf8(read.stdout) {
+            Ok(text) => return Ok(text),
+            Err(_) => "it is not UTF-8".into(),
+        },
+    };
+    Err(Failure::misconfigured(format!("The instructions file {path} cannot be read: {why}.")))
 }
 
 /// Makes a toolbox's skills appear in its subfolder `within`, where a CLI looks for them.

@@ -92,6 +92,7 @@ mod tests {
             ("process", json!({"comand": "sh"}), "comand"),
             ("process", json!({"command": 7}), "command"),
             ("process", json!({"args": ["a\0"]}), "args"),
+            ("process", json!({"writableFolders": ["~/code"]}), "writableFolders"),
             ("process", json!({"timeoutSec": -1}), "timeoutSec"),
             ("process", json!({"graceSec": 3601}), "graceSec"),
             ("process", json!({"env": []}), "env"),

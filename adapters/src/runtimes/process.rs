@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::Runtime;
 use crate::{
-    Adapter, Failure, Invocation, Outcome, Output, Status, Stream,
+    Adapter, Failure, Invocation, Outcome, Output, Status, Stream, Supervisor,
     cli::{self, Launch, Pipe, Program},
     settings::{self, Kind, Setting, Settings},
 };
@@ -29,6 +29,7 @@ const SETTINGS: Settings = Settings(&[
     },
     Setting { name: "args", title: "Arguments", description: "Passed to the program as is.", kind: Kind::TextList },
     cli::CWD,
+    cli::WRITABLE_FOLDERS,
     settings::ENV,
     settings::TIMEOUT,
     settings::INACTIVITY,
@@ -50,8 +51,8 @@ impl Adapter for Process {
         output.conclude(execute(run, output).await)
     }
 
-    async fn status(&self, config: &Value) -> Status {
-        let locating = async { Ok(SETTINGS.read::<Program>(config)?.locate(config).await?.found()) };
+    async fn status(&self, config: &Value, supervisor: &Supervisor) -> Status {
+        let locating = async { Ok(SETTINGS.read::<Program>(config)?.locate(config, supervisor).await?.found()) };
         locating.await.unwrap_or_else(|unusable: Status| unusable)
     }
 }

@@ -17,18 +17,18 @@ use tokio::{
 use uuid::Uuid;
 
 use super::{
-    ARGUMENT, KILL_PATIENCE, MARKER_VARIABLE, Supervisor, processes,
-    protocol::{self, Job, Report, Request},
+    ARGUMENT, Job, KILL_PATIENCE, MARKER_VARIABLE, Supervisor, processes,
+    protocol::{self, Report, Request},
 };
 
 /// The server's ends of the command's standard streams.
-pub(crate) struct Pipes {
+pub struct Pipes {
     pub stdin: pipe::Sender,
     pub stdout: pipe::Receiver,
     pub stderr: pipe::Receiver,
 }
 
-pub(crate) enum Ending<Reason> {
+pub enum Ending<Reason> {
     Exited(ExitStatus),
     Interrupted(Reason, ExitStatus),
     Unstartable(String),
@@ -37,7 +37,7 @@ pub(crate) enum Ending<Reason> {
 }
 
 /// Dropping it kills the tree, as the server's death would.
-pub(crate) struct Handle {
+pub struct Handle {
     supervisor: Child,
     socket: UnixStream,
     request: Vec<u8>,
@@ -46,11 +46,13 @@ pub(crate) struct Handle {
 }
 
 impl Supervisor {
-    pub(crate) fn start(&self, mut job: Job) -> io::Result<(Handle, Pipes)> {
+    /// The command itself starts when [`Handle::finish`] is first polled.
+    pub fn start(&self, mut job: Job) -> io::Result<(Handle, Pipes)> {
+        self.sandbox.prepare(&mut job)?;
         let marker = format!("{}-{}", self.marker_prefix(), Uuid::new_v4().simple());
         job.env.insert(MARKER_VARIABLE.into(), marker.clone());
         let grace = job.grace;
-        let mut request = serde_json::to_vec(&Request { job, lock_file: self.lock_file.clone() })?;
+        let mut request = serde_json::to_vec(&Request { job, lock_file: self.lock_file.clone(), sandbox: self.sandbox.clone() })?;
         request.push(b'\n');
 
         let (socket, their_socket) = std::os::unix::net::UnixStream::pair()?;

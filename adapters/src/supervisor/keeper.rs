@@ -1,12 +1,12 @@
-//! The supervisor process: one thread that sleeps until a child ends or the server speaks.
+//! The supervisor process, which sleeps until a child ends or the server speaks.
 
 use std::{
     io::{self, BufRead, BufReader, Read, Write},
     os::{
-        fd::{AsFd, OwnedFd},
-        unix::{net::UnixStream, process::CommandExt},
+        fd::AsFd,
+        unix::net::UnixStream,
     },
-    process::{Child, Command},
+    process::Child,
     time::{Duration, Instant},
 };
 
@@ -19,7 +19,7 @@ use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 
 use super::{
     KILL_PATIENCE, RETRY_INTERVAL, processes,
-    protocol::{self, Job, Report, Request},
+    protocol::{self, Report, Request},
 };
 
 pub(super) fn supervise() -> io::Result<()> {
@@ -34,24 +34,17 @@ pub(super) fn supervise() -> io::Result<()> {
     let mut line = String::new();
     reader.read_line(&mut line)?;
     let already_stopped = !reader.buffer().is_empty();
-    let Request { job, lock_file } = serde_json::from_str(&line)?;
+    let Request { job, lock_file, sandbox } = serde_json::from_str(&line)?;
 
     let lock = protocol::open_lock(&lock_file)?;
     lock.lock_shared()?;
     let events = Events::listen(&server)?;
-    let report = match start(&job, stdin) {
+    let report = match sandbox.spawn(&job, stdin) {
         Ok(child) => Tree::new(&child, events, already_stopped).see_out(job.grace)?,
         Err(error) if is_shortage(&error) => return Err(error),
         Err(error) => Report::Unstartable(error.to_string()),
     };
     (&server).write_all(&serde_json::to_vec(&report)?)
-}
-
-fn start(job: &Job, stdin: OwnedFd) -> io::Result<Child> {
-    let mut command = Command::new(&job.command);
-    command.args(&job.args).current_dir(&job.cwd).env_clear().envs(&job.env).stdin(stdin);
-    // Its own group, so that `kill 0` in a script spares the supervisor.
-    command.process_group(0).spawn()
 }
 
 fn is_shortage(error: &io::Error) -> bool {

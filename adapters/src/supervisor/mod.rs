@@ -3,7 +3,9 @@
 //! The server starts its own program again as a small supervisor, which starts the command and adopts every orphan
 //! below it. The supervisor's stdin is a socket to the server. When that closes, the supervisor kills the tree.
 
+mod capture;
 mod handle;
+mod job;
 mod keeper;
 mod processes;
 mod protocol;
@@ -18,10 +20,14 @@ use std::{
 use sha2::{Digest, Sha256};
 use tokio::time::{sleep, timeout};
 
-pub(crate) use self::{
-    handle::{Ending, Pipes},
-    protocol::Job,
+#[cfg(target_os = "linux")]
+pub(crate) use self::protocol::{receive_descriptor, send_descriptor};
+pub use self::{
+    capture::Captured,
+    handle::{Ending, Handle, Pipes},
+    job::Job,
 };
+use crate::Sandbox;
 
 const ARGUMENT: &str = "--supervise-run";
 /// How long SIGKILL is repeated. What lasts longer belongs to another user, or is stuck in the kernel.
@@ -36,6 +42,7 @@ pub struct Supervisor {
     pub program: PathBuf,
     /// Every supervisor holds a shared lock on this file. Each server needs its own.
     pub lock_file: PathBuf,
+    pub sandbox: Sandbox,
 }
 
 impl Supervisor {

@@ -4,13 +4,11 @@
 //! ask for a stop. The supervisor answers with one [`Report`], when nothing is left alive.
 
 use std::{
-    collections::BTreeMap,
     fs::File,
     io::{self, IoSlice, IoSliceMut},
     mem::MaybeUninit,
     os::fd::{AsFd, OwnedFd},
     path::{Path, PathBuf},
-    time::Duration,
 };
 
 use rustix::{
@@ -23,22 +21,14 @@ use rustix::{
 };
 use serde::{Deserialize, Serialize};
 
-/// A command to run. It travels by socket so that none of it shows in, or acts on, the supervisor's own process.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Job {
-    pub command: String,
-    pub args: Vec<String>,
-    pub cwd: PathBuf,
-    /// The whole environment.
-    pub env: BTreeMap<String, String>,
-    /// The time from SIGTERM to SIGKILL.
-    pub grace: Duration,
-}
+use super::Job;
+use crate::Sandbox;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Request {
     pub job: Job,
     pub lock_file: PathBuf,
+    pub sandbox: Sandbox,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -61,7 +51,7 @@ pub(super) fn open_lock(path: &Path) -> io::Result<File> {
         .map_err(|error| io::Error::new(error.kind(), format!("cannot open {}: {error}", path.display())))
 }
 
-pub(super) fn send_descriptor(socket: impl AsFd, descriptor: impl AsFd) -> io::Result<()> {
+pub(crate) fn send_descriptor(socket: impl AsFd, descriptor: impl AsFd) -> io::Result<()> {
     let descriptors = [descriptor.as_fd()];
     let mut space = [MaybeUninit::uninit(); cmsg_space!(ScmRights(1))];
     let mut ancillary = SendAncillaryBuffer::new(&mut space);
@@ -70,7 +60,7 @@ pub(super) fn send_descriptor(socket: impl AsFd, descriptor: impl AsFd) -> io::R
     Ok(())
 }
 
-pub(super) fn receive_descriptor(socket: impl AsFd) -> io::Result<OwnedFd> {
+pub(crate) fn receive_descriptor(socket: impl AsFd) -> io::Result<OwnedFd> {
     let mut space = [MaybeUninit::uninit(); cmsg_space!(ScmRights(1))];
     let mut ancillary = RecvAncillaryBuffer::new(&mut space);
     recvmsg(socket, &mut [IoSliceMut::new(&mut [0])], &mut ancillary, RecvFlags::empty())?;

@@ -47,7 +47,7 @@ async fn a_secret_counts_as_a_key() {
 /// The shell and its profile are the server's own, so the test starts itself again with others.
 async fn a_cli_on_the_login_shells_path_is_found_and_runs() {
     if env::var_os(IN_LOGIN_TEST).is_some() {
-        let rig = Rig::new("process", json!({"command": "cli"}));
+        let rig = Rig::new("process", json!({"command": "cli", "writableFolders": [env::home_dir()]}));
         assert!(status("process", rig.run.config.clone()).await.usable);
         return assert_eq!(rig.finish().await.failure(), None);
     }

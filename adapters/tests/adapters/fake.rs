@@ -24,8 +24,8 @@ impl Rig {
         let mut write = std::process::Command::new("sh");
         write.args(["-c", r#"printf %s "$0" > cli"#, &script]).current_dir(&home).status().unwrap();
         fs::set_permissions(&cli, fs::Permissions::from_mode(0o755)).unwrap();
-        rig.run.env.insert("HOME".into(), home);
-        rig.with("command", cli.to_str())
+        rig.run.env.insert("HOME".into(), home.clone());
+        rig.with("command", cli.to_str()).with("writableFolders", json!([home]))
     }
 
     pub fn resuming(mut self, id: &str) -> Self {

@@ -15,7 +15,8 @@ pub fn block_on(test: impl Future<Output = ()>) {
 }
 
 pub async fn status(kind: &str, config: Value) -> Status {
-    runtime(kind).unwrap().adapter.status(&config).await
+    let folder = TempDir::new().unwrap();
+    runtime(kind).unwrap().adapter.status(&config, &supervisor_in(folder.path())).await
 }
 
 pub struct Rig {
@@ -45,6 +46,7 @@ impl Rig {
             home_dir: home.path().into(),
             scratch_dir: home.path().into(),
             supervisor: supervisor_in(home.path()),
+            confinement: Default::default(),
             stop: Default::default(),
         };
         Self { kind, run, home }
@@ -100,7 +102,7 @@ impl Rig {
 }
 
 pub fn supervisor_in(folder: &Path) -> Supervisor {
-    Supervisor { program: std::env::current_exe().unwrap(), lock_file: folder.join("supervisors.lock") }
+    Supervisor { program: std::env::current_exe().unwrap(), lock_file: folder.join("supervisors.lock"), sandbox: Default::default() }
 }
 
 pub struct Record {

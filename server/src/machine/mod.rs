@@ -17,6 +17,7 @@ use crate::{
     data_dir::{DataDir, remove_folder},
     domain::file_tree::Files,
     error::{Error, Result},
+    sandbox,
 };
 
 /// What a machine may ask the server for while it does one run.
@@ -106,6 +107,7 @@ impl Machine {
             home_dir: home,
             scratch_dir: scratch.to_owned(),
             supervisor: self.supervisor.clone(),
+            confinement: sandbox::of_agent(&self.data_dir, assignment.company_id, assignment.agent_id),
             stop,
         };
         let outcome = runtime.adapter.invoke(&invocation, output).await;

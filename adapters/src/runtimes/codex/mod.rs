@@ -39,7 +39,7 @@ const SETTINGS: Settings = coding_settings!(
     Setting {
         name: "dangerouslyBypassApprovalsAndSandbox",
         title: "Run without Codex's sandbox",
-        description: "Without this, commands can write only in the working folder. They can use the network either way.",
+        description: "Without this, commands can write only in the working folder. It counts only where Holdco's sandbox is off.",
         kind: Kind::Flag { default: true },
     },
 );
@@ -166,11 +166,13 @@ fn thread_settings(turn: &Turn, own: &Own) -> Value {
             "required": true,
         });
     }
+    // Its own sandbox mounts folders, which nothing within Holdco's may do.
+    let has_own_sandbox = !own.dangerously_bypass_approvals_and_sandbox && turn.run.supervisor.sandbox.is_off;
     json!({
         "model": turn.config.model,
         "cwd": turn.working_folder().display().to_string(),
         "approvalPolicy": "never",
-        "sandbox": if own.dangerously_bypass_approvals_and_sandbox { "danger-full-access" } else { "workspace-write" },
+        "sandbox": if has_own_sandbox { "workspace-write" } else { "danger-full-access" },
         "developerInstructions": turn.instructions,
         "config": config,
     })

@@ -70,7 +70,7 @@ impl CodingAgent for Gemini {
         // In a terminal, a command's output is wrapped at 80 columns, and a secret on two lines would not be masked.
         launch.env.push(("GEMINI_PTY_INFO", "child_process".into()));
 
-        let mut meter = Meter::new(turn.state_folder("GEMINI_CLI_HOME", "").join(".gemini/tmp"));
+        let mut meter = Meter::new(turn.state_folder("GEMINI_CLI_HOME", "").await?.join(".gemini/tmp"));
         if let Some(id) = turn.resume {
             meter.skip_earlier_runs(id);
         }

@@ -17,7 +17,7 @@ use sha2::Sha256;
 use self::reply::Reply;
 use super::Runtime;
 use crate::{
-    Adapter, Failure, Invocation, Message, Outcome, Output, Status, outbound,
+    Adapter, Failure, Invocation, Message, Outcome, Output, Status, Supervisor, outbound,
     settings::{self, Kind, Setting, Settings},
 };
 
@@ -84,7 +84,7 @@ impl Adapter for Http {
         output.conclude(call(run, output).await)
     }
 
-    async fn status(&self, config: &Value) -> Status {
+    async fn status(&self, config: &Value, _: &Supervisor) -> Status {
         let valid = |_: Config| Status::usable("The URL is valid. No request was sent.".into());
         SETTINGS.read(config).map_or_else(Status::from, valid)
     }

@@ -18,7 +18,7 @@ use self::{
 };
 use super::Runtime;
 use crate::{
-    Adapter, Failure, FailureKind, Invocation, Message, Outcome, Output, Status,
+    Adapter, Failure, FailureKind, Invocation, Message, Outcome, Output, Status, Supervisor,
     settings::{self, Kind, Setting, Settings},
 };
 
@@ -100,7 +100,7 @@ impl Adapter for OpenClaw {
         output.conclude(call(run, output).await)
     }
 
-    async fn status(&self, config: &Value) -> Status {
+    async fn status(&self, config: &Value, _: &Supervisor) -> Status {
         let valid = |_: Config| Status::usable("The URL is valid. No connection was made.".into());
         SETTINGS.read(config).map_or_else(Status::from, valid)
     }

@@ -3,7 +3,7 @@
 //! The CLI is checked before the first run with new settings, after a failure that it could explain, and from then on
 //! until it passes. It is checked only while the agent has work.
 
-use holdco_adapters::{FailureKind, Problem};
+use holdco_adapters::{FailureKind, Problem, Supervisor};
 use holdco_entities::agent::{Column, Entity, Model};
 use sea_orm::sea_query::Expr;
 
@@ -36,11 +36,11 @@ pub(super) fn first_check(agent: &Model, on_fallback: bool, now: Timestamp) -> O
 }
 
 /// Starts the CLIs that the agent is held for, so it belongs outside any transaction.
-pub async fn check(db: &Db, agent: &Model) -> Result<Vec<Finding>> {
+pub async fn check(db: &Db, supervisor: &Supervisor, agent: &Model) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
     for &on_fallback in fallback::setups(agent) {
         if awaits_check(agent, on_fallback) {
-            findings.push(Finding { on_fallback, fault: fault(db, agent, on_fallback).await? });
+            findings.push(Finding { on_fallback, fault: fault(db, supervisor, agent, on_fallback).await? });
         }
     }
     Ok(findings)
@@ -59,13 +59,13 @@ pub async fn conclude(tx: &mut Tx, checked: &Model, findings: Vec<Finding>) -> R
 }
 
 /// What is wrong with the CLI of a run that has just failed, if that is the cause.
-pub async fn diagnose(db: &Db, run: &run::Model, adapter_type: &str, failure: FailureKind) -> Result<Option<String>> {
+pub async fn diagnose(db: &Db, supervisor: &Supervisor, run: &run::Model, adapter_type: &str, failure: FailureKind) -> Result<Option<String>> {
     let is_suspect = matches!(failure, FailureKind::Misconfigured | FailureKind::Authentication | FailureKind::Failed);
     if !is_suspect || !is_cli(adapter_type) {
         return Ok(None);
     }
     let agent: Model = db.get(run.company_id, run.agent_id).await?;
-    fault(db, &agent, run.on_fallback).await
+    fault(db, supervisor, &agent, run.on_fallback).await
 }
 
 pub async fn hold(tx: &mut Tx, run: &run::Model, fault: &str) -> Result<()> {
@@ -89,9 +89,9 @@ fn unusable(tx: &Tx, fault: &str) -> AgentHold {
 }
 
 /// Any other problem is left to the run, which fails with its cause.
-async fn fault(db: &Db, agent: &Model, on_fallback: bool) -> Result<Option<String>> {
+async fn fault(db: &Db, supervisor: &Supervisor, agent: &Model, on_fallback: bool) -> Result<Option<String>> {
     let agent = fallback::applied(db, agent, on_fallback)?;
-    let status = trial::test(db, &agent).await?;
+    let status = trial::test(db, supervisor, &agent).await?;
     let is_certain = match status.problem {
         Some(Problem::Missing | Problem::TooOld) => true,
         // A run also gets its project's variables, and the check does not.

@@ -15,6 +15,7 @@ pub async fn hire(tx: &mut Tx, mut fields: AgentFields) -> Result<Hire> {
     let issue_ids =
         fields.source_issue_id.flatten().into_iter().chain(fields.source_issue_ids.take().into_iter().flatten());
     let issue_ids = issue_ids.collect();
+    require_known_folders(tx, &fields).await?;
     let fields = with_runtime_of(tx, requester.as_ref(), fields)?;
     let agent = profile::insert(tx, fields, AgentStatus::PendingApproval, Action::AgentHireCreated).await?;
 
@@ -39,6 +40,22 @@ pub fn with_runtime_of(db: &Db, requester: Option<&Model>, mut fields: AgentFiel
         fields.private_to_user_ids.get_or_insert_with(|| requester.private_to_user_ids.0.clone());
     }
     Ok(fields)
+}
+
+/// A folder is a right, and is easily overlooked in a request. So an agent can pass on only those that it has.
+pub async fn require_known_folders(tx: &Tx, hire: &AgentFields) -> Result<()> {
+    let Some(requester) = super::require(tx, "agent", tx.actor.agent_id()).await? else { return Ok(()) };
+    let own = config(tx, &requester)?;
+    let of_fallback = hire.fallback.iter().flatten().filter_map(|fallback| fallback.adapter_config.as_ref());
+    for (key, value) in hire.adapter_config.iter().chain(of_fallback).flatten() {
+        let is_blank = value.is_null() || *value == "" || *value == json!([]);
+        if ["cwd", "writableFolders"].contains(&key.as_str()) && !is_blank && own.get(key) != Some(value) {
+            return Err(Error::forbidden(format!(
+                "Board access required to set {key}. Leave it out, and say in the request which folder is needed."
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// Even where hires need no approval, an agent cannot make the server run a command that the board never saw.
@@ -69,6 +86,7 @@ pub async fn activate(tx: &mut Tx, id: AgentId) -> Result<Model> {
 pub async fn revise_hire(tx: &mut Tx, id: AgentId, mut payload: Object) -> Result<Object> {
     let fields =
         parse::<AgentFields>(Value::Object(payload.clone()), drop).map_err(|error| error.in_field("payload"))?;
+    require_known_folders(tx, &fields).await?;
     let fields = AgentFields { status: None, replace_adapter_config: Some(true), ..fields };
     let agent = tx.as_system(async |tx| profile::update(tx, id, fields).await).await?;
     payload.extend(describe(tx, &agent).await?);

@@ -14,7 +14,7 @@ mod trial;
 
 use holdco_entities::agent::{Column, Entity, Model};
 
-pub use hiring::{Hire, activate, hire, revise_hire, with_runtime_of};
+pub use hiring::{Hire, activate, hire, require_known_folders, revise_hire, with_runtime_of};
 pub use lifecycle::{delete, pause, resume, terminate};
 pub use org::{Manager, OrgNode, chain_of_command, chart};
 pub use profile::{AgentFields, config, create, update};

@@ -1,17 +1,17 @@
 //! Whether an agent could run here, found out without a run.
 
-use holdco_adapters::{Problem, Status};
+use holdco_adapters::{Problem, Status, Supervisor};
 
 use crate::{
     domain::{bindings, prelude::*},
     error::ErrorKind,
 };
 
-pub async fn test(db: &Db, agent: &agent::Model) -> Result<Status> {
+pub async fn test(db: &Db, supervisor: &Supervisor, agent: &agent::Model) -> Result<Status> {
     let kind = &agent.adapter_type;
     let runtime = holdco_adapters::runtime(kind).ok_or_else(|| Error::not_found("adapter", kind))?;
     match resolved_config(db, agent).await {
-        Ok(config) => Ok(runtime.adapter.status(&config.into()).await),
+        Ok(config) => Ok(runtime.adapter.status(&config.into(), supervisor).await),
         Err(error) if matches!(error.kind, ErrorKind::Internal | ErrorKind::Unavailable) => Err(error),
         Err(error) => {
             Ok(Status { usable: false, problem: Some(Problem::Misconfigured), version: None, detail: error.message })

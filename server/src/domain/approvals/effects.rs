@@ -16,13 +16,13 @@ pub async fn spell_out(tx: &Tx, kind: ApprovalType, requester: Option<AgentId>, 
     let requester = agents::require(tx, "requestedByAgentId", requester).await?;
     let is_complete = match kind {
         ApprovalType::HireAgent => {
-            spell_out_hire(tx, requester.as_ref(), &mut payload)?;
+            spell_out_hire(tx, requester.as_ref(), &mut payload).await?;
             payload.contains_key("name")
         }
         ApprovalType::ApproveCeoStrategy => {
             let hires = payload.get_mut("agents").and_then(Value::as_array_mut).into_iter().flatten();
             for hire in hires.filter_map(Value::as_object_mut) {
-                spell_out_hire(tx, requester.as_ref(), hire)?;
+                spell_out_hire(tx, requester.as_ref(), hire).await?;
             }
             true
         }
@@ -109,11 +109,13 @@ async fn apply(
 }
 
 /// A hire that names no adapter runs the way that its requester does.
-fn spell_out_hire(db: &Db, requester: Option<&agent::Model>, hire: &mut Object) -> Result<()> {
+async fn spell_out_hire(tx: &Tx, requester: Option<&agent::Model>, hire: &mut Object) -> Result<()> {
+    let runtime = hire.clone().into_iter().filter(|(key, _)| ["adapterConfig", "fallback"].contains(&key.as_str()));
+    agents::require_known_folders(tx, &read("payload", runtime.collect())?).await?;
     let names_adapter = hire.contains_key("adapterType") || hire.contains_key("adapterConfig");
     if let Some(requester) = requester.filter(|_| hire.contains_key("name") && !names_adapter) {
         hire.insert("adapterType".into(), requester.adapter_type.clone().into());
-        hire.insert("adapterConfig".into(), agents::config(db, requester)?.into());
+        hire.insert("adapterConfig".into(), agents::config(tx, requester)?.into());
         if !requester.private_to_user_ids.is_empty() {
             hire.entry("privateToUserIds").or_insert(json!(requester.private_to_user_ids));
         }

@@ -6,7 +6,7 @@ use holdco_entities::run::{Column, Entity, Model};
 use uuid::Uuid;
 
 use super::wakes;
-use crate::domain::{agents::holds, budgets, prelude::*, working_hours};
+use crate::domain::{agents::{fallback, holds}, budgets, prelude::*, working_hours};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -21,6 +21,8 @@ pub enum WaitKind {
     Account,
     /// The agent's CLI cannot be used, or is being checked.
     Runtime,
+    /// This machine cannot confine an agent.
+    Sandbox,
     WorkingHours,
     Hold,
     Blockers,
@@ -91,6 +93,7 @@ pub struct Gate {
     /// The agent, issue and chat of each run whose processes may be alive, in any company.
     executing: Vec<(AgentId, Option<IssueId>, Option<ChatId>)>,
     max_runs: usize,
+    sandbox_obstacle: Option<String>,
     now: Timestamp,
 }
 
@@ -104,6 +107,7 @@ impl Gate {
                 .rows(executing.select_only().columns([Column::AgentId, Column::IssueId, Column::ChatId]))
                 .await?,
             max_runs: db.settings().max_runs as usize,
+            sandbox_obstacle: db.settings().sandbox.obstacle(),
             now: db.now(),
         })
     }
@@ -174,11 +178,20 @@ impl Gate {
                 (WaitKind::HireApproval, format!("The hire of {} is not approved yet.", agent.name))
             }
             AgentStatus::Idle | AgentStatus::Running | AgentStatus::Error => {
-                holds::choose(agent, false).map_err(Waiting::held)?;
+                let on_fallback = holds::choose(agent, false).map_err(Waiting::held)?;
+                self.can_confine(fallback::adapter_type(agent, on_fallback))?;
                 return self.is_on_duty(agent);
             }
         };
         Err(Waiting::new(kind, message))
+    }
+
+    fn can_confine(&self, adapter_type: &str) -> Result<(), Waiting> {
+        let is_local = || holdco_adapters::runtime(adapter_type).is_some_and(|runtime| runtime.is_local);
+        match &self.sandbox_obstacle {
+            Some(obstacle) if is_local() => Err(Waiting::new(WaitKind::Sandbox, obstacle)),
+            _ => Ok(()),
+        }
     }
 
     fn is_on_duty(&self, agent: &agent::Model) -> Result<(), Waiting> {

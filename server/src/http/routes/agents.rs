@@ -226,7 +226,7 @@ async fn approve_agent(caller: Caller, Found(agent): Found<agent::Model>) -> Res
 }
 
 async fn test_agent(caller: Caller, Found(agent): Found<agent::Model>) -> Result<Json<holdco_adapters::Status>> {
-    agents::test(caller.db(), &agent).await.map(Json)
+    agents::test(caller.db(), &caller.app.machine.supervisor, &agent).await.map(Json)
 }
 
 async fn reset_conversations(caller: Caller, Found(agent): Found<agent::Model>) -> Result<Json<Done>> {

@@ -101,14 +101,14 @@ async fn list_adapters() -> Result<Vec<Adapter>> {
     Ok(holdco_adapters::runtimes().iter().map(show).collect())
 }
 
-async fn test_adapter(Path(kind): Path<String>, Body(trial): Body<AdapterTrial>) -> Result<Json<Status>> {
+async fn test_adapter(caller: Caller, Path(kind): Path<String>, Body(trial): Body<AdapterTrial>) -> Result<Json<Status>> {
     let runtime = holdco_adapters::runtime(&kind).ok_or_else(|| Error::not_found("adapter", &kind))?;
-    Ok(Json(runtime.adapter.status(&trial.adapter_config.unwrap_or_default().into()).await))
+    Ok(Json(runtime.adapter.status(&trial.adapter_config.unwrap_or_default().into(), &caller.app.machine.supervisor).await))
 }
 
-async fn detect_adapters() -> Result<Vec<FoundAdapter>> {
+async fn detect_adapters(caller: Caller) -> Result<Vec<FoundAdapter>> {
     let test = async |runtime: &holdco_adapters::Runtime| {
-        let Status { usable, version, .. } = runtime.adapter.status(&json!({})).await;
+        let Status { usable, version, .. } = runtime.adapter.status(&json!({}), &caller.app.machine.supervisor).await;
         usable.then_some(FoundAdapter { r#type: runtime.kind, label: runtime.label, version })
     };
     let found = futures_util::future::join_all(holdco_adapters::runtimes().iter().map(test)).await;

@@ -27,6 +27,7 @@ mod projects;
 mod questions;
 mod routines;
 mod runs;
+mod sandbox;
 mod secrets;
 mod skills;
 mod snapshots;
@@ -37,6 +38,7 @@ use super::route::Route;
 pub fn all() -> Vec<Route> {
     [
         instance::routes,
+        sandbox::routes,
         session::routes,
         account::routes,
         people::routes,

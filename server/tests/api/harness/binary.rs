@@ -20,11 +20,12 @@ impl World {
     /// Puts the program in the place of the in-process server, on the same data. It keeps the system's time.
     pub async fn start_binary(&self, variables: &[(&str, &str)]) -> Binary {
         self.stop().await;
-        let output = self.folder().join(format!("{}.log", uuid::Uuid::new_v4()));
+        let output = self.folder.path().join(format!("{}.log", uuid::Uuid::new_v4()));
         let file = File::create(&output).unwrap();
         let mut command = Command::new(PROGRAM);
         command.args(["serve", "--port", "0", "--data-dir"]).arg(self.data_dir());
         command.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env("HOLDCO_BOARD_TOKEN", BOARD_TOKEN);
+        command.env("HOLDCO_SANDBOX_WRITABLE", self.folder());
         command.envs(self.database_url.iter().map(|url| ("HOLDCO_DATABASE_URL", url))).envs(variables.iter().copied());
         command.stdin(Stdio::null()).stdout(file.try_clone().unwrap()).stderr(file).kill_on_drop(true);
         let binary = Binary { child: command.spawn().unwrap(), output };

@@ -4,7 +4,7 @@ use std::{env, fs, path::PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{MockModel, agent_cli, merged};
+use super::{Company, MockModel, Record, agent_cli, merged};
 
 const KEY: &str = "a-dummy-key";
 
@@ -40,16 +40,9 @@ impl AgentCli {
         format!("{prefix}{tool}")
     }
 
-    pub fn forget_conversations(self) {
-        let folder = match self {
-            Self::Claude => ".claude/projects",
-            Self::Codex => ".codex/sessions",
-            Self::Gemini => ".gemini/tmp",
-            Self::OpenCode => ".local/share/opencode",
-            Self::Pi => ".pi/agent/sessions",
-            Self::Copilot => ".copilot/session-state",
-        };
-        fs::remove_dir_all(home().join(folder)).unwrap();
+    pub fn forget_conversations(self, company: &Company, agent: &Record) {
+        let homes = company.world.data_dir().join("work").join(&company.id).join("cli-homes");
+        fs::remove_dir_all(homes.join(&agent.id)).unwrap();
     }
 
     /// An `adapterConfig` with no key and no provider. Telemetry, updates and retries are off.

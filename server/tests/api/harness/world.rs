@@ -40,7 +40,8 @@ pub struct World {
     pub board: Client,
     pub database_url: Option<String>,
     server: RwLock<Option<Server>>,
-    folder: TempDir,
+    pub(super) folder: TempDir,
+    files: TempDir,
 }
 
 impl World {
@@ -58,18 +59,19 @@ impl World {
             database_url,
             server: RwLock::default(),
             folder: tempfile::tempdir().unwrap(),
+            files: tempfile::tempdir().unwrap(),
         });
         world.restart().await;
         world
     }
 
-    /// For a test's own files. The data folder is inside it.
+    /// For a test's own files. Its agents may write there.
     pub fn folder(&self) -> &Path {
-        self.folder.path()
+        self.files.path()
     }
 
     pub fn data_dir(&self) -> PathBuf {
-        self.folder().join("data")
+        self.folder.path().join("data")
     }
 
     /// Shuts the server down cleanly, if it is up.
@@ -91,6 +93,7 @@ impl World {
             port: Some(0),
             database_url: self.database_url.clone(),
             board_token: Some(BOARD_TOKEN.to_owned()),
+            sandbox_writable: Some(vec![self.folder().into()]),
             ..options
         };
         let server = Server::start(Settings::resolve(options).unwrap(), self.clock.clone(), PROGRAM.into());

@@ -51,7 +51,7 @@ pub async fn works_resumes_and_falls_back_with_every_token_booked_once(acme: Com
         assert_mentions(&model.requests()[0], part);
     }
 
-    cli.forget_conversations();
+    cli.forget_conversations(&acme, &agent);
     model.script(by_shell).await;
     reopen(&acme, &issue, "And the roof.").await;
     assert_mentions(&closes(&acme, &model, &agent, &issue).await, "so a new one starts");
@@ -91,8 +91,7 @@ pub async fn a_conversation_that_cannot_go_on_is_reported_as_such(acme: Company,
 }
 
 pub async fn a_cancel_leaves_no_process(acme: Company, model: MockModel, cli: AgentCli) {
-    let folder = tempfile::tempdir().unwrap();
-    let note = folder.path().join("pid");
+    let note = acme.world.folder().join("pid");
     let command = format!("(setsid sh -c 'trap \"\" TERM; echo $$ > {}; exec sleep 600' &); sleep 600", note.display());
     model.script(json!({ "script": "tool,text", "command": command })).await;
     let before = descendants();

@@ -60,6 +60,14 @@ async fn examine(call: &Call, findings: &mut Findings) -> Result<()> {
     if api.is_in_the_clear() {
         findings.add(Verdict::Warning, "The token crosses the network unencrypted. Put the server behind HTTPS.");
     }
+    let sandbox = api.get("/sandbox").await?;
+    let verdict = match sandbox["state"].as_str() {
+        Some("on") => Verdict::Ok,
+        Some("off") => Verdict::Warning,
+        _ => Verdict::Fault,
+    };
+    findings.add(verdict, plain(&sandbox["detail"]));
+    rows(&sandbox["shortfalls"]).iter().for_each(|shortfall| findings.add(Verdict::Warning, plain(shortfall)));
     if let Some(agent) = session.agent().await? {
         findings.add(Verdict::Ok, format!("You are the agent {}.", plain(&agent["name"])));
         return Ok(());

@@ -1,0 +1,115 @@
+//! What Holdco keeps from agents on this machine, and what each of them gets.
+
+use std::{
+    fs::{self, File, OpenOptions},
+    io,
+    os::unix::{ffi::OsStrExt, fs::FileExt},
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use holdco_adapters::{Confinement, Sandbox};
+use holdco_entities::{AgentId, CompanyId};
+use sea_orm::sqlx::{
+    self, Connection,
+    postgres::{PgConnectOptions, PgConnection},
+};
+use secrecy::ExposeSecret;
+use serde::Deserialize;
+
+use crate::{data_dir::DataDir, settings::Settings};
+
+/// Any process can read another's command line.
+const SECRET_FLAGS: [&str; 3] = ["--board-token", "--database-url", "--join-token"];
+const PATIENCE: Duration = Duration::from_secs(3);
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Switch {
+    On,
+    Off,
+}
+
+/// Hides a data folder, this user's credentials for Holdco, and this process's log.
+pub fn of_machine(is_off: bool, data_dir: &DataDir) -> Sandbox {
+    let mut hidden = data_dir.parts();
+    // The CLI's profiles, and the data folder in which it looks for a credential.
+    hidden.extend([dirs::config_dir(), dirs::data_dir()].into_iter().flatten().map(|folder| folder.join("holdco")));
+    hidden.extend(dirs::home_dir().map(|home| home.join(".pgpass")));
+    // The log has the first sign-in link.
+    let streams = ["/proc/self/fd/1", "/proc/self/fd/2"].into_iter().filter_map(|link| fs::read_link(link).ok());
+    hidden.extend(streams.filter(|file| file.is_absolute() && file.is_file()));
+    if std::env::var_os("JOURNAL_STREAM").is_some() {
+        hidden.extend(["/var/log/journal", "/run/log/journal", "/var/log/syslog"].map(PathBuf::from));
+    }
+    Sandbox { is_off, hidden, ..Sandbox::default() }
+}
+
+/// An agent reads what its company has on this machine, except the other agents' conversations.
+pub fn of_agent(data_dir: &DataDir, company: CompanyId, agent: AgentId) -> Confinement {
+    Confinement {
+        readable: vec![data_dir.company_work(company)],
+        hidden: vec![data_dir.cli_homes(company)],
+        cli_homes: Some(data_dir.cli_homes(company).join(agent.to_string())),
+        toolchain_caches: Some(data_dir.toolchain_caches(company)),
+        ..Confinement::default()
+    }
+}
+
+/// Keeps agents from PostgreSQL's files, and from its port if no password guards that. Its socket is closed to them
+/// like any other.
+pub async fn guard_postgres(settings: &mut Settings) {
+    let url = settings.database_url.as_ref().filter(|_| !settings.sandbox.is_off);
+    // The store reports a URL that does not work.
+    let Some(own) = url.and_then(|url| url.expose_secret().parse::<PgConnectOptions>().ok()) else { return };
+    let Some(mut connection) = connect(&own).await else { return };
+    // A user who may not see a setting gets no row for it.
+    let mut setting = async |name: &str| {
+        let query = sqlx::query_scalar::<_, String>("SELECT setting FROM pg_settings WHERE name = $1").bind(name);
+        query.fetch_one(&mut connection).await.ok()
+    };
+    let folder = setting("data_directory").await.map(PathBuf::from);
+    let is_listening = setting("listen_addresses").await.is_none_or(|addresses| !addresses.is_empty());
+    connection.close().await.ok();
+    settings.sandbox.hidden.extend(folder.filter(|folder| folder.exists()));
+
+    let by_socket = own.get_socket().is_some() || own.get_host().starts_with('/');
+    let host = if by_socket { "localhost" } else { own.get_host() };
+    for user in [own.get_username(), "postgres"].into_iter().filter(|_| is_listening) {
+        let stranger = PgConnectOptions::new_without_pgpass().host(host).port(own.get_port()).username(user).password("");
+        if let Some(connection) = connect(&stranger.database(own.get_database().unwrap_or(own.get_username()))).await {
+            connection.close().await.ok();
+            return settings.sandbox.closed_ports.push(own.get_port());
+        }
+    }
+}
+
+async fn connect(options: &PgConnectOptions) -> Option<PgConnection> {
+    tokio::time::timeout(PATIENCE, PgConnection::connect_with(options)).await.ok()?.ok()
+}
+
+/// Overwrites the values of flags that hold a secret, once they have been read. It does nothing without `/proc`.
+pub fn blank_secret_flags() -> io::Result<()> {
+    let words: Vec<_> = std::env::args_os().map(|word| word.as_bytes().to_vec()).collect();
+    let blanked = blanked(&words);
+    if blanked == words || !Path::new("/proc/self/stat").exists() {
+        return Ok(());
+    }
+    // The 48th field is where the command line starts. The 2nd is in brackets, and may hold spaces.
+    let stat = io::read_to_string(File::open("/proc/self/stat")?)?;
+    let start = stat.rsplit(')').next().and_then(|fields| fields.split_whitespace().nth(45)?.parse().ok());
+    let memory = OpenOptions::new().write(true).open("/proc/self/mem")?;
+    memory.write_all_at(&blanked.join(&0), start.ok_or(io::ErrorKind::InvalidData)?)
+}
+
+fn blanked(words: &[Vec<u8>]) -> Vec<Vec<u8>> {
+    let mut blanked = words.to_vec();
+    for (index, word) in words.iter().enumerate() {
+        match SECRET_FLAGS.iter().find_map(|flag| word.strip_prefix(flag.as_bytes())) {
+            Some([]) => blanked.get_mut(index + 1).into_iter().for_each(|value| value.fill(b'*')),
+            Some([b'=', value @ ..]) => blanked[index][word.len() - value.len()..].fill(b'*'),
+            _ => {}
+        }
+    }
+    blanked
+}
