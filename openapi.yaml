@@ -7285,6 +7285,29 @@ components:
       - usable
       - version
       type: object
+    SandboxState:
+      enum:
+      - on
+      - off
+      - unavailable
+      type: string
+    SandboxStatus:
+      properties:
+        detail:
+          description: The same in words, with what to do about it.
+          type: string
+        shortfalls:
+          description: What this machine does less well than the newest would.
+          items:
+            type: string
+          type: array
+        state:
+          $ref: '#/components/schemas/SandboxState'
+      required:
+      - detail
+      - shortfalls
+      - state
+      type: object
     ScheduleFields:
       properties:
         cronExpression:
@@ -8297,6 +8320,7 @@ components:
       - hire_approval
       - account
       - runtime
+      - sandbox
       - working_hours
       - hold
       - blockers
@@ -16666,6 +16690,26 @@ paths:
       tags:
       - Routines
       x-access: board
+  /api/sandbox:
+    get:
+      operationId: getSandbox
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SandboxStatus'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Say whether the agents on this server are confined
+      tags:
+      - Server
+      x-access: member
   /api/schedule-preview:
     get:
       operationId: previewSchedule

@@ -75,8 +75,9 @@ pub async fn guard_postgres(settings: &mut Settings) {
 
     let by_socket = own.get_socket().is_some() || own.get_host().starts_with('/');
     let host = if by_socket { "localhost" } else { own.get_host() };
-    for user in [own.get_username(), "postgres"].into_iter().filter(|_| is_listening) {
-        let stranger = PgConnectOptions::new_without_pgpass().host(host).port(own.get_port()).username(user).password("");
+    for user in [own.get_username(), "postgres"].into_iter().filter(|_| is_listening || !by_socket) {
+        let stranger =
+            PgConnectOptions::new_without_pgpass().host(host).port(own.get_port()).username(user).password("");
         if let Some(connection) = connect(&stranger.database(own.get_database().unwrap_or(own.get_username()))).await {
             connection.close().await.ok();
             return settings.sandbox.closed_ports.push(own.get_port());

@@ -57,7 +57,8 @@ impl Server {
         if let Some(obstacle) = settings.sandbox.obstacle() {
             tracing::warn!("Local runs will wait. {obstacle}");
         }
-        let supervisor = Supervisor { program, lock_file: settings.data_dir.supervisor_lock(), sandbox: settings.sandbox.clone() };
+        let supervisor =
+            Supervisor { program, lock_file: settings.data_dir.supervisor_lock(), sandbox: settings.sandbox.clone() };
         let machine = Machine::new(settings.data_dir.clone(), supervisor);
         let (store, signals) = Store::open(settings, clock).await?;
         snapshots::discard_unfinished(&store).await.context("cannot remove an unfinished import")?;

@@ -15,7 +15,10 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 use utoipa::ToSchema;
 
-use crate::{data_dir::DataDir, sandbox::{self, Switch}};
+use crate::{
+    data_dir::DataDir,
+    sandbox::{self, Switch},
+};
 
 const SHORTEST_BOARD_TOKEN: usize = 16;
 

@@ -7,7 +7,13 @@ mod probe;
 mod rpc;
 mod search;
 
-use std::{os::unix::process::ExitStatusExt, path::{Path, PathBuf}, process::ExitStatus, sync::Arc, time::Duration};
+use std::{
+    os::unix::process::ExitStatusExt,
+    path::{Path, PathBuf},
+    process::ExitStatus,
+    sync::Arc,
+    time::Duration,
+};
 
 use serde::Deserialize;
 use tokio::{

@@ -60,7 +60,8 @@ impl CodingAgent for Copilot {
     async fn attempt(&self, turn: &Turn<'_>) -> Result<(Exit, Verdict), Failure> {
         // Copilot would name a new session only at its end.
         let id = turn.resume.map_or_else(|| Uuid::new_v4().to_string(), String::from);
-        let file = turn.state_folder("COPILOT_HOME", ".copilot").await?.join("session-state").join(&id).join("events.jsonl");
+        let file =
+            turn.state_folder("COPILOT_HOME", ".copilot").await?.join("session-state").join(&id).join("events.jsonl");
         let mut tail = Tail::default();
         tail.skip(&file);
         let new_calls = || tail.read(&file).into_iter().filter_map(Record::report).collect();

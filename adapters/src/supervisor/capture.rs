@@ -36,7 +36,8 @@ impl Supervisor {
             handle.finish(sleep(time_limit)).await
         };
         let keep = |stream: Receiver| Pipe::new(stream, ended.clone(), Default::default()).last_bytes(most_bytes);
-        let (ending, (stdout, out_is_cut), (stderr, err_is_cut)) = tokio::join!(supervising, keep(stdout), keep(stderr));
+        let (ending, (stdout, out_is_cut), (stderr, err_is_cut)) =
+            tokio::join!(supervising, keep(stdout), keep(stderr));
         let (status, timed_out) = match ending {
             Ending::Exited(status) => (status, false),
             Ending::Interrupted((), status) => (status, true),

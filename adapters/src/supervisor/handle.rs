@@ -52,7 +52,8 @@ impl Supervisor {
         let marker = format!("{}-{}", self.marker_prefix(), Uuid::new_v4().simple());
         job.env.insert(MARKER_VARIABLE.into(), marker.clone());
         let grace = job.grace;
-        let mut request = serde_json::to_vec(&Request { job, lock_file: self.lock_file.clone(), sandbox: self.sandbox.clone() })?;
+        let mut request =
+            serde_json::to_vec(&Request { job, lock_file: self.lock_file.clone(), sandbox: self.sandbox.clone() })?;
         request.push(b'\n');
 
         let (socket, their_socket) = std::os::unix::net::UnixStream::pair()?;

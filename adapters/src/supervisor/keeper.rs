@@ -2,10 +2,7 @@
 
 use std::{
     io::{self, BufRead, BufReader, Read, Write},
-    os::{
-        fd::AsFd,
-        unix::net::UnixStream,
-    },
+    os::{fd::AsFd, unix::net::UnixStream},
     process::Child,
     time::{Duration, Instant},
 };

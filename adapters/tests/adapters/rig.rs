@@ -102,7 +102,11 @@ impl Rig {
 }
 
 pub fn supervisor_in(folder: &Path) -> Supervisor {
-    Supervisor { program: std::env::current_exe().unwrap(), lock_file: folder.join("supervisors.lock"), sandbox: Default::default() }
+    Supervisor {
+        program: std::env::current_exe().unwrap(),
+        lock_file: folder.join("supervisors.lock"),
+        sandbox: Default::default(),
+    }
 }
 
 pub struct Record {

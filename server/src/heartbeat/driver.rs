@@ -48,7 +48,9 @@ async fn execute(app: &App, Started { run, token }: Started, stop: CancellationT
     );
     let mut suspects = Suspects { account: Some(account), cli_fault: None };
     if let Some(failure) = &finished.outcome.failure {
-        let diagnosis = stop.run_until_cancelled(detection::diagnose(app.db(), &app.machine.supervisor, &run, &adapter, failure.kind)).await;
+        let diagnosis = stop
+            .run_until_cancelled(detection::diagnose(app.db(), &app.machine.supervisor, &run, &adapter, failure.kind))
+            .await;
         suspects.cli_fault = diagnosis.and_then(|found| found.ok()).flatten();
     }
     Ok(report_of(finished, Report { suspects, ..heard }))

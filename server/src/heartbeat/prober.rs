@@ -47,7 +47,9 @@ async fn check(app: Arc<App>, agent: agent::Model) {
 }
 
 async fn try_check(app: &App, agent: agent::Model) -> Result<()> {
-    let Some(findings) = app.stopping.run_until_cancelled(detection::check(app.db(), &app.machine.supervisor, &agent)).await else {
+    let Some(findings) =
+        app.stopping.run_until_cancelled(detection::check(app.db(), &app.machine.supervisor, &agent)).await
+    else {
         return Ok(());
     };
     let (company, findings) = (agent.company_id, findings?);

@@ -41,6 +41,7 @@ mod routine_clients;
 mod routine_webhooks;
 mod routines;
 mod runs;
+mod sandbox;
 mod search;
 mod secrets;
 mod sign_in;

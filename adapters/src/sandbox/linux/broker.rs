@@ -43,7 +43,8 @@ pub(super) fn serve(listener: OwnedFd, rules: Rules) {
         // It fails if the caller has been interrupted since.
         let Ok(call) = kernel::receive_call(&shared.0) else { continue };
         let own = shared.clone();
-        let answer = move || kernel::answer_call(&own.0, call.id, Caller { thread: call.pid, rules: &own.1 }.act(&call));
+        let answer =
+            move || kernel::answer_call(&own.0, call.id, Caller { thread: call.pid, rules: &own.1 }.act(&call));
         if c_long::from(call.data.nr) != libc::SYS_connect {
             answer();
         } else if let Err(error) = std::thread::Builder::new().spawn(answer) {

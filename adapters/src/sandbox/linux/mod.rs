@@ -43,7 +43,8 @@ struct Means {
 impl Means {
     fn of(sandbox: &Sandbox) -> Self {
         static FOUND: LazyLock<Means> = LazyLock::new(|| {
-            let copy = |own: OwnedFd| pidfd_getfd(&own, std::os::fd::AsRawFd::as_raw_fd(&own), PidfdGetfdFlags::empty());
+            let copy =
+                |own: OwnedFd| pidfd_getfd(&own, std::os::fd::AsRawFd::as_raw_fd(&own), PidfdGetfdFlags::empty());
             let can_connect = pidfd_open(getpid(), PidfdFlags::empty()).and_then(copy).is_ok();
             Means { abi: kernel::landlock_abi(), can_connect }
         });

@@ -59,7 +59,13 @@ pub async fn conclude(tx: &mut Tx, checked: &Model, findings: Vec<Finding>) -> R
 }
 
 /// What is wrong with the CLI of a run that has just failed, if that is the cause.
-pub async fn diagnose(db: &Db, supervisor: &Supervisor, run: &run::Model, adapter_type: &str, failure: FailureKind) -> Result<Option<String>> {
+pub async fn diagnose(
+    db: &Db,
+    supervisor: &Supervisor,
+    run: &run::Model,
+    adapter_type: &str,
+    failure: FailureKind,
+) -> Result<Option<String>> {
     let is_suspect = matches!(failure, FailureKind::Misconfigured | FailureKind::Authentication | FailureKind::Failed);
     if !is_suspect || !is_cli(adapter_type) {
         return Ok(None);

@@ -6,7 +6,12 @@ use holdco_entities::run::{Column, Entity, Model};
 use uuid::Uuid;
 
 use super::wakes;
-use crate::domain::{agents::{fallback, holds}, budgets, prelude::*, working_hours};
+use crate::domain::{
+    agents::{fallback, holds},
+    budgets,
+    prelude::*,
+    working_hours,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]

@@ -101,9 +101,15 @@ async fn list_adapters() -> Result<Vec<Adapter>> {
     Ok(holdco_adapters::runtimes().iter().map(show).collect())
 }
 
-async fn test_adapter(caller: Caller, Path(kind): Path<String>, Body(trial): Body<AdapterTrial>) -> Result<Json<Status>> {
+async fn test_adapter(
+    caller: Caller,
+    Path(kind): Path<String>,
+    Body(trial): Body<AdapterTrial>,
+) -> Result<Json<Status>> {
     let runtime = holdco_adapters::runtime(&kind).ok_or_else(|| Error::not_found("adapter", &kind))?;
-    Ok(Json(runtime.adapter.status(&trial.adapter_config.unwrap_or_default().into(), &caller.app.machine.supervisor).await))
+    Ok(Json(
+        runtime.adapter.status(&trial.adapter_config.unwrap_or_default().into(), &caller.app.machine.supervisor).await,
+    ))
 }
 
 async fn detect_adapters(caller: Caller) -> Result<Vec<FoundAdapter>> {

@@ -29,10 +29,13 @@ async fn get_sandbox(caller: Caller) -> Result<Json<SandboxStatus>> {
     let (state, detail, shortfalls) = match sandbox.obstacle() {
         Some(obstacle) => (SandboxState::Unavailable, obstacle, Vec::new()),
         None if sandbox.is_off => {
-            let detail = "The sandbox is off. A local agent can read and change all that the server can, its own budget too.";
+            let detail =
+                "The sandbox is off. A local agent can read and change all that the server can, its own budget too.";
             (SandboxState::Off, detail.into(), Vec::new())
         }
-        None => (SandboxState::On, format!("Local agents are confined by {}.", sandbox.mechanism()), sandbox.shortfalls()),
+        None => {
+            (SandboxState::On, format!("Local agents are confined by {}.", sandbox.mechanism()), sandbox.shortfalls())
+        }
     };
     Ok(Json(SandboxStatus { state, detail, shortfalls }))
 }

@@ -71,7 +71,7 @@ impl Client {
         Self { http, origin: Arc::default(), headers: Vec::new() }
     }
 
-    pub(super) fn point_at(&self, origin: &str) {
+    pub fn point_at(&self, origin: &str) {
         *self.origin.write() = origin.to_owned();
     }
 

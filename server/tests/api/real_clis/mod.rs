@@ -33,8 +33,14 @@ macro_rules! conformance {
 mod common;
 mod particular;
 
-conformance!(claude, Claude, a_subagent_is_booked_once, a_budget_stops_an_endless_loop);
-conformance!(codex, Codex, a_budget_stops_an_endless_loop);
+conformance!(
+    claude,
+    Claude,
+    builds_and_commits_in_the_sandbox,
+    a_subagent_is_booked_once,
+    a_budget_stops_an_endless_loop
+);
+conformance!(codex, Codex, builds_and_commits_in_the_sandbox, a_budget_stops_an_endless_loop);
 conformance!(gemini, Gemini, a_subagent_is_booked_once);
 conformance!(opencode, OpenCode, a_subagent_is_booked_once, works_and_resumes_as_any_acp_agent);
 conformance!(pi, Pi, a_silent_model_meets_the_inactivity_limit);

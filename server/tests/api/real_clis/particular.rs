@@ -73,3 +73,23 @@ pub async fn works_and_resumes_as_any_acp_agent(acme: Company, model: MockModel,
     assert_has(&last, json!({ "model": "claude-sonnet-4-6" }));
     only(&last["tools"], json!({ "name": cli.mcp_tool("update_issue") }));
 }
+
+pub async fn builds_and_commits_in_the_sandbox(acme: Company, model: MockModel, cli: AgentCli) {
+    let project = tempfile::tempdir().unwrap();
+    std::fs::write(project.path().join("answer.c"), "int main(void) { return 42; }\n").unwrap();
+    let command = format!(
+        "! touch ~/.profile && git init -q && cc -o answer answer.c && git add . && \
+         git -c user.name=Ann -c user.email=ann@localhost commit -qm 'Add the answer' && {CLOSE_THE_ISSUE}"
+    );
+    model.script(json!({ "script": "tool,text", "tool_name": "", "command": command })).await;
+    let mut config = json!({ "cwd": project.path() });
+    if cli == AgentCli::Codex {
+        config["dangerouslyBypassApprovalsAndSandbox"] = false.into();
+    }
+    let agent = acme.create("agents", merged(model.agent(cli, "Ann"), json!({ "adapterConfig": config }))).await;
+    closes(&acme, &model, &agent, &acme.assign(&agent).await).await;
+
+    let mut check = std::process::Command::new("sh");
+    check.args(["-c", "git cat-file -e HEAD:answer && ./answer"]).current_dir(&project);
+    assert_eq!(check.status().unwrap().code(), Some(42));
+}

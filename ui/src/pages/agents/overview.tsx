@@ -14,6 +14,7 @@ import { AgentLink, Avatar, jobTitle } from "@/records/agent";
 import { IssueRow, OPEN_STATUSES } from "@/records/issue";
 import { useAgents } from "@/shell/company";
 import { Budgets } from "../costs/budgets";
+import { SandboxFact } from "./sandbox";
 
 export function AgentOverview({ agent }: { agent: Agent }) {
   const reports = useAgents().filter(({ reportsTo }) => reportsTo === agent.id);
@@ -47,6 +48,7 @@ export function AgentOverview({ agent }: { agent: Agent }) {
         )}
         <Fact name="Last run">{agent.lastHeartbeatAt ? <Ago time={agent.lastHeartbeatAt} /> : "Never"}</Fact>
         <Fact name="This month">{formatCents(agent.spentMonthlyCents)}</Fact>
+        <SandboxFact agent={agent} />
       </Facts>
       <Section title="Open issues" actions={allIssues}>
         <LoadedRows query={issues} none={`Nothing is assigned to ${agent.name}.`}>

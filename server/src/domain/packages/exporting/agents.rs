@@ -86,8 +86,9 @@ fn portable(job: &mut Job, owner: &str, field: &str, mut settings: Object) -> Op
     settings.retain(|_, value| !value.is_null());
     let mut left_out = Vec::new();
     for (key, value) in &settings {
-        let is_local =
-            key == "instructionsFilePath" || key == "writableFolders" || (key == "cwd" && value.as_str().is_some_and(|path| path.starts_with('/')));
+        let is_local = key == "instructionsFilePath"
+            || key == "writableFolders"
+            || (key == "cwd" && value.as_str().is_some_and(|path| path.starts_with('/')));
         let why = match is_local {
             true => "it is a path on this machine",
             false if credentials::is_plain(key, value) && !job.out.holds_secret(value.to_string().as_bytes()) => {

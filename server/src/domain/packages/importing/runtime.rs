@@ -37,6 +37,9 @@ pub fn choose(job: &mut Job, agent: &PackagedAgent) -> Result<Choice> {
     }
     // That file is on its author's machine, and the package has the instructions.
     config.remove("instructionsFilePath");
+    if config.remove("writableFolders").is_some() {
+        job.warn(&agent.path, "writableFolders is left out: only this company's board gives out folders.");
+    }
     config.retain(|key, value| {
         if let Some(arguments) = value.as_array_mut().filter(|_| ARGUMENT_KEYS.contains(&key.as_str())) {
             arguments
