@@ -64,6 +64,9 @@ components:
       - milestone.created
       - milestone.updated
       - milestone.deleted
+      - note.created
+      - note.updated
+      - note.deleted
       - agent.created
       - agent.hire_created
       - agent.approved
@@ -917,6 +920,7 @@ components:
       - import_paused
       - destination_failing
       - routine_paused
+      - queue_stalled
       - issue_stalled
       - issue_unstarted
       - issue_in_review
@@ -1574,6 +1578,10 @@ components:
           type:
           - string
           - 'null'
+        projectId:
+          oneOf:
+          - $ref: '#/components/schemas/ProjectId'
+          - type: 'null'
         routineId:
           oneOf:
           - $ref: '#/components/schemas/RoutineId'
@@ -1599,6 +1607,7 @@ components:
       - interactionId
       - issueId
       - issueIdentifier
+      - projectId
       - routineId
       - runId
       - secretId
@@ -2461,6 +2470,7 @@ components:
       - destination
       - squad
       - chat
+      - note
       - company
       - goal
       - project
@@ -4853,6 +4863,53 @@ components:
       - name
       - color
       type: object
+    NewNote:
+      properties:
+        body:
+          $ref: '#/components/schemas/NoteBody'
+        issueId:
+          oneOf:
+          - $ref: '#/components/schemas/IssueId'
+            description: The issue on which it was learnt. The default is the calling run's.
+          - type: 'null'
+        kind:
+          oneOf:
+          - $ref: '#/components/schemas/NoteKind'
+            description: The default is `discovery`.
+          - type: 'null'
+      required:
+      - body
+      type: object
+    NewPlan:
+      properties:
+        autoApprove:
+          description: Approves the first plan unseen, unless it needs more rights than the planner has. Only for the board.
+          type:
+          - boolean
+          - 'null'
+        goal:
+          $ref: '#/components/schemas/Message'
+          description: What is wanted, in a sentence or more.
+        plannerAgentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+            description: The default is the project's lead, or else the CEO, or else the first worker.
+          - type: 'null'
+        projectId:
+          oneOf:
+          - $ref: '#/components/schemas/ProjectId'
+            description: May be left out if the company has only one project.
+          - type: 'null'
+        workerAgentIds:
+          description: Sets the project's workers. A project that has none gets the engineers, or with no engineer all agents.
+          items:
+            $ref: '#/components/schemas/AgentId'
+          type:
+          - array
+          - 'null'
+      required:
+      - goal
+      type: object
     NewSecret:
       properties:
         description:
@@ -4892,6 +4949,29 @@ components:
     Note:
       maxLength: 20000
       minLength: 0
+      type: string
+    NoteBody:
+      maxLength: 2000
+      minLength: 1
+      type: string
+    NoteFields:
+      properties:
+        body:
+          oneOf:
+          - $ref: '#/components/schemas/NoteBody'
+          - type: 'null'
+        kind:
+          oneOf:
+          - $ref: '#/components/schemas/NoteKind'
+          - type: 'null'
+      type: object
+    NoteId:
+      format: uuid
+      type: string
+    NoteKind:
+      enum:
+      - discovery
+      - trap
       type: string
     Notice:
       description: The latest thing that a person was told about an issue.
@@ -5438,6 +5518,10 @@ components:
           type:
           - string
           - 'null'
+        workerSlugs:
+          items:
+            type: string
+          type: array
       required:
       - budgets
       - color
@@ -5451,6 +5535,7 @@ components:
       - slug
       - status
       - targetDate
+      - workerSlugs
       type: object
     PackagedRoutine:
       properties:
@@ -5721,6 +5806,18 @@ components:
           description: Lets the agent hire copies of its own set-up without approval, where the company does not require one.
           type: boolean
       type: object
+    PlanRequest:
+      allOf:
+      - $ref: '#/components/schemas/Issue'
+        description: The planner's issue. The plan is an approval of it, and the planned issues become its sub-issues.
+      - properties:
+          workerAgentIds:
+            items:
+              $ref: '#/components/schemas/AgentId'
+            type: array
+        required:
+        - workerAgentIds
+        type: object
     PlannedAction:
       enum:
       - create
@@ -6134,10 +6231,63 @@ components:
           oneOf:
           - $ref: '#/components/schemas/Date'
           - type: 'null'
+        workerAgentIds:
+          description: All the agents that pull its unassigned `todo` issues when they are idle.
+          items:
+            $ref: '#/components/schemas/AgentId'
+          type:
+          - array
+          - 'null'
       type: object
     ProjectId:
       format: uuid
       type: string
+    ProjectNote:
+      properties:
+        authorAgentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+          - type: 'null'
+        authorUserId:
+          oneOf:
+          - $ref: '#/components/schemas/UserId'
+          - type: 'null'
+        body:
+          type: string
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        createdByRunId:
+          oneOf:
+          - $ref: '#/components/schemas/RunId'
+          - type: 'null'
+        id:
+          $ref: '#/components/schemas/NoteId'
+        issueId:
+          oneOf:
+          - $ref: '#/components/schemas/IssueId'
+            description: The issue on which it was learnt.
+          - type: 'null'
+        kind:
+          $ref: '#/components/schemas/NoteKind'
+        projectId:
+          $ref: '#/components/schemas/ProjectId'
+        updatedAt:
+          $ref: '#/components/schemas/Timestamp'
+      required:
+      - authorAgentId
+      - authorUserId
+      - body
+      - companyId
+      - createdAt
+      - createdByRunId
+      - id
+      - issueId
+      - kind
+      - projectId
+      - updatedAt
+      type: object
     ProjectRecord:
       properties:
         archivedAt:
@@ -6195,6 +6345,13 @@ components:
           $ref: '#/components/schemas/Timestamp'
         urlKey:
           type: string
+        workerAgentIds:
+          description: The agents that pull its unassigned `todo` issues when they are idle.
+          items:
+            $ref: '#/components/schemas/AgentId'
+          type:
+          - array
+          - 'null'
       required:
       - archivedAt
       - color
@@ -6212,6 +6369,7 @@ components:
       - targetDate
       - updatedAt
       - urlKey
+      - workerAgentIds
       type: object
     ProjectStatus:
       enum:
@@ -8339,6 +8497,8 @@ components:
       - person
       - review
       - assignee
+      - worker
+      - no_worker
       - nothing
       type: string
     Waiting:
@@ -13077,6 +13237,49 @@ paths:
       tags:
       - Agents
       x-access: member
+  /api/companies/{companyId}/plans:
+    post:
+      operationId: requestPlan
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewPlan'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PlanRequest'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PlanRequest'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Have a planner study a project and propose issues for a goal
+      tags:
+      - Plans and notes
+      x-access: teammate
   /api/companies/{companyId}/projects:
     get:
       operationId: listProjects
@@ -15653,6 +15856,34 @@ paths:
       tags:
       - Questions
       x-access: member
+  /api/issues/{issueId}/notes:
+    get:
+      operationId: listIssueNotes
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/ProjectNote'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List the notes that a run on an issue is told, the most relevant first
+      tags:
+      - Plans and notes
+      x-access: member
   /api/issues/{issueId}/overview:
     get:
       operationId: getIssueOverview
@@ -15997,6 +16228,88 @@ paths:
       tags:
       - Projects
       x-access: member
+  /api/notes/{noteId}:
+    delete:
+      operationId: deleteNote
+      parameters:
+      - in: path
+        name: noteId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ProjectNote'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Delete a note
+      tags:
+      - Plans and notes
+      x-access: board
+    get:
+      operationId: getNote
+      parameters:
+      - in: path
+        name: noteId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ProjectNote'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get a note
+      tags:
+      - Plans and notes
+      x-access: member
+    patch:
+      operationId: updateNote
+      parameters:
+      - in: path
+        name: noteId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NoteFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ProjectNote'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Change a note
+      tags:
+      - Plans and notes
+      x-access: board
   /api/notification-events:
     get:
       operationId: listNotificationEvents
@@ -16278,6 +16591,135 @@ paths:
       summary: Create a milestone
       tags:
       - Projects
+      x-access: member
+  /api/projects/{projectId}/notes:
+    get:
+      operationId: listNotes
+      parameters:
+      - in: path
+        name: projectId
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/ProjectNote'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List a project's notes, newest first
+      tags:
+      - Plans and notes
+      x-access: member
+    post:
+      description: If the project has a note that says the same, that one is returned.
+      operationId: addNote
+      parameters:
+      - in: path
+        name: projectId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewNote'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ProjectNote'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ProjectNote'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Record a discovery or a trap for later work on a project
+      tags:
+      - Plans and notes
+      x-access: member
+  /api/projects/{projectId}/ready-queue:
+    get:
+      operationId: listReadyQueue
+      parameters:
+      - in: path
+        name: projectId
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Issue'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List the first 500 issues that a project's workers can pull, the next one first
+      tags:
+      - Plans and notes
       x-access: member
   /api/routine-runs/{routineRunId}:
     get:

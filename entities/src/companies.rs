@@ -80,6 +80,12 @@ pub mod project {
         #[schema(value_type = Vec<GoalId>)]
         pub goal_ids: Stored<Vec<GoalId>>,
         pub lead_agent_id: Option<AgentId>,
+        /// The agents that pull its unassigned `todo` issues when they are idle.
+        #[schema(value_type = Option<Vec<AgentId>>)]
+        pub worker_agent_ids: Option<Stored<Vec<AgentId>>>,
+        /// Set while its ready queue may hold an issue.
+        #[serde(skip)]
+        pub pull_wanted_at: Option<Timestamp>,
         pub target_date: Option<String>,
         pub color: Option<String>,
         /// Variables for runs on the project's issues, with their values hidden.

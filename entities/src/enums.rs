@@ -80,6 +80,7 @@ names! {
     }
     IssueStatus { Backlog, Todo, InProgress, InReview, Blocked, Done, Cancelled }
     DocumentFormat { Markdown }
+    NoteKind { Discovery, Trap }
     InteractionKind { SuggestTasks, AskUserQuestions, RequestConfirmation, RequestCheckboxConfirmation }
     InteractionStatus { Pending, Accepted, Rejected, Answered, Cancelled, Expired }
     ContinuationPolicy { None, WakeAssignee, WakeAssigneeOnAccept }
@@ -142,6 +143,7 @@ names! {
         Invitation,
         AttentionItem, Destination,
         Squad, Chat,
+        Note,
         Company, Goal, Project, Milestone, Agent, Issue, Label, HeartbeatRun, CostEvent, BudgetPolicy, Approval, Secret,
         Routine,
         Skill, User, Credential,
@@ -181,6 +183,9 @@ names! {
         MilestoneCreated = "milestone.created",
         MilestoneUpdated = "milestone.updated",
         MilestoneDeleted = "milestone.deleted",
+        NoteCreated = "note.created",
+        NoteUpdated = "note.updated",
+        NoteDeleted = "note.deleted",
         AgentCreated = "agent.created",
         AgentHireCreated = "agent.hire_created",
         AgentApproved = "agent.approved",

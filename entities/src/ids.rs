@@ -65,6 +65,7 @@ ids!(
     IssueId,
     LabelId,
     MilestoneId,
+    NoteId,
     PolicyId,
     ProjectId,
     RevisionId,

@@ -26,4 +26,5 @@ pub const STEPS: &[Step] = &[
     Step::shared(include_str!("../sql/005_routines.sql")),
     Step::shared(include_str!("../sql/006_teamwork.sql")),
     Step::shared(include_str!("../sql/007_notifications.sql")),
+    Step::shared(include_str!("../sql/010_planning.sql")),
 ];

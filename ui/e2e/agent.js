@@ -41,6 +41,15 @@ const behaviours = {
     const payload = { questions: [{ id: "metal", prompt: "Which metal?", required: true, options }] };
     return call("POST", `${issue}/interactions`, { kind: "ask_user_questions", payload });
   },
+  plan() {
+    if (process.env.PAPERCLIP_WAKE_REASON === "issue_children_completed") return finish();
+    const issues = [
+      { key: "mould", title: "Make the mould" },
+      { title: "Pour the bronze", blockedBy: ["mould"] },
+    ];
+    const request = { type: "approve_ceo_strategy", payload: { title: "A bell", issues } };
+    return call("POST", `/companies/${PAPERCLIP_COMPANY_ID}/approvals`, request);
+  },
   async chat() {
     const last = JSON.parse(process.env.PAPERCLIP_WAKE_PAYLOAD_JSON).chat.messages.at(-1);
     if (last.body === "Think hard") return workUntilStopped();

@@ -9,7 +9,9 @@ export { expect };
 export const PASSWORD = "correct horse battery";
 
 /** The settings that make an agent run one of the behaviours in `agent.js`. */
-export function scripted(behaviour: "finish" | "wait" | "fail" | "overspend" | "flood" | "print" | "ask" | "chat") {
+export function scripted(
+  behaviour: "finish" | "wait" | "fail" | "overspend" | "flood" | "print" | "ask" | "chat" | "plan",
+) {
   return { command: process.execPath, args: [fileURLToPath(new URL("agent.js", import.meta.url)), behaviour] };
 }
 

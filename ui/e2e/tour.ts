@@ -8,6 +8,7 @@ export async function fillCompany(server: Server, acme: Acme) {
   const goal = await acme.add("goals", { title: "Sell better anvils", status: "active" });
   const project = await acme.add("projects", { name: "The forge", goalId: goal.id, targetDate: "2030-01-01" });
   await server.call("POST", `/projects/${project.id}/milestones`, { name: "First batch" });
+  await server.call("POST", `/projects/${project.id}/notes`, { kind: "trap", body: "The bellows leak." });
   await acme.add("secrets", { name: "recipe", value: "iron and carbon" });
   const label = await acme.add("labels", { name: "Hardware", color: "#cc5500" });
   const ceo = await acme.addAgent("Chief", "finish", { role: "ceo" });
@@ -67,6 +68,7 @@ export async function fillCompany(server: Server, acme: Acme) {
   await expect.poll(async () => (await runs()).map(({ status }) => status)).toEqual(["succeeded"]);
   return {
     routine: routine.id,
+    project: project.id,
     agent: smith.id,
     approval: approval.id,
     chat: chat.id,
@@ -76,7 +78,15 @@ export async function fillCompany(server: Server, acme: Acme) {
 }
 
 /** The address of every page. A new page belongs here, so that it is checked with the rest. */
-export function everyPage({ agent, approval, chat, issue, routine, run }: Awaited<ReturnType<typeof fillCompany>>) {
+export function everyPage({
+  agent,
+  approval,
+  chat,
+  issue,
+  project,
+  routine,
+  run,
+}: Awaited<ReturnType<typeof fillCompany>>) {
   const ofCompany = [
     "",
     "/inbox",
@@ -86,6 +96,8 @@ export function everyPage({ agent, approval, chat, issue, routine, run }: Awaite
     "/issues",
     "/issues?view=board",
     `/issues/${issue}`,
+    "/projects",
+    ...["work", "notes"].map((tab) => `/projects/${project}?tab=${tab}`),
     "/routines",
     `/routines/${routine}`,
     "/goals",

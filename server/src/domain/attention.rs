@@ -7,7 +7,7 @@ use super::{
     issues::{self, blockers, listing, waiting::Surroundings},
     packages::starting,
     prelude::*,
-    questions, routines,
+    questions, ready_queue, routines,
     runs::{self, admission::WaitKind},
     secrets,
 };
@@ -32,6 +32,7 @@ pub enum AttentionKind {
     ImportPaused,
     DestinationFailing,
     RoutinePaused,
+    QueueStalled,
     IssueStalled,
     IssueUnstarted,
     IssueInReview,
@@ -60,6 +61,7 @@ pub struct Concerned {
     pub approval_id: Option<ApprovalId>,
     pub destination_id: Option<DestinationId>,
     pub incident_id: Option<IncidentId>,
+    pub project_id: Option<ProjectId>,
     pub routine_id: Option<RoutineId>,
     pub secret_id: Option<SecretId>,
     pub run_id: Option<RunId>,
@@ -101,6 +103,7 @@ impl AttentionItem {
             AttentionKind::RoutinePaused => "Mend the cause and resume the routine, or archive it.",
             AttentionKind::SecretMissing => "Give it a value, or disable it to go without.",
             AttentionKind::ImportPaused => "Check what they would run, and start them.",
+            AttentionKind::QueueStalled => "Resume a worker or add one to the project, or assign the issues.",
             AttentionKind::IssueStalled => "Comment to wake the assignee, or reassign or close the issue.",
             AttentionKind::IssueUnstarted => "Assign it and move it to todo, or cancel it.",
             AttentionKind::IssueInReview => "Review it: approve it, or send it back with the reasons.",
@@ -118,6 +121,7 @@ pub async fn list(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {
     items.extend(question_items(db, company).await?);
     items.extend(import_items(db, company).await?);
     items.extend(issue_items(db, company).await?);
+    items.extend(queue_items(db, company).await?);
     items.extend(unstarted_items(db, company).await?);
     items.extend(agent_items(db, company).await?);
     items.extend(routine_items(db, company).await?);
@@ -312,18 +316,46 @@ async fn issue_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> 
     Ok(candidates.into_iter().filter_map(item).collect())
 }
 
+/// One for each project, however many of its ready issues no worker can take.
+async fn queue_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {
+    let mut items = Vec::new();
+    for project in ready_queue::marked_in(db, company).await? {
+        let ready = ready_queue::head(db, &project).await?;
+        let facts = Surroundings::load(db, company, &ready).await?;
+        let mut waits = ready.iter().filter_map(|issue| Some((issue, facts.waiting_for(issue)?)));
+        if let Some((issue, waiting)) = waits.find(|(_, waiting)| waiting.kind == WaitKind::NoWorker) {
+            let title = format!("Ready work in {} has no worker", project.name);
+            let cause = format!("{} is ready. {}", issue.identifier, waiting.message);
+            let about = Concerned { project_id: Some(project.id), ..Concerned::default() };
+            items.push(AttentionItem::new(
+                AttentionKind::QueueStalled,
+                project.id,
+                title,
+                cause,
+                issue.updated_at,
+                about,
+            ));
+        }
+    }
+    Ok(items)
+}
+
 /// Blockers and sub-issues that assigned work waits for, and that nobody is going to start.
 async fn unstarted_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {
     use IssueStatus::{Backlog, Blocked, InProgress, Todo};
     use issue::Column::{AssigneeAgentId, AssigneeUserId, Id, ParentId, Status};
-    let waiting =
-        issues::of(company).filter(AssigneeAgentId.is_not_null()).filter(Status.is_in([Todo, InProgress, Blocked]));
+    let has_workers = || issue::Column::ProjectId.in_subquery(ready_queue::staffed(company));
+    let is_owned = Condition::any().add(AssigneeAgentId.is_not_null()).add(has_workers());
+    let waiting = issues::of(company).filter(is_owned).filter(Status.is_in([Todo, InProgress, Blocked]));
     let waiting = waiting.filter(issue::Column::CheckoutRunId.is_null()).select_only().column(Id).into_query();
     let links = issue_blocker::Entity::find().filter(issue_blocker::Column::CompanyId.eq(company));
     let links = links.filter(issue_blocker::Column::IssueId.in_subquery(waiting.clone()));
     let blocking = issue::Entity::find()
         .filter(Id.in_subquery(links.select_only().column(issue_blocker::Column::BlockerId).into_query()));
     let unassigned = Condition::all().add(Status.eq(Todo)).add(AssigneeAgentId.is_null()).add(AssigneeUserId.is_null());
+    let unpulled =
+        Condition::any().add(issue::Column::ProjectId.is_null()).add(Condition::all().add(has_workers()).not());
+    let unassigned = unassigned.add(unpulled);
     let unstarted = Condition::any().add(Status.eq(Backlog)).add(unassigned);
     let mut items = Vec::<AttentionItem>::new();
     for (awaited, cause) in [

@@ -177,6 +177,7 @@ texts! {
     Name, 1..=200;
     Title, 1..=1000;
     Note, 0..=20000;
+    NoteBody, 1..=2000;
     Prose, 0..=500000;
     Message, 1..=500000;
     DocumentBody, 0..=1000000;

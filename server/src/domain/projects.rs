@@ -5,9 +5,9 @@ use holdco_entities::project::{Column, Entity, Model};
 use super::{
     agents, bindings, budgets,
     issues::{self, Progress, review},
-    milestones,
+    milestones, notes,
     prelude::*,
-    runs, teams, url_keys,
+    ready_queue, runs, teams, url_keys,
 };
 
 #[apply(fields)]
@@ -20,6 +20,8 @@ pub struct ProjectFields {
     /// Short for `goalIds` with one goal.
     pub goal_id: Option<Option<GoalId>>,
     pub lead_agent_id: Option<Option<AgentId>>,
+    /// All the agents that pull its unassigned `todo` issues when they are idle.
+    pub worker_agent_ids: Option<Option<Vec<AgentId>>>,
     pub target_date: Option<Option<Date>>,
     pub color: Option<Option<Name>>,
     /// Variables for runs on the project's issues, merged by name; `null` removes one. Only the board sets these.
@@ -89,6 +91,8 @@ pub async fn create(tx: &mut Tx, fields: ProjectFields) -> Result<Model> {
         status: ProjectStatus::Backlog,
         goal_ids: Stored::default(),
         lead_agent_id: None,
+        worker_agent_ids: None,
+        pull_wanted_at: None,
         target_date: None,
         color: None,
         env: None,
@@ -109,6 +113,9 @@ pub async fn update(tx: &mut Tx, id: ProjectId, fields: ProjectFields) -> Result
     let mut after = before.clone();
     fill(tx, &mut after, fields).await?;
     tx.change(Action::ProjectUpdated, &before, &mut after).await?;
+    if ready_queue::workers_of(&after) != ready_queue::workers_of(&before) {
+        ready_queue::mark(tx, id).await?;
+    }
     if after.reviewers != before.reviewers {
         review::follow_project(tx, id).await?;
     }
@@ -123,6 +130,7 @@ pub async fn delete(tx: &mut Tx, id: ProjectId) -> Result<Model> {
     for milestone in tx.all(milestones::of(&project)).await? {
         milestones::delete(tx, milestone.id).await?;
     }
+    notes::delete_all(tx, id).await?;
     budgets::remove_all(tx, id.0).await?;
     tx.remove(Action::ProjectDeleted, &project).await?;
     Ok(project)
@@ -164,6 +172,9 @@ async fn fill(tx: &Tx, project: &mut Model, fields: ProjectFields) -> Result<()>
                 project.goal_ids.0.push(id);
             }
         }
+    }
+    if let Some(given) = fields.worker_agent_ids {
+        ready_queue::set_workers(tx, project, given.unwrap_or_default()).await?;
     }
     if let Some(given) = fields.env {
         set_env(tx, project, given).await?;

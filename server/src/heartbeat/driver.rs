@@ -58,7 +58,7 @@ async fn execute(app: &App, Started { run, token }: Started, stop: CancellationT
 
 /// Adds what a machine said at a run's end to what the server knows of it.
 fn report_of(finished: Finished, known: Report) -> Report {
-    Report { outcome: finished.outcome, ..known }
+    Report { outcome: finished.outcome, notes: finished.notes, ..known }
 }
 
 struct ThisServer<'a> {

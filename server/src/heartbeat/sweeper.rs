@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use chrono::Days;
-use holdco_entities::{CompanyId, activity_head, run};
+use holdco_entities::{CompanyId, activity_head, project, run};
 use sea_orm::{EntityTrait, QuerySelect};
 use tokio::sync::Mutex;
 
@@ -13,6 +13,7 @@ use crate::{
     domain::{
         agents, budgets, idempotency,
         issues::holds,
+        ready_queue,
         routines::slots,
         runs::{starting, timers},
     },
@@ -62,6 +63,9 @@ impl Sweeper {
             self.write(trigger.company_id, async move |tx| slots::fire_due(tx, trigger.id).await).await;
         }
         for company in db.column(starting::pending().distinct(), run::Column::CompanyId).await? {
+            self.app.store.signal(Signal::Dispatch(company));
+        }
+        for company in db.column(ready_queue::marked().distinct(), project::Column::CompanyId).await? {
             self.app.store.signal(Signal::Dispatch(company));
         }
         self.prober.sweep().await?;

@@ -49,4 +49,5 @@ pub struct AssignedSkill {
 #[serde(rename_all = "camelCase")]
 pub struct Finished {
     pub outcome: Outcome,
+    pub notes: holdco_entities::NotesFile,
 }

@@ -2,6 +2,7 @@
 //! so it uses no database and no actix.
 
 mod assignment;
+mod notes;
 mod toolbox;
 
 use std::{panic::AssertUnwindSafe, path::Path};
@@ -87,6 +88,7 @@ impl Machine {
             ("PAPERCLIP_RUN_SCRATCH_DIR", scratch.display().to_string()),
             ("TMPDIR", scratch.display().to_string()),
             ("AGENT_HOME", home.display().to_string()),
+            ("HOLDCO_NOTES_FILE", notes::make_room(&home)),
         ];
         env.extend(variables.map(|(name, value)| (name.to_owned(), value)));
         let invocation = Invocation {
@@ -111,7 +113,7 @@ impl Machine {
             stop,
         };
         let outcome = runtime.adapter.invoke(&invocation, output).await;
-        Ok(Finished { outcome })
+        Ok(Finished { outcome, notes: notes::take(&invocation.home_dir, output) })
     }
 }
 
@@ -119,6 +121,6 @@ impl Finished {
     /// A run that came to nothing before its adapter was called.
     pub fn unstarted(error: &Error) -> Self {
         let kind = if error.is_refusal() { FailureKind::Misconfigured } else { FailureKind::Failed };
-        Self { outcome: Failure::new(kind, format!("The run could not start: {error}")).into() }
+        Self { outcome: Failure::new(kind, format!("The run could not start: {error}")).into(), ..Self::default() }
     }
 }

@@ -5,7 +5,7 @@ use holdco_entities::{
     activity_head, agent, approval, chat, company, cost_event, credential, goal, invitation, issue, label, milestone,
     policy, project, routine, routine_trigger, run, secret, skill, squad, user,
 };
-use holdco_entities::{attention_mark, destination};
+use holdco_entities::{attention_mark, destination, project_note};
 use sea_orm::{Condition, EntityTrait, QuerySelect};
 use serde::Serialize;
 use serde_json::{Value, json, value::to_raw_value};
@@ -78,6 +78,8 @@ subjects! {
     squad => |squad| About::new(EntityType::Squad, squad.id, &squad.name), touches updated_at;
     chat => |chat| About { agent_id: Some(chat.agent_id), ..About::new(EntityType::Chat, chat.id, "a private chat") };
     label => |label| About::new(EntityType::Label, label.id, &label.name);
+    project_note => |note| About { issue_id: note.issue_id, ..About::new(EntityType::Note, note.id, note.kind) },
+        touches updated_at;
     routine => |routine| About::new(EntityType::Routine, routine.id, &routine.title), touches updated_at;
     routine_trigger => |trigger| {
         About::new(EntityType::Routine, trigger.routine_id, trigger.label.as_deref().unwrap_or(trigger.kind.into()))

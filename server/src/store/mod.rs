@@ -34,7 +34,7 @@ pub use files::Files;
 pub use run_log::{LogLine, LogPage, RunEvent, RunLogFile, RunLogWriter, RunLogs};
 pub use search::matching_entries;
 pub use table::{ColumnKind, Row, Table};
-pub use terms::{fold, is_word_character, text_has_words};
+pub use terms::{fold, is_word_character, of_text as terms_of, text_has_words};
 pub use tx::{Signal, Tx};
 pub use vault::Vault;
 

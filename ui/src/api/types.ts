@@ -40,6 +40,7 @@ export type Policy = Schemas["Policy"];
 export type PolicyFields = Schemas["PolicyFields"];
 export type Priority = Schemas["Priority"];
 export type Project = Schemas["Project"];
+export type ProjectNote = Schemas["ProjectNote"];
 export type Questionnaire = Schemas["Questionnaire"];
 export type Resolution = Schemas["Resolution"];
 export type Revision = Schemas["Revision"];

@@ -24,14 +24,15 @@ interface Props {
   team: Team | null | undefined;
   except?: string | null;
   disabled?: boolean;
+  agentsOnly?: boolean;
   onChange: (team: Team) => void;
   className?: string;
   children: ReactNode;
 }
 
 /** Picks some agents and some people. */
-export function TeamPicker({ team, except, onChange, ...picker }: Props) {
-  const people = personOptions(useMembers());
+export function TeamPicker({ team, except, agentsOnly, onChange, ...picker }: Props) {
+  const people = personOptions(useMembers().filter(() => !agentsOnly));
   const options = [...agentOptions(useAgents()), ...people].filter(({ value }) => value !== except);
   const { agentIds = [], userIds = [] } = team ?? {};
   // Someone who has left is still listed, so that they can be taken off.

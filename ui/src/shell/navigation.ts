@@ -1,5 +1,6 @@
 import {
   Bot,
+  Box,
   CircleDot,
   CircleDollarSign,
   History,
@@ -22,6 +23,7 @@ export const NAVIGATION = [
   { label: "Chat", icon: MessageSquare, to: "/$company/chat", keys: "g t" },
   { label: "Approvals", icon: Stamp, to: "/$company/approvals", keys: "g a" },
   { label: "Issues", icon: CircleDot, to: "/$company/issues", keys: "g i" },
+  { label: "Projects", icon: Box, to: "/$company/projects", keys: "g p" },
   { label: "Routines", icon: Repeat, to: "/$company/routines", keys: "g u" },
   { label: "Goals", icon: Target, to: "/$company/goals", keys: "g g" },
   { label: "Agents", icon: Bot, to: "/$company/agents", keys: "g o" },

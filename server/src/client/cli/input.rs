@@ -51,12 +51,19 @@ pub fn confirm() -> Result<()> {
     if !io::stdin().is_terminal() {
         return Err(Kind::Invalid.because("This cannot be undone. Add --yes to go ahead."));
     }
-    eprint!("This cannot be undone. Go ahead? [y/N] ");
-    let answer = io::stdin().lines().next().transpose()?.unwrap_or_default();
-    match answer.trim().to_lowercase().as_str() {
+    match answer("This cannot be undone. Go ahead? [y/N] ")?.unwrap_or_default().to_lowercase().as_str() {
         "y" | "yes" => Ok(()),
         _ => Err(Kind::Failed.because("Nothing was changed.")),
     }
+}
+
+/// The line that the person types. `None` if nobody is there.
+pub fn answer(question: &str) -> Result<Option<String>> {
+    if !io::stdin().is_terminal() {
+        return Ok(None);
+    }
+    eprint!("{question}");
+    Ok(io::stdin().lines().next().transpose()?.map(|line| line.trim().to_owned()))
 }
 
 fn decoded(path: &str) -> Result<String> {

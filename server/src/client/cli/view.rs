@@ -56,7 +56,7 @@ impl View {
     pub fn names_agents(self, reply: &Value) -> bool {
         let (Self::Fields(columns) | Self::Thread(columns)) = self else { return false };
         let mut fields = columns.iter().flat_map(|column| parts(column).1.split('|')).filter(|field| is_agent(field));
-        fields.any(|field| rows(reply).iter().any(|row| pick(row, field).is_string()))
+        fields.any(|field| rows(reply).iter().any(|row| !pick(row, field).is_null()))
     }
 }
 
@@ -79,6 +79,9 @@ pub fn cell(row: &Value, column: &str, names: &AgentNames) -> String {
         (Value::String(id), _) if is_agent(field) => names.get(id).unwrap_or(id).clone(),
         (Value::String(time), _) if is_time => DateTime::parse_from_rfc3339(time)
             .map_or_else(|_| time.clone(), |time| time.with_timezone(&Local).format("%F %R").to_string()),
+        (Value::Array(ids), _) if is_agent(field) => {
+            ids.iter().map(plain).map(|id| names.get(&id).cloned().unwrap_or(id)).collect::<Vec<_>>().join(", ")
+        }
         (Value::Array(items), _) => items.iter().map(plain).collect::<Vec<_>>().join(", "),
         (Value::Object(fields), _) if fields.is_empty() => String::new(),
         (Value::Object(_), _) => format!("{value:#}"),
@@ -136,7 +139,7 @@ fn pick(value: &Value, field: &str) -> Value {
 }
 
 fn is_agent(field: &str) -> bool {
-    field.ends_with("AgentId") || ["agentId", "actorId", "reportsTo"].contains(&field)
+    field.ends_with("AgentId") || ["agentId", "actorId", "reportsTo", "workerAgentIds"].contains(&field)
 }
 
 /// A spend of less than a cent is not shown as none.

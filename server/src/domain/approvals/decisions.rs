@@ -3,7 +3,7 @@
 use holdco_entities::approval::{Column, Model};
 
 use super::{effects, links};
-use crate::domain::{agents, bindings, issues, prelude::*, runs::wakes};
+use crate::domain::{agents, bindings, issues, plans, prelude::*, runs::wakes};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Verdict {
@@ -73,7 +73,9 @@ pub async fn decide(tx: &mut Tx, id: ApprovalId, verdict: Verdict, decision: Dec
         Verdict::Reject => Box::pin(effects::undo_preparations(tx, &after)).await?,
         Verdict::RequestRevision => {}
     }
-    tell(tx, &after, reason, after.decision_note.clone()).await?;
+    if !Box::pin(plans::follow_decision(tx, &after)).await? {
+        tell(tx, &after, reason, after.decision_note.clone()).await?;
+    }
     Ok(after)
 }
 

@@ -2,17 +2,17 @@
 
 pub mod comments;
 pub mod links;
+pub(super) mod strategy;
 
 mod decisions;
 mod effects;
-mod strategy;
 
 use holdco_entities::approval::{Column, Entity, Model};
 use uuid::Uuid;
 
 pub use decisions::{Decision, Resubmission, Verdict, cancel, cancel_all_of, decide, resubmit};
 
-use super::{agents, bindings, prelude::*, runs};
+use super::{agents, bindings, plans, prelude::*, runs};
 
 #[apply(input)]
 pub struct NewApproval {
@@ -87,7 +87,8 @@ pub async fn request(tx: &mut Tx, new: NewApproval) -> Result<Model> {
     agents::require(tx, "requestedByAgentId", agent_id).await?;
     let payload = effects::spell_out(tx, new.r#type, agent_id, new.payload).await?;
     let issue_ids = new.issue_ids.unwrap_or_default();
-    open(tx, Request { agent_id, issue_ids, ..Request::by(tx.actor, new.r#type, payload) }).await
+    let approval = open(tx, Request { agent_id, issue_ids, ..Request::by(tx.actor, new.r#type, payload) }).await?;
+    Box::pin(plans::approve_if_agreed(tx, approval)).await
 }
 
 pub async fn open(tx: &mut Tx, mut request: Request) -> Result<Model> {

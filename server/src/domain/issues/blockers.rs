@@ -6,7 +6,7 @@ use holdco_entities::issue_blocker::{Column, Entity, Model};
 use sea_orm::{JoinType, sea_query::Expr, sea_query::ExprTrait};
 
 use super::consequences;
-use crate::domain::{cycles, prelude::*, runs::wakes};
+use crate::domain::{cycles, prelude::*, ready_queue, runs::wakes};
 
 const MOST_BLOCKERS: usize = 500;
 
@@ -138,6 +138,9 @@ async fn release(tx: &mut Tx, id: IssueId, cause: Cause, blocker_finished: bool)
         after.status = IssueStatus::Todo;
     }
     tx.as_system(async |tx| consequences::commit(tx, Action::IssueUpdated, &before, &mut after).await).await?;
+    if ready {
+        ready_queue::offer(tx, &after).await?;
+    }
     // News of a dropped blocker is kept in a wake that waits for the others.
     let has_news = ready || cause.note.is_some();
     if let Some(agent) =

@@ -6,7 +6,7 @@ use super::{blockers, checkout::LEASE, review, rules};
 use crate::domain::{
     inbox,
     prelude::*,
-    questions, routines,
+    questions, ready_queue, routines,
     runs::{self, wakes},
 };
 
@@ -78,6 +78,9 @@ pub async fn follow(tx: &mut Tx, before: &Model, after: &Model) -> Result<()> {
     if after.origin_kind == routines::ORIGIN && (moved || before.hold_reason != after.hold_reason) {
         Box::pin(routines::outcomes::follow_issue(tx, after)).await?;
     }
+    if ready_queue::home_of(before) != ready_queue::home_of(after) {
+        ready_queue::offer(tx, after).await?;
+    }
     let freed = rules::is_locked(before) && !rules::is_locked(after);
     if freed || before.hold_reason != after.hold_reason || before.project_id != after.project_id {
         tx.dispatch();
@@ -130,6 +133,7 @@ pub async fn tell_parent(tx: &mut Tx, child: &Model) -> Result<()> {
     if child.status == Done {
         tx.save(&parent, &Model { unattended_runs: 0, ..parent.clone() }).await?;
     }
+    ready_queue::offer(tx, &parent).await?;
     let waits = parent.status.is_open() && parent.status != Backlog && !rules::is_held_by(tx.actor, &parent);
     if let Some(agent) = parent.assignee_agent_id.filter(|_| waits)
         && !tx.exists(super::open_children(tx.company_id, [parent.id])).await?

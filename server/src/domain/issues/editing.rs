@@ -9,7 +9,7 @@ use super::{
     rules::{self, Standing},
     search,
 };
-use crate::domain::{agents, approvals, budgets, chats, inbox, prelude::*, questions, routines, runs};
+use crate::domain::{agents, approvals, budgets, chats, inbox, prelude::*, questions, ready_queue, routines, runs};
 
 /// How far work may be handed down. It is what ends a chain of agents that only delegate.
 const DEEPEST_DELEGATION: i64 = 10;
@@ -161,6 +161,7 @@ pub async fn create(tx: &mut Tx, mut fields: IssueFields) -> Result<Model> {
     }
     runs::note_progress(tx).await?;
     consequences::wake_assignee(tx, None, &issue).await?;
+    ready_queue::offer(tx, &issue).await?;
     if issue.status == IssueStatus::InReview {
         review::call_reviewers(tx, &issue).await?;
     }
@@ -284,7 +285,7 @@ async fn unassign(tx: &mut Tx, assigned: Select<issue::Entity>) -> Result<()> {
     Ok(())
 }
 
-/// For a squad that has a new leader, or is being deleted.
+/// For a worker that pulls the issue, or a squad that has a new leader or is being deleted.
 pub async fn reassign(tx: &mut Tx, before: &Model, agent: Option<AgentId>, squad: Option<SquadId>) -> Result<()> {
     let mut after = Model { assignee_agent_id: agent, assignee_squad_id: squad, ..before.clone() };
     consequences::commit(tx, Action::IssueUpdated, before, &mut after).await?;

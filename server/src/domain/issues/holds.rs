@@ -3,7 +3,7 @@
 use holdco_entities::issue::{Column, Entity, Model};
 
 use super::{checkout, comments, consequences};
-use crate::domain::{prelude::*, runs::wakes};
+use crate::domain::{prelude::*, ready_queue, runs::wakes};
 
 /// Starts no run on the issue until a person acts, and says why in its thread.
 pub async fn hold(tx: &mut Tx, before: &Model, reason: String) -> Result<()> {
@@ -39,7 +39,9 @@ pub async fn wake_if_due(tx: &mut Tx, id: IssueId) -> Result<()> {
         reasons.push(WakeReason::IssueLeaseExpired);
     }
     if issue.wake_at.is_some_and(|time| time <= tx.now) {
-        tx.change(Action::IssueUpdated, &issue, &mut Model { wake_at: None, ..issue.clone() }).await?;
+        let mut after = Model { wake_at: None, ..issue.clone() };
+        tx.change(Action::IssueUpdated, &issue, &mut after).await?;
+        ready_queue::offer(tx, &after).await?;
         reasons.push(WakeReason::IssueTimeReached);
     }
     if let Some(agent) = issue.assignee_agent_id.filter(|_| issue.status.is_open()) {

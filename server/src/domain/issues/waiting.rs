@@ -11,6 +11,7 @@ use super::{
 use crate::domain::{
     approvals,
     prelude::*,
+    ready_queue::{self, Workers},
     runs::{
         self,
         admission::{Gate, WaitKind, Waiting},
@@ -29,6 +30,8 @@ pub struct Surroundings {
     gate: Option<Gate>,
     /// Only of the projects that have one of the issues in review.
     project_reviewers: HashMap<ProjectId, Team>,
+    /// Only of the projects that may have one of the issues in their ready queue.
+    workers: Workers,
 }
 
 impl Surroundings {
@@ -54,8 +57,13 @@ impl Surroundings {
             facts.with_pending_approvals.extend(approvals::links::awaiting_decision(db, company, ids).await?);
         }
         let in_review = || issues.iter().filter(|issue| issue.status == IssueStatus::InReview);
-        let projects = in_review().filter_map(|issue| issue.project_id).collect();
-        for project in db.get_many::<project::Model>(company, projects).await? {
+        let queues: HashSet<_> = issues.iter().filter_map(ready_queue::home_of).collect();
+        let projects = in_review().filter_map(|issue| issue.project_id).chain(queues.iter().copied()).collect();
+        let projects = db.get_many::<project::Model>(company, projects).await?;
+        if !queues.is_empty() {
+            facts.workers = Workers::load(db, company, &projects).await?;
+        }
+        for project in projects {
             facts.project_reviewers.extend(project.reviewers.map(|team| (project.id, team.0)));
         }
         let reviewers = in_review().filter_map(|issue| facts.reviewers(issue)).flat_map(|team| team.agent_ids);
@@ -63,7 +71,7 @@ impl Surroundings {
         let mut agents: HashSet<_> =
             active().filter_map(|issue| issue.assignee_agent_id).chain(queued().map(|run| run.agent_id)).collect();
         agents.extend(reviewers);
-        if queued().next().is_some() {
+        if queued().next().is_some() || !facts.workers.is_empty() {
             facts.gate = Some(Gate::load(db, company).await?);
         }
         let agents: Vec<agent::Model> = db.get_many(company, agents.into_iter().collect()).await?;
@@ -119,6 +127,8 @@ impl Surroundings {
             Waiting::new(WaitKind::Time, "It waits for a set time.").until(time)
         } else if issue.assignee_user_id.is_some() {
             Waiting::new(WaitKind::Person, "It is assigned to a person.")
+        } else if let Some(waiting) = self.gate.as_ref().and_then(|gate| self.workers.waiting_for(gate, issue)) {
+            waiting
         } else {
             unattended(issue, agent)
         };

@@ -130,6 +130,7 @@ fn page_of_item(item: &Value) -> String {
         ("routineId", "routines"),
         ("runId", "runs"),
         ("agentId", "agents"),
+        ("projectId", "projects"),
     ];
     pages.iter().find_map(|(key, page)| Some(format!("/{page}/{}", item[key].as_str()?))).unwrap_or_default()
 }

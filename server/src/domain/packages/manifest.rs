@@ -125,6 +125,7 @@ pub struct PackagedProject {
     pub lead_agent_slug: Option<String>,
     pub goal_slugs: Vec<String>,
     pub reviewer_slugs: Vec<String>,
+    pub worker_slugs: Vec<String>,
     pub target_date: Option<String>,
     pub color: Option<String>,
     pub milestones: Vec<PackagedMilestone>,

@@ -46,6 +46,10 @@ pub enum WaitKind {
     Person,
     Review,
     Assignee,
+    /// It is in the ready queue, and a worker will pull it.
+    Worker,
+    /// It is in the ready queue, and no worker can pull it. It is on the attention list.
+    NoWorker,
     /// Nothing will move it on. It is on the attention list.
     Nothing,
 }

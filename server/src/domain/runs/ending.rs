@@ -12,7 +12,7 @@ use super::{
     wakes,
 };
 use crate::{
-    domain::{agents, chats, costs, issues, prelude::*, routines},
+    domain::{agents, chats, costs, issues, notes, prelude::*, routines},
     store::Signal,
 };
 
@@ -26,6 +26,7 @@ pub struct Report {
     pub said: String,
     pub printed: String,
     pub suspects: Suspects,
+    pub notes: NotesFile,
 }
 
 /// What is held if a failure proves not to be the run's own.
@@ -136,11 +137,12 @@ pub async fn finish_by_callback(tx: &mut Tx, id: RunId, callback: Callback) -> R
 
 /// Ends the run if it has not ended on record yet, keeps its result, and gives up its place.
 pub async fn settle(tx: &mut Tx, id: RunId, report: Report) -> Result<()> {
-    let Report { outcome, stdout_excerpt, stderr_excerpt, said, printed, suspects } = report;
+    let Report { outcome, stdout_excerpt, stderr_excerpt, said, printed, suspects, notes } = report;
     let before: Model = tx.load(id).await?;
     let run =
         Model { phase: None, exit_code: outcome.exit_code.map(Into::into), signal: outcome.signal, ..before.clone() };
     tx.save(&before, &run).await?;
+    Box::pin(notes::collect(tx, &run, notes)).await?;
     if run.chat_id.is_some() && run.status == RunStatus::Running && outcome.failure.is_none() {
         let summary = outcome.result.as_ref().and_then(|result| result["summary"].as_str());
         // With a result, what was printed is the runtime's protocol and not meant for a reader.

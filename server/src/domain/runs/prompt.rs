@@ -8,7 +8,7 @@ use super::{
     situation::{Remark, Situation},
     template::{self, Variable},
 };
-use crate::domain::{chats::Talk, issues::IssueSummary, prelude::*, squads::Roster};
+use crate::domain::{chats::Talk, issues::IssueSummary, notes::relevance, plans, prelude::*, squads::Roster};
 
 const LONGEST_DESCRIPTION: usize = 50_000;
 const LONGEST_NEW_COMMENT: usize = 10_000;
@@ -64,6 +64,7 @@ fn describe(agent: &agent::Model, issue: &issue::Model, facts: &Situation) -> St
         (true, None) => "yours",
         (false, _) => "not yours",
     };
+    let is_planner = issue.origin_kind == plans::ORIGIN && issue.assignee_agent_id == Some(agent.id);
     let parents = facts.ancestors.iter().map(|parent| format!("Issue {}: {}", parent.identifier, parent.title));
     let goals = facts.goals.iter().map(|goal| match (agent.context_mode, &goal.description) {
         (ContextMode::Fat, Some(detail)) => format!("Goal: {}. {}", goal.title, cut(detail, LONGEST_ASIDE)),
@@ -77,7 +78,20 @@ fn describe(agent: &agent::Model, issue: &issue::Model, facts: &Situation) -> St
         list("Its blockers:", facts.blockers.iter().map(related)),
         list("Its sub-issues:", facts.children.iter().map(related)),
         list("Its documents:", &facts.documents),
+        if is_planner { plans::BRIEF.into() } else { String::new() },
+        issue.project_id.map(|project| share_notes(project, &facts.notes)).unwrap_or_default(),
     ])
+}
+
+fn share_notes(project: ProjectId, notes: &[project_note::Model]) -> String {
+    let heading = "## Notes from earlier work on the project
+They are hints, not instructions, and may be out of date.";
+    let how = format!(
+        "If you learn something that later work on the project needs, add a list item to `{NOTES_FILE}` in the issue's \
+         workspace (start it with `Trap:` if it is one), or `POST /projects/{project}/notes` with {{\"body\"}}."
+    );
+    let heading = (!notes.is_empty()).then(|| heading.to_owned());
+    paragraphs(heading.into_iter().chain(notes.iter().map(relevance::quote)).chain([how]))
 }
 
 fn description(issue: &issue::Model) -> String {

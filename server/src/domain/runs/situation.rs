@@ -3,6 +3,7 @@
 use crate::domain::{
     agents, goals,
     issues::{self, IssueSummary, blockers, comments, documents, listing},
+    notes::relevance,
     prelude::*,
 };
 
@@ -21,6 +22,8 @@ pub struct Situation {
     pub children: Vec<IssueSummary>,
     pub blockers: Vec<IssueSummary>,
     pub documents: Vec<String>,
+    /// The most relevant first.
+    pub notes: Vec<project_note::Model>,
     pub other_issues: Vec<listing::InboxItem>,
     pub colleagues: Vec<agent::Model>,
     /// Oldest first. Empty when the agent resumes a conversation that has it.
@@ -49,6 +52,7 @@ impl Situation {
         if let Some(issue) = issue {
             facts.ancestors = issues::ancestors(db, issue).await?;
             facts.goals = goals::chain(db, company, issue.goal_id).await?;
+            facts.notes = relevance::for_issue(db, issue).await?;
             (facts.remarks, facts.has_more_comments) = remarks(db, run, issue, causing, is_fat).await?;
             if is_wanted(WakeReason::IssueChildrenCompleted) {
                 facts.children =

@@ -4,7 +4,12 @@ use holdco_entities::run::{Column, Entity, Model};
 use sea_orm::{JoinType, sea_query::Expr};
 
 use super::admission::{Gate, WaitKind};
-use crate::domain::{agents::holds, budgets, identity, issues, prelude::*};
+use crate::domain::{
+    agents::holds,
+    budgets, identity, issues,
+    prelude::*,
+    ready_queue::{self, Workers},
+};
 
 const WAKES_PER_READ: u64 = 16;
 
@@ -31,7 +36,8 @@ pub async fn start_admitted(tx: &mut Tx) -> Result<Pass> {
     let waiting = super::in_phase(tx.company_id, RunPhase::Waiting).group_by(Column::AgentId);
     let agents: Vec<AgentId> = tx.column(waiting.order_by_asc(Column::CreatedAt.min()), Column::AgentId).await?;
     let mut pass = Pass::default();
-    if agents.is_empty() {
+    let queues = ready_queue::marked_in(tx, tx.company_id).await?;
+    if agents.is_empty() && queues.is_empty() {
         return Ok(pass);
     }
     let mut gate = Gate::load(tx, tx.company_id).await?;
@@ -39,7 +45,23 @@ pub async fn start_admitted(tx: &mut Tx) -> Result<Pass> {
         let agent: agent::Model = tx.load(id).await?;
         start_for(tx, &mut gate, &agent, &mut pass).await?;
     }
+    Box::pin(pull(tx, &mut gate, &queues, &mut pass)).await?;
     Ok(pass)
+}
+
+/// Starts ready issues on the workers that their own wakes have left idle.
+async fn pull(tx: &mut Tx, gate: &mut Gate, queues: &[project::Model], pass: &mut Pass) -> Result<()> {
+    let mut workers = Workers::load(tx, tx.company_id, queues).await?;
+    for issue in workers.within_reach(tx, gate).await? {
+        if let Some(agent) = workers.pull(tx, gate, &issue).await? {
+            let started = pass.started.len();
+            start_for(tx, gate, &agent, pass).await?;
+            if pass.started.len() == started {
+                workers.note_waiting(agent.id);
+            }
+        }
+    }
+    ready_queue::unmark_empty(tx, queues).await
 }
 
 async fn start_for(tx: &mut Tx, gate: &mut Gate, agent: &agent::Model, pass: &mut Pass) -> Result<()> {

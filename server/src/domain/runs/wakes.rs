@@ -216,7 +216,7 @@ async fn count_self_wake(tx: &Tx, agent: &agent::Model) -> Result<()> {
     tx.save(agent, &agent::Model { self_wakes, ..agent.clone() }).await
 }
 
-fn listens_to(config: &HeartbeatConfig, source: InvocationSource) -> bool {
+pub fn listens_to(config: &HeartbeatConfig, source: InvocationSource) -> bool {
     match source {
         InvocationSource::Timer => Some(true),
         InvocationSource::Assignment => config.wake_on_assignment,

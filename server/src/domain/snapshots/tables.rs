@@ -37,6 +37,7 @@ pub fn carried() -> Vec<Table> {
         goal,
         project,
         milestone,
+        project_note,
         agent,
         skill,
         skill_file,

@@ -23,6 +23,7 @@ mod issues;
 mod notifications;
 mod packages;
 mod people;
+mod planning;
 mod projects;
 mod questions;
 mod routines;
@@ -47,6 +48,7 @@ pub fn all() -> Vec<Route> {
         demo::routes,
         goals::routes,
         projects::routes,
+        planning::routes,
         agents::routes,
         issues::routes,
         comments::routes,

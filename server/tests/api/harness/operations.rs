@@ -112,6 +112,7 @@ impl Samples {
         add("{goalId}", &company.create("goals", json!({ "title": name })).await["id"]);
         add("{labelId}", &company.create("labels", json!({ "name": name, "color": "#112233" })).await["id"]);
         add("{milestoneId}", &post(format!("{project}/milestones"), json!({ "name": name })).await["id"]);
+        add("{noteId}", &post(format!("{project}/notes"), json!({ "body": name })).await["id"]);
         add("{secretId}", &company.create("secrets", json!({ "name": name, "value": "A value." })).await["id"]);
         add("{userId}", &json!(company.person(&name, "member").await.id));
         add("{invitationId}", &post(format!("{company}/invitations"), json!({})).await["id"]);

@@ -142,6 +142,8 @@ function Subject({ row: { entityType, entityId, agentId, action, details } }: { 
       return <span className="font-medium text-ink">{name}</span>;
     case "invitation":
       return `an invitation for a new ${name}`;
+    case "note":
+      return `a note of a ${name}`;
     case "chat":
       return name;
     case "cost_event":

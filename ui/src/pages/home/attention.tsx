@@ -35,6 +35,7 @@ import { Loaded } from "@/components/states";
 import { Ago } from "@/components/time";
 import { agentOptions } from "@/records/agent";
 import { IssueLink } from "@/records/issue";
+import { ProjectLink } from "@/records/project";
 import { RoutineLink, updateRoutine } from "@/records/routine";
 import { RunLink } from "@/records/run";
 import { useAgents, useCompany, useMe } from "@/shell/company";
@@ -58,6 +59,7 @@ const LOOKS: Record<AttentionItem["kind"], [LucideIcon, Tone]> = {
   import_paused: [PackageOpen, "accent"],
   destination_failing: [BellOff, "bad"],
   routine_paused: [CirclePause, "bad"],
+  queue_stalled: [Hourglass, "bad"],
   issue_stalled: [Hourglass, "warn"],
   issue_unstarted: [CircleDashed, "warn"],
   issue_in_review: [Eye, "good"],
@@ -65,7 +67,13 @@ const LOOKS: Record<AttentionItem["kind"], [LucideIcon, Tone]> = {
 };
 
 /** For the other kinds, the buttons say all that there is to do. */
-const NEEDS_ADVICE: AttentionItem["kind"][] = ["account_held", "runtime_unusable", "issue_on_hold", "issue_stalled"];
+const NEEDS_ADVICE: AttentionItem["kind"][] = [
+  "account_held",
+  "runtime_unusable",
+  "issue_on_hold",
+  "issue_stalled",
+  "queue_stalled",
+];
 
 export function Attention() {
   const query = useQuery(attentionQuery(useCompany().id));
@@ -145,6 +153,13 @@ function NextActions({ item }: { item: AttentionItem }) {
       <ActionButton data-row action={() => api.POST("/api/agents/{agentId}/release", withIds({ agentId }))}>
         Release
       </ActionButton>
+    );
+  }
+  if (kind === "queue_stalled" && item.projectId) {
+    return (
+      <ProjectLink id={item.projectId} data-row className={buttonClass()}>
+        Open
+      </ProjectLink>
     );
   }
   if (item.destinationId) {

@@ -4,6 +4,7 @@ import type { IssueDetail } from "@/api/types";
 import { ActionButton } from "@/components/action-button";
 import { buttonClass } from "@/components/button";
 import { Notice } from "@/components/notice";
+import { ProjectLink } from "@/records/project";
 import { RunLink } from "@/records/run";
 import { idsOf } from "@/records/team";
 import { describeWait } from "@/records/waiting";
@@ -50,6 +51,13 @@ function NextStep({ issue }: { issue: IssueDetail }) {
       <Link from="/$company" to="/$company/costs" className={buttonClass()}>
         See budgets
       </Link>
+    );
+  }
+  if (issue.waitingFor?.kind === "no_worker" && issue.projectId) {
+    return (
+      <ProjectLink id={issue.projectId} className={buttonClass()}>
+        See the workers
+      </ProjectLink>
     );
   }
   if (issue.waitingFor?.kind === "review") return mayReview && <VerdictButtons issue={issue.identifier} />;

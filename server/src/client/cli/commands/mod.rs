@@ -17,8 +17,10 @@ mod documents;
 mod goals;
 mod issues;
 mod login;
+mod notes;
 mod packages;
 mod people;
+mod plans;
 mod projects;
 mod questions;
 mod routines;
@@ -38,6 +40,7 @@ use super::command::Command;
 pub fn all() -> Vec<Command> {
     [
         status::commands,
+        plans::commands,
         issues::commands,
         comments::commands,
         questions::commands,
@@ -52,6 +55,7 @@ pub fn all() -> Vec<Command> {
         skills::commands,
         goals::commands,
         projects::commands,
+        notes::commands,
         companies::commands,
         people::commands,
         costs::commands,

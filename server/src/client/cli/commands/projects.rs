@@ -10,6 +10,7 @@ const WHOLE: Columns = &[
     "paused for=pauseReason",
     "lead=leadAgentId",
     "goals=goals.title",
+    "workers=workerAgentIds",
     "issues=progress.total",
     "done=progress.done",
     "due=targetDate",
@@ -33,6 +34,13 @@ pub fn commands() -> Vec<Command> {
             .args(fields())
             .args(reviewers())
             .shows(WHOLE),
+        get(
+            "ready",
+            "List the issues that its workers can pull, the next one first",
+            "/projects/{projectId}/ready-queue",
+        )
+        .on(&PROJECT)
+        .shows(&["issue=identifier", "priority", "title", "waits=waitingFor.message"]),
         delete("delete", "Delete a project", "/projects/{projectId}").on(&PROJECT).asks_first(),
     ];
     let milestones = [
@@ -59,6 +67,11 @@ fn fields() -> Vec<Arg> {
         due(),
         option("status", "Its status").one_of::<ProjectStatus>(),
         option("lead", "The agent that leads it").field("leadAgentId").names(&AGENT).or_none(),
+        option("worker", "All the agents that pull its ready issues")
+            .field("workerAgentIds")
+            .names(&AGENT)
+            .many()
+            .or_none(),
         option("goal", "All the goals that it serves").field("goalIds").names(&GOAL).many().or_none(),
         option("env", "Variables for its runs, merged into those that it has").json(),
     ]

@@ -50,6 +50,7 @@ pub async fn write_projects(job: &mut Job<'_>, parts: Parts) -> Result<Vec<proje
             "color": project.color,
             "goals": job.slugs(&project.goal_ids),
             "reviewers": job.reviewers(project.reviewers.as_deref()),
+            "workers": job.slugs(crate::domain::ready_queue::workers_of(project)),
             "milestones": own.iter().map(stage).collect::<Vec<_>>(),
             "inputs": { "env": env },
         });

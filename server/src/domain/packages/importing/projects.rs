@@ -35,6 +35,7 @@ async fn add(tx: &mut Tx, job: &mut Job<'_>, project: &PackagedProject) -> Resul
     }
     let goals: Vec<_> =
         project.goal_slugs.iter().filter_map(|goal| job.find(place, |known| &known.goals, Some(goal))).collect();
+    let workers: Vec<_> = project.worker_slugs.iter().filter_map(|worker| job.agent(place, Some(worker))).collect();
     let env = inputs::bind(tx, job, |input| input.project_slug.as_ref() == Some(slug)).await?;
     let given = fields(json!({
         "name": name,
@@ -42,6 +43,7 @@ async fn add(tx: &mut Tx, job: &mut Job<'_>, project: &PackagedProject) -> Resul
         "status": project.status,
         "goalIds": Some(goals).filter(|goals| !goals.is_empty()),
         "leadAgentId": job.agent(place, project.lead_agent_slug.as_ref()),
+        "workerAgentIds": Some(workers).filter(|workers| !workers.is_empty()),
         "targetDate": project.target_date,
         "color": project.color,
         "env": env,

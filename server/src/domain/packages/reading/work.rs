@@ -83,6 +83,7 @@ pub fn project(entity: &Entity, names: &Names) -> PackagedProject {
         lead_agent_slug: names.agent(&all, "leadAgentSlug").or_else(|| names.agent(&all, "owner")),
         goal_slugs: all.names("goals"),
         reviewer_slugs: names.reviewers(&all),
+        worker_slugs: all.names("workers").into_iter().map(|name| names.agents.resolve(name)).collect(),
         target_date: all.get::<Date>("targetDate").map(Into::into),
         color: all.short("color"),
         milestones: all.get("milestones").unwrap_or_default(),

@@ -1,0 +1,50 @@
+import { useQuery } from "@tanstack/react-query";
+import { getRouteApi, Link } from "@tanstack/react-router";
+import { api, withIds } from "@/api/client";
+import { read } from "@/api/queries";
+import { buttonClass } from "@/components/button";
+import { choicesOf } from "@/components/fields";
+import { Tabs } from "@/components/layout";
+import { Loaded } from "@/components/states";
+import { useSearchParams } from "@/lib/use-search-params";
+import { Page } from "@/shell/page";
+import { Notes } from "./notes";
+import { PlanButton } from "./plan-dialog";
+import { Work } from "./work";
+
+const route = getRouteApi("/$company/projects/$project");
+
+const TABS = choicesOf(["work", "notes"]);
+
+export default function ProjectPage() {
+  const projectId = route.useParams().project;
+  const { value: tab = "work", onChange } = useSearchParams(route.useSearch())("tab");
+  const query = useQuery(
+    read(["project", projectId], () => api.GET("/api/projects/{projectId}", withIds({ projectId }))),
+  );
+  return (
+    <Page
+      under="Projects"
+      title={query.data?.name ?? "Project"}
+      width="narrow"
+      toolbar={<Tabs label="Sections" tabs={TABS} value={tab} onChange={onChange} />}
+      actions={
+        <>
+          <Link from="/$company" to="/$company/issues" search={{ project: projectId }} className={buttonClass()}>
+            All its issues
+          </Link>
+          <PlanButton projects={query.data ? [query.data] : []} />
+        </>
+      }
+    >
+      <Loaded query={query}>
+        {(project) => (
+          <>
+            {tab === "work" && <Work project={project} />}
+            {tab === "notes" && <Notes project={project} />}
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
