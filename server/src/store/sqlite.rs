@@ -9,7 +9,7 @@ use std::{
 
 use holdco_entities::{Cells, FromRow};
 use parking_lot::Mutex;
-use rusqlite::{CachedStatement, Connection, config::DbConfig};
+use rusqlite::{CachedStatement, Connection, StatementStatus, config::DbConfig};
 use sea_orm::{Statement, Value};
 
 use crate::error::{Error, Result};
@@ -76,11 +76,21 @@ pub fn for_each(
     while let Some(row) = rows.next()? {
         visit(&Cells::Sqlite(row))?;
     }
+    drop(rows);
+    trace(&prepared, statement);
     Ok(())
 }
 
 pub fn execute(connection: &Connection, statement: &Statement) -> Result<u64> {
-    Ok(prepare(connection, statement)?.raw_execute()? as u64)
+    let mut prepared = prepare(connection, statement)?;
+    let changed = prepared.raw_execute()?;
+    trace(&prepared, statement);
+    Ok(changed as u64)
+}
+
+/// Steps of SQLite's virtual machine measure a statement's work the same on any hardware. Values are not logged.
+fn trace(prepared: &CachedStatement, statement: &Statement) {
+    tracing::trace!(sql = statement.sql, steps = prepared.reset_status(StatementStatus::VmStep), "statement");
 }
 
 fn prepare<'c>(connection: &'c Connection, statement: &Statement) -> Result<CachedStatement<'c>> {
