@@ -1,9 +1,19 @@
-.PHONY: test lint openapi
+.PHONY: test test-full lint bench openapi
 
 test: ui/node_modules server/tests/tools/node_modules
 	.ci/install initdb chromium git curl python3 openssl ip unshare
 	cargo test --workspace --locked
+	bench/growth.py target/debug/holdco
 	npm run --prefix ui e2e
+
+# The long scenarios, at the size that `make test` has no time for.
+test-full: test
+	cargo test --workspace --locked --test api -- --ignored --test-threads 1 full_size
+
+bench: ui/node_modules
+	.ci/install initdb chromium git curl python3 wrk
+	cargo build --release --locked
+	bench/all target/release/holdco
 
 lint: ui/node_modules
 	.ci/install shellcheck pyflakes3 mypy
@@ -14,7 +24,7 @@ lint: ui/node_modules
 	npm run --prefix ui lint:plugins
 	shellcheck $(filter-out %.py,$(wildcard .ci/* bench/*))
 	git ls-files -z "*.py" | xargs -0 pyflakes3
-	mypy --strict --ignore-missing-imports --cache-dir /dev/null .ci/*.py
+	mypy --strict --ignore-missing-imports --cache-dir /dev/null .ci/*.py bench/*.py
 	mypy --strict --cache-dir /dev/null examples/plugins/stale-issues
 	mypy --strict --cache-dir /dev/null plugins/templates/python
 

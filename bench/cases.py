@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
-from history import Company
+from history import RARE_WORD, Company
 from recipes import Scene
 from server import Reply, Server
 
@@ -94,7 +94,7 @@ def given(company: Company) -> dict[str, str]:
         "monthAgo": (datetime.now(UTC) - timedelta(days=30)).strftime("%F"),
         "nobody": "00000000-0000-7000-8000-000000000001",
         "commonWord": company.words[0],
-        "rareWord": company.words[3000],
+        "rareWord": RARE_WORD,
     }
 
 

@@ -19,14 +19,22 @@ from history import Author, Company, Size
 from server import Server, serve
 
 PAGE = 5
-FIRST = Size(agents=3, projects=2, open_issues=60, closed_issues=120, comments=200, costs=200, runs=40)
-LATER = Size(agents=0, projects=0, open_issues=0, closed_issues=600, comments=600, costs=600, runs=200)
+FIRST = Size(agents=3, projects=2, open_issues=60, closed_issues=120, comments=200, costs=200, runs=40, days=1)
+LATER = Size(agents=0, projects=0, open_issues=0, closed_issues=600, comments=600, costs=600, runs=200, days=1)
 # Less than one step for each row of the later history. The rows of a page differ by this much.
 SPARE_STEPS = 550
 SPARE_STATEMENTS = 4
 
-# These read all that matches, and say so in docs/performance.md.
-KNOWN_TO_GROW: set[str] = set()
+# The later history gives these more matches, and they read what matches. docs/performance.md has their times.
+KNOWN_TO_GROW = {
+    "GET /agents/me/inbox/mine",
+    "GET ~/costs/by-issue",
+    "GET ~/costs/by-issue?from={monthAgo}",
+    "GET ~/issues?parentId=null",
+    "GET ~/issues?q={commonWord}",
+    "GET ~/search?q={commonWord}",
+    "POST ~/inbox/read",
+}
 
 COLUMNS = r"^SELECT .*? FROM"
 Statements = list[tuple[str, int]]
@@ -60,16 +68,21 @@ def complaint(before: Statements, after: Statements) -> str | None:
     return f"{steps(before).total()} steps, then {steps(after).total()}, most of the rise in\n    {re.sub(COLUMNS, 'SELECT … FROM', sql)}"
 
 
-def main(binary: Path) -> int:
+def measure(binary: Path, later: Size | None) -> dict[Case, Statements]:
     with tempfile.TemporaryDirectory() as folder, serve(binary, Path(folder), log="trace") as server:
-        measured = [case for case in cases(server) if case.is_interactive()]
         author = Author(server, 1, FIRST)
-        before = work(server, author.add_history(FIRST), measured)
-        after = work(server, author.add_history(LATER), measured)
-        complaints = {str(case): found for case in measured if (found := complaint(before[case], after[case]))}
+        company = author.add_history(FIRST)
+        if later:
+            author.add_history_elsewhere(later)
+        return work(server, company, [case for case in cases(server) if case.is_interactive()])
+
+
+def main(binary: Path) -> int:
+    before, after = (measure(binary, later) for later in (None, LATER))
+    complaints = {str(case): found for case in before if (found := complaint(before[case], after[case]))}
     failures = [f"{case}: {found}" for case, found in complaints.items() if case not in KNOWN_TO_GROW]
     failures += [f"{case} no longer grows, or its work is not logged" for case in KNOWN_TO_GROW - complaints.keys()]
-    print(*failures, f"{len(measured) - len(complaints)} of {len(measured)} requests do no more work on more history.", sep="\n")
+    print(*failures, f"{len(before) - len(complaints)} of {len(before)} requests do no more work on more history.", sep="\n")
     return 1 if failures else 0
 
 

@@ -14,6 +14,8 @@ from server import Client, Refused, Request, bearer
 
 CONNECTIONS = 64
 SYLLABLES = [first + second for first in "bdfgklmnprstvz" for second in "aeiou"]
+# In the titles of ten issues.
+RARE_WORD = "heliotrope"
 PRIORITIES = ["critical", "high", "high", "medium", "medium", "medium", "medium", "low"]
 # It is never woken.
 IDLE_AGENT = {"adapterConfig": {"command": "true"}, "runtimeConfig": {"heartbeat": {"wakeOnDemand": False}}}
@@ -28,6 +30,8 @@ class Size:
     comments: int
     costs: int
     runs: int
+    days: int = 730
+    """How far back the costs go."""
 
 
 SMALL = Size(agents=50, projects=5, open_issues=200, closed_issues=1800, comments=10_000, costs=10_000, runs=600)
@@ -114,7 +118,7 @@ class Author:
 
     def issue(self, number: int, status: str) -> Any:
         return {
-            "title": self.text(6),
+            "title": f"{self.text(5)} {RARE_WORD}" if number < 10 and status not in ("done", "cancelled") else self.text(6),
             "description": self.text(50),
             "status": status,
             "priority": self.random.choice(PRIORITIES),
@@ -124,7 +128,7 @@ class Author:
         }
 
     def add_history(self, size: Size) -> Company:
-        """Adds closed issues, and comments, costs and runs on all issues. The costs span two years."""
+        """Adds closed issues, and comments, costs and runs on all issues."""
         parents = self.create("issueId", "issues", (self.issue(n, "done") for n in range(size.closed_issues * 3 // 4)))
         children = (
             self.issue(n, "done" if n % 5 else "cancelled")
@@ -132,19 +136,29 @@ class Author:
             for n in range(size.closed_issues - len(parents))
         )
         self.create("issueId", "issues", children)
-        send_all(self.client, (self.cost(timedelta(days=730) * (1 - n / size.costs)) for n in range(size.costs)))
+        send_all(self.client, (self.cost(n / size.costs, size.days) for n in range(size.costs)))
         send_all(self.client, (self.comment() for _ in range(size.comments)))
         self.add_runs(size.runs)
         self.company.late = datetime.now(UTC).strftime("%FT%T.%fZ")
         return self.company
 
+    def add_history_elsewhere(self, size: Size) -> Company:
+        """Like `add_history`, but none of it is about the first agent, project, label, issue or run."""
+        whole, keys = self.company.ids, self.company.keys
+        self.company.ids, self.company.keys = {kind: ids[1:] for kind, ids in whole.items()}, keys[1:]
+        self.add_history(size)
+        self.company.ids, self.company.keys = whole, keys
+        return self.company
+
     def comment(self) -> Request:
         return Request("POST", f"/issues/{self.pick('issueId')}/comments", {"body": self.text(30)}, bearer(self.random.choice(self.company.keys)))
 
-    def cost(self, ago: timedelta) -> Request:
+    def cost(self, progress: float, days: int) -> Request:
+        """Each issue has its costs at about one time."""
+        issues, ago = self.company.ids["issueId"], timedelta(days=days) * (1 - progress)
         cost = {
             "agentId": self.pick("agentId"),
-            "issueId": self.pick("issueId"),
+            "issueId": issues[max(int(progress * len(issues)) - self.random.randrange(20), 0)],
             "provider": "bench",
             "model": f"model-{self.random.randrange(6)}",
             "costCents": self.random.randint(1, 80),

@@ -13,7 +13,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from typing import Any
 from urllib.parse import parse_qs, urlencode, urlsplit
 
-from history import IDLE_AGENT, Company
+from history import IDLE_AGENT, RARE_WORD, Company
 from server import BOARD_TOKEN, Refused, Request, Server, bearer
 
 NUMBERS = itertools.count()
@@ -308,7 +308,7 @@ RECIPES: dict[str, Any] = {
     "POST ~/ready-issues/take": lambda s: s["issueId"] and sent(token=s["agentKey"]),
     "POST ~/routine-proposals": lambda s: sent(routine(s), s["agentKey"]),
     "POST ~/routines": routine,
-    "GET ~/search": lambda s: sent(q=s.company.words[3000]),
+    "GET ~/search": sent(q=RARE_WORD),
     "POST ~/secrets": lambda s: {"name": s.name, "value": "A value."},
     "POST ~/skills": lambda s: {"files": skill(s)},
     "PATCH ~/skills/{key}": lambda s: {"files": skill(s)},

@@ -50,6 +50,22 @@ pub mod activity_head {
     }
 }
 
+pub mod progress_count {
+    use crate::table::prelude::*;
+
+    /// The issues of one project, milestone or goal, but for the cancelled ones.
+    #[apply(table)]
+    #[sea_orm(table_name = "progress_counts")]
+    pub struct Model {
+        #[sea_orm(primary_key, auto_increment = false)]
+        pub company_id: CompanyId,
+        #[sea_orm(primary_key, auto_increment = false)]
+        pub group_id: uuid::Uuid,
+        pub total: i64,
+        pub done: i64,
+    }
+}
+
 pub mod tally {
     use crate::table::prelude::*;
 

@@ -27,6 +27,11 @@ impl Timestamp {
         self.0
     }
 
+    /// Ids sort by the time they were made, so this one stands in for the time in an index.
+    pub fn first_id(self) -> uuid::Uuid {
+        uuid::Builder::from_unix_timestamp_millis(self.millis().max(0) as u64, &[0; 10]).into_uuid()
+    }
+
     pub fn start_of(date: NaiveDate) -> Self {
         Self(date.and_time(NaiveTime::MIN).and_utc().timestamp_millis())
     }

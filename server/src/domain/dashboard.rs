@@ -74,7 +74,7 @@ pub async fn of(db: &Db, company: CompanyId) -> Result<Dashboard> {
     let mut tallies = issue_tallies(db, company).await?;
     tallies.extend(tallies_where(db, company, recent).await?);
     let tally = |name: String| tallies.get(&name).copied().unwrap_or(0);
-    let issues = |status| tally(issues::tally_of(status));
+    let issues = |status| tally(issues::counts::tally_of(status));
     let run_day = |day| {
         let [succeeded, failed, other] = [RunStatus::Succeeded, RunStatus::Failed, RunStatus::Cancelled]
             .map(|status| tally(runs::tally_of(day, status)));
@@ -134,7 +134,7 @@ fn budget_counts(incidents: &[incident::Model]) -> BudgetCounts {
 
 async fn issue_tallies(db: &Db, company: CompanyId) -> Result<HashMap<String, i64>> {
     let statuses = IssueStatus::OPEN.into_iter().chain([IssueStatus::Done, IssueStatus::Cancelled]);
-    tallies_where(db, company, tally::Column::Name.is_in(statuses.map(issues::tally_of))).await
+    tallies_where(db, company, tally::Column::Name.is_in(statuses.map(issues::counts::tally_of))).await
 }
 
 async fn tallies_where(db: &Db, company: CompanyId, names: Expr) -> Result<HashMap<String, i64>> {

@@ -1,7 +1,5 @@
 //! What has happened in a company since some time.
 
-use uuid::Builder;
-
 use super::{
     costs::totals::{self, DAY, Span},
     issues::{self, IssueSummary, listing},
@@ -36,8 +34,7 @@ pub struct FinishedIssue {
 
 pub async fn of(db: &Db, company: CompanyId, filter: DigestFilter) -> Result<Digest> {
     let since = filter.since.unwrap_or(db.now() - DAY);
-    // Ids sort by the time they were made, so this one stands in for `since` in an index.
-    let first_id = Builder::from_unix_timestamp_millis(since.millis() as u64, &[0; 10]).into_uuid();
+    let first_id = since.first_id();
     let finished = issues::of(company).filter(issue::Column::CompletedAt.gte(since));
     let latest = listing::with_short_descriptions(finished.clone().order_by_desc(issue::Column::CompletedAt).limit(20));
     let runs = |statuses: &[RunStatus]| {

@@ -6,7 +6,10 @@ use super::{
     agents,
     costs::totals::{self, Span},
     cycles,
-    issues::{self, Progress},
+    issues::{
+        self,
+        counts::{self, Progress},
+    },
     prelude::*,
     projects,
 };
@@ -33,12 +36,11 @@ pub struct Goal {
 }
 
 pub async fn show_all(db: &Db, company: CompanyId, records: Vec<Model>) -> Result<Vec<Goal>> {
-    let ids = records.iter().map(|goal| goal.id).collect();
-    let mut progress = issues::progress_by(db, company, issue::Column::GoalId, ids).await?;
+    let mut progress = counts::progress_of(db, company, records.iter().map(|goal| goal.id.0)).await?;
     let keys: Vec<_> = records.iter().map(|goal| goal.id.0).collect();
     let spend = totals::by(db, company, Dimension::Goal, Some(&keys), Span::AllTime).await?;
     let show = |record: Model| Goal {
-        progress: progress.remove(&record.id).unwrap_or_default(),
+        progress: progress.remove(&record.id.0).unwrap_or_default(),
         cost_micros: spend.get(&record.id.to_string()).map_or(0, |sums| sums.cost_micros),
         record,
     };

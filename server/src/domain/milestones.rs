@@ -3,7 +3,10 @@
 use holdco_entities::milestone::{Column, Entity, Model};
 
 use super::{
-    issues::{self, Progress},
+    issues::{
+        self,
+        counts::{self, Progress},
+    },
     prelude::*,
 };
 
@@ -31,9 +34,8 @@ pub fn of(project: &project::Model) -> Select<Entity> {
 }
 
 pub async fn show_all(db: &Db, company: CompanyId, records: Vec<Model>) -> Result<Vec<Milestone>> {
-    let ids = records.iter().map(|milestone| milestone.id).collect();
-    let mut progress = issues::progress_by(db, company, issue::Column::MilestoneId, ids).await?;
-    let show = |record: Model| Milestone { progress: progress.remove(&record.id).unwrap_or_default(), record };
+    let mut progress = counts::progress_of(db, company, records.iter().map(|milestone| milestone.id.0)).await?;
+    let show = |record: Model| Milestone { progress: progress.remove(&record.id.0).unwrap_or_default(), record };
     Ok(records.into_iter().map(show).collect())
 }
 

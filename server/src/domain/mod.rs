@@ -30,6 +30,7 @@ pub mod plans;
 pub mod projects;
 pub mod questions;
 pub mod ready_queue;
+pub mod retention;
 pub mod routines;
 pub mod runs;
 pub mod secrets;

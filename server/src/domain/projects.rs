@@ -4,7 +4,11 @@ use holdco_entities::project::{Column, Entity, Model};
 
 use super::{
     agents, bindings, budgets,
-    issues::{self, Progress, review},
+    issues::{
+        self,
+        counts::{self, Progress},
+        review,
+    },
     milestones, notes,
     prelude::*,
     ready_queue, runs, teams, url_keys,
@@ -57,15 +61,14 @@ pub fn of(company: CompanyId) -> Select<Entity> {
 pub async fn show_all(db: &Db, company: CompanyId, records: Vec<Model>) -> Result<Vec<Project>> {
     let goal_ids = records.iter().flat_map(|project| project.goal_ids.iter().copied()).collect();
     let goals: Vec<goal::Model> = db.get_many(company, goal_ids).await?;
-    let ids = records.iter().map(|project| project.id).collect();
-    let mut progress = issues::progress_by(db, company, issue::Column::ProjectId, ids).await?;
+    let mut progress = counts::progress_of(db, company, records.iter().map(|project| project.id.0)).await?;
     let summary = |id: &GoalId| {
         goals.iter().find(|goal| goal.id == *id).map(|goal| GoalSummary { id: goal.id, title: goal.title.clone() })
     };
     let show = |record: Model| Project {
         goal_id: record.goal_ids.first().copied(),
         goals: record.goal_ids.iter().filter_map(summary).collect(),
-        progress: progress.remove(&record.id).unwrap_or_default(),
+        progress: progress.remove(&record.id.0).unwrap_or_default(),
         workspaces: Vec::new(),
         record,
     };

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use chrono::Days;
 use holdco_entities::{CompanyId, activity_head, project, run};
 use sea_orm::{EntityTrait, QuerySelect};
 use tokio::sync::Mutex;
@@ -11,9 +10,10 @@ use super::{log_failure, notifier::Notifier, prober::Prober};
 use crate::{
     app::App,
     domain::{
-        agents, budgets, idempotency,
+        agents, budgets,
         issues::holds,
         ready_queue,
+        retention,
         routines::slots,
         runs::{starting, timers},
     },
@@ -75,10 +75,9 @@ impl Sweeper {
     pub async fn tidy(&self) -> Result<()> {
         let db = self.app.db();
         for head in db.all(activity_head::Entity::find()).await? {
-            self.write(head.company_id, async |tx| idempotency::forget_old_keys(tx).await).await;
+            self.write(head.company_id, async |tx| retention::forget_what_is_old(tx).await).await;
         }
-        let kept = Days::new(db.settings().log_retention_days.into());
-        self.app.store.run_logs.remove_before(db.now().date().checked_sub_days(kept).unwrap_or_default()).await
+        self.app.store.run_logs.remove_before(retention::first_day_kept(db)).await
     }
 
     /// It holds no lock, so one that hangs keeps no later one from being made.

@@ -7,7 +7,7 @@ use holdco_entities::CompanyId;
 use holdco_migration::STEPS;
 use sea_orm::{DbBackend, Statement};
 
-use super::{Db, activity, db::TransactionSource, sqlite};
+use super::{Db, activity, db::TransactionSource, sqlite, statistics};
 use crate::data_dir::DataDir;
 
 pub(super) async fn run(source: &TransactionSource, data_dir: &DataDir) -> anyhow::Result<()> {
@@ -41,6 +41,9 @@ async fn apply(db: &Db, from_version: usize) -> crate::error::Result<()> {
     for (version, step) in (1..).zip(STEPS).skip(from_version) {
         db.execute_script(if db.backend() == DbBackend::Sqlite { step.sqlite } else { step.postgres }).await?;
         db.execute_sql(&format!("INSERT INTO schema_versions VALUES ({version})")).await?;
+    }
+    if db.backend() == DbBackend::Sqlite && from_version < STEPS.len() {
+        statistics::write(db).await?;
     }
     if from_version == 0 {
         activity::start_log(db, CompanyId::INSTANCE).await?;

@@ -14,6 +14,7 @@ mod migrate;
 mod run_log;
 mod search;
 mod sqlite;
+mod statistics;
 mod table;
 mod terms;
 mod tx;

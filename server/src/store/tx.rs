@@ -154,6 +154,9 @@ impl Tx {
 
     /// Inserts rows, or where one has the key of a stored row, adds its other columns to that row's.
     pub async fn add_up<M: ModelTrait>(&self, rows: &[M]) -> Result<()> {
+        if rows.is_empty() {
+            return Ok(());
+        }
         let key: Vec<_> = <M::Entity as EntityTrait>::PrimaryKey::iter().map(PrimaryKeyToColumn::into_column).collect();
         let mut on_conflict = OnConflict::columns(key);
         for column in <M::Entity as EntityTrait>::Column::iter() {

@@ -148,3 +148,51 @@ async fn an_attachment_that_could_run_a_script_is_never_shown_in_place(acme: Com
         as_ann.try_delete(&file).await.expect(403);
     }
 }
+
+#[apply(on_both_databases)]
+async fn progress_follows_each_move_of_an_issue(acme: Company) {
+    let goal = acme.create("goals", json!({ "title": "Grow" })).await;
+    let site = acme.create("projects", json!({ "name": "Site", "goalId": goal.id })).await;
+    let shop = acme.create("projects", json!({ "name": "Shop" })).await;
+    acme.issue(json!({ "projectId": site.id, "status": "done" })).await;
+    let issue = acme.issue(json!({ "projectId": site.id })).await;
+    let progress = async || {
+        let of = async |record| acme.get(record).await["progress"].take();
+        [of(&site).await, of(&shop).await, of(&goal).await].map(|it| (number(&it["done"]), number(&it["total"])))
+    };
+    for (change, expected) in [
+        (json!({ "title": "Renamed" }), [(1, 2), (0, 0), (1, 2)]),
+        (json!({ "status": "cancelled" }), [(1, 1), (0, 0), (1, 1)]),
+        (json!({ "status": "done", "projectId": shop.id, "goalId": goal.id }), [(1, 1), (1, 1), (2, 2)]),
+        (json!({ "goalId": null }), [(1, 1), (1, 1), (1, 1)]),
+    ] {
+        acme.patch(&issue, change.clone()).await;
+        assert_eq!(progress().await, expected, "{change}");
+    }
+    acme.delete(&issue).await;
+    assert_eq!(progress().await, [(1, 1), (0, 0), (1, 1)]);
+}
+
+#[apply(on_both_databases)]
+async fn a_filter_with_thousands_of_matches_pages_in_order(acme: Company) {
+    let project = acme.create("projects", json!({ "name": "Site" })).await;
+    let (inside, outside) = (acme.issue(json!({ "projectId": project.id })).await, acme.issue(json!({})).await);
+    let new_id = if acme.world.engine == Engine::Sqlite { "randomblob(16)" } else { "gen_random_uuid()" };
+    let copies = format!(
+        "WITH RECURSIVE numbers (n) AS (SELECT 10 UNION ALL SELECT n + 1 FROM numbers WHERE n < 6009)
+         INSERT INTO issues (id, company_id, identifier, issue_number, title, status, priority, project_id, origin_kind,
+            request_depth, unattended_runs, open_questions, authors, created_at, updated_at)
+         SELECT {new_id}, company_id, 'COPY-' || n, n, title, status, priority, project_id, origin_kind,
+            0, 0, 0, authors, created_at, n FROM issues, numbers WHERE issue_number = 1 + n % 2"
+    );
+    acme.world.execute_sql(&copies).await;
+
+    for (query, first, last) in [
+        (format!("projectId={}", project.id), &inside["identifier"], "COPY-10"),
+        ("status=backlog&sortField=updated".to_owned(), &outside["identifier"], "COPY-10"),
+    ] {
+        let listed = each(&acme.get_all(format!("{acme}/issues?limit=1000&{query}")).await, "identifier");
+        let expected = if query.starts_with("project") { 3001 } else { 6002 };
+        assert_eq!((&listed[0], items(&listed).len(), text(&listed[expected - 1])), (first, expected, last));
+    }
+}

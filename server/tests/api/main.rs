@@ -52,6 +52,7 @@ mod skill_imports;
 mod skills;
 mod snapshots;
 mod squads;
+mod stored_data;
 mod toolbox;
 mod wakes;
 mod webhook_agents;

@@ -169,6 +169,7 @@ async fn output_is_bounded_paged_kept_out_of_lists_and_removed_when_old(acme: Co
         acme.world.advance(wait).await;
         acme.world.tidy().await;
         acme.try_get(format!("{run}/log")).await.expect(status);
+        assert_eq!(acme.get(&run).await["stdoutExcerpt"].is_string(), status == 200);
     }
     assert_has(&acme.get(&run).await, json!({ "status": "succeeded" }));
 }

@@ -176,11 +176,9 @@ pub async fn by_day(db: &Db, company: CompanyId, period: Period) -> Result<Vec<D
 }
 
 pub async fn by_issue(db: &Db, company: CompanyId, period: Period) -> Result<Vec<IssueCost>> {
-    use issue::Column::{Id, ParentId};
     let span = period.span(db.now());
     let own = totals::by(db, company, Dimension::Issue, None, span).await?;
-    let links = issues::of(company).filter(ParentId.is_not_null()).select_only().columns([Id, ParentId]);
-    let parents: HashMap<IssueId, IssueId> = HashMap::from_iter(db.rows(links).await?);
+    let parents = issues::parents_above(db, own.keys().filter_map(|key| key.parse().ok()).collect()).await?;
     let mut trees = HashMap::<IssueId, i64>::new();
     for (key, sums) in &own {
         for id in std::iter::successors(key.parse().ok(), |id| parents.get(id).copied()) {

@@ -1,8 +1,12 @@
 //! Running totals of the ledger by day, month and all time, so that no report has to read it whole.
 
-use std::{collections::BTreeMap, ops::AddAssign, time::Duration};
+use std::{
+    collections::BTreeMap,
+    ops::{AddAssign, Range},
+    time::Duration,
+};
 
-use chrono::{Datelike, NaiveDate};
+use chrono::{Datelike, Days, NaiveDate};
 use holdco_entities::cost_total::{Column, Entity, Model};
 use sea_orm::{DbErr, sea_query::Expr};
 use uuid::Uuid;
@@ -120,7 +124,10 @@ pub async fn by(
     let (periods, edges) = match span {
         Span::AllTime => (Column::Period.eq(ALL_TIME), Vec::new()),
         Span::Month(date) => (Column::Period.eq(month(date)), Vec::new()),
-        Span::Between(from, to) => split(from, to),
+        Span::Between(from, to) => {
+            let (days, edges) = split(from, to);
+            (fewest_periods(days), edges)
+        }
     };
     let keys = ids.map(|ids| Column::Key.is_in(ids.iter().map(Uuid::to_string)));
     let stored = of(company, dimension).filter(periods).filter(Condition::all().add_option(keys));
@@ -140,7 +147,8 @@ pub async fn of_one(db: &Db, company: CompanyId, dimension: Dimension, id: Uuid,
 
 /// The company's sums for each UTC day that has any.
 pub async fn by_day(db: &Db, company: CompanyId, from: Timestamp, to: Timestamp) -> Result<BTreeMap<String, Sums>> {
-    let (periods, edges) = split(from, to);
+    let (days, edges) = split(from, to);
+    let periods = each_day(days);
     let stored =
         summed::<i64, _>(db, of(company, Dimension::Company).filter(periods), Column::Period, STORED_AMOUNTS).await?;
     let date = |day: i64| format!("{}-{:02}-{:02}", day / 10_000, day / 100 % 100, day % 100);
@@ -206,12 +214,28 @@ async fn from_ledger(
 }
 
 /// The whole days of a span, and the parts of days at its ends.
-fn split(from: Timestamp, to: Timestamp) -> (Expr, Vec<(Timestamp, Timestamp)>) {
+fn split(from: Timestamp, to: Timestamp) -> (Range<NaiveDate>, Vec<(Timestamp, Timestamp)>) {
     let midnight = |time: Timestamp| Timestamp::start_of(time.date());
     let first = if midnight(from) == from { from } else { (midnight(from) + DAY).min(to) };
     let last = midnight(to).max(first);
     let edges = [(from, first), (last, to)].into_iter().filter(|(from, to)| from < to).collect();
-    (Column::Period.between(day(first.date()), day(last.date()) - 1), edges)
+    (first.date()..last.date(), edges)
+}
+
+fn each_day(days: Range<NaiveDate>) -> Expr {
+    Column::Period.between(day(days.start), day(days.end) - 1)
+}
+
+/// The whole months among these days, and the days before and after them.
+fn fewest_periods(days: Range<NaiveDate>) -> Expr {
+    let month_start = |date: NaiveDate| date - Days::new(date.day0().into());
+    let first = days.start.iter_days().find(|date| date.day() == 1).unwrap_or(days.end);
+    let end = month_start(days.end);
+    if first >= end {
+        return each_day(days);
+    }
+    let months = Column::Period.between(month(first), month(end) - 1);
+    Condition::any().add(each_day(days.start..first)).add(months).add(each_day(end..days.end)).into()
 }
 
 fn of(company: CompanyId, dimension: Dimension) -> Select<Entity> {

@@ -2,7 +2,7 @@
 
 use holdco_entities::{IssueStatus::*, issue::Model};
 
-use super::{blockers, checkout::LEASE, review, rules};
+use super::{blockers, checkout::LEASE, counts, review, rules};
 use crate::domain::{
     inbox,
     prelude::*,
@@ -52,10 +52,7 @@ pub fn stamp(before: Option<&Model>, issue: &mut Model, now: Timestamp) {
 
 pub async fn follow(tx: &mut Tx, before: &Model, after: &Model) -> Result<()> {
     let (moved, reassigned) = (before.status != after.status, before.assignee_agent_id != after.assignee_agent_id);
-    if moved {
-        let tally = |status, count| tally::Model { company_id: after.company_id, name: super::tally_of(status), count };
-        tx.add_up(&[tally(before.status, -1), tally(after.status, 1)]).await?;
-    }
+    counts::recount(tx, Some(before), Some(after)).await?;
     if moved || reassigned {
         wakes::drop_obsolete(tx, after).await?;
     }

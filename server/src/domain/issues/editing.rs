@@ -3,7 +3,7 @@
 use holdco_entities::issue::{Column, Model};
 
 use super::{
-    attachments, blockers, comments, consequences, documents,
+    attachments, blockers, comments, consequences, counts, documents,
     filling::fill,
     labels, review,
     rules::{self, Standing},
@@ -150,7 +150,7 @@ pub async fn create(tx: &mut Tx, mut fields: IssueFields) -> Result<Model> {
     review::gate(tx, None, &mut issue).await?;
     consequences::stamp(None, &mut issue, tx.now);
     tx.create(Action::IssueCreated, &issue).await?;
-    tx.add_to_tally(super::tally_of(issue.status), 1).await?;
+    counts::recount(tx, None, Some(&issue)).await?;
     search::index_issue(tx, &issue);
     inbox::notices::on_creation(tx, &issue).await?;
     if let Some(ids) = fields.label_ids {
@@ -258,7 +258,7 @@ pub async fn delete(tx: &mut Tx, id: IssueId) -> Result<(Model, Vec<AttachmentId
     questions::delete_all(tx, &issue).await?;
     let files = attachments::delete_all(tx, &issue).await?;
     tx.unindex(id);
-    tx.add_to_tally(super::tally_of(issue.status), -1).await?;
+    counts::recount(tx, Some(&issue), None).await?;
     tx.remove(Action::IssueDeleted, &issue).await?;
     routines::outcomes::follow_deletion(tx, &issue).await?;
     if issue.status.is_open() {

@@ -5,7 +5,7 @@ use std::{collections::HashMap, str::FromStr};
 use holdco_entities::issue::{Column, Entity, Model};
 use sea_orm::{
     Iterable, Order,
-    sea_query::{Expr, ExprTrait},
+    sea_query::{Expr, ExprTrait, Func},
 };
 
 use super::{Issue, blockers, labels, views::LIST_DESCRIPTION_CHARS};
@@ -13,6 +13,9 @@ use crate::{
     domain::{budgets, prelude::*, runs},
     store::matching_entries,
 };
+
+/// Sorting this many takes about as long as filling a page where one issue in a hundred matches.
+const MOST_MATCHES_SORTED: u64 = 2500;
 
 #[apply(filter)]
 pub struct IssueFilter {
@@ -142,11 +145,7 @@ pub async fn inbox(db: &Db, company: CompanyId, agent: AgentId) -> Result<Vec<In
     let own = super::of(company)
         .filter(Column::AssigneeAgentId.eq(agent))
         .filter(Column::Status.is_in([Todo, InProgress, Blocked]));
-    // Sorted by an expression, or the planner would walk the company's issues in order of priority.
-    let own = own
-        .filter(Column::HiddenAt.is_null())
-        .order_by_asc(Expr::cust("priority + 0"))
-        .order_by_desc(Column::UpdatedAt);
+    let own = own.filter(Column::HiddenAt.is_null()).order_by_asc(Column::Priority).order_by_desc(Column::UpdatedAt);
     let issues = db.all(with_short_descriptions(own.limit(500))).await?;
     let links = blockers::links(db, company, &issues.iter().map(|issue| issue.id).collect::<Vec<_>>()).await?;
     let live =
@@ -215,10 +214,12 @@ async fn matching(db: &Db, company: CompanyId, filter: IssueFilter) -> Result<Se
     };
     let no_routines =
         filter.exclude_routine_executions == Some(true) || filter.include_routine_executions == Some(false);
-    let conditions =
+    let statuses = filter.status.map(|statuses| Column::Status.is_in(statuses.0));
+    // An index has the issues of each status in the default order.
+    let (in_order, out_of_order) = if filter.sort_field.is_none() { (statuses, None) } else { (None, statuses) };
+    let indexed =
         Condition::all()
-            .add_option(filter.status.map(|statuses| Column::Status.is_in(statuses.0)))
-            .add_option(filter.priority.map(|priorities| Column::Priority.is_in(priorities.0)))
+            .add_option(out_of_order)
             .add_option(filter.assignee_agent_id.map(|id| is(Column::AssigneeAgentId, id)))
             .add_option(filter.assignee_squad_id.map(|id| Column::AssigneeSquadId.eq(id)))
             .add_option(filter.assignee_user_id.map(|id| Column::AssigneeUserId.eq(id)))
@@ -236,11 +237,31 @@ async fn matching(db: &Db, company: CompanyId, filter: IssueFilter) -> Result<Se
             .add_option(filter.label_id.map(labelled))
             .add_option(filter.origin_kind.map(|kind| Column::OriginKind.eq(kind.0)))
             .add_option(filter.origin_id.map(|id| Column::OriginId.eq(id.0)))
-            .add_option(filter.updated_since.map(|time| Column::UpdatedAt.gte(time)))
-            .add_option(no_routines.then(|| Column::OriginKind.ne("routine_execution")))
-            .add_option((filter.include_hidden != Some(true)).then(|| Column::HiddenAt.is_null()));
-    let words = filter.q.filter(|words| !words.trim().is_empty());
-    Ok(words.map_or_else(|| super::of(company), |words| with_words(db, company, &words)).filter(conditions))
+            .add_option(filter.updated_since.map(|time| Column::UpdatedAt.gte(time)));
+    let issues = match filter.q.filter(|words| !words.trim().is_empty()) {
+        Some(words) => with_words(db, company, &words).filter(indexed),
+        None => by_quickest_way(db, super::of(company), indexed).await?,
+    };
+    let others = Condition::all()
+        .add_option(in_order)
+        .add_option(filter.priority.map(|priorities| Column::Priority.is_in(priorities.0)))
+        .add_option(no_routines.then(|| Column::OriginKind.ne("routine_execution")))
+        .add_option((filter.include_hidden != Some(true)).then(|| Column::HiddenAt.is_null()));
+    Ok(issues.filter(others))
+}
+
+/// Few matches are best found through the filter's index and then sorted. Many are best picked from the issues in
+/// order, where a page soon fills. A planner cannot know which it will be, so this counts and leaves it no choice.
+async fn by_quickest_way(db: &Db, issues: Select<Entity>, filter: Condition) -> Result<Select<Entity>> {
+    if filter.is_empty() {
+        return Ok(issues);
+    }
+    let matches = issues.clone().filter(filter.clone());
+    Ok(if db.exists(matches.clone().offset(MOST_MATCHES_SORTED)).await? {
+        issues.filter(Expr::expr(Func::coalesce([Expr::from(filter), Expr::cust("FALSE")])))
+    } else {
+        matches.order_by_asc(Expr::cust("issue_number * 0"))
+    })
 }
 
 fn sorted(query: Select<Entity>, field: Option<SortField>, order: Order, last: Option<Position>) -> Select<Entity> {

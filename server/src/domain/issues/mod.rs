@@ -5,6 +5,7 @@ pub mod blockers;
 pub mod checkout;
 pub mod comments;
 pub mod context;
+pub mod counts;
 pub mod documents;
 pub mod holds;
 pub mod labels;
@@ -21,7 +22,7 @@ mod filling;
 mod rules;
 mod views;
 
-use std::{collections::HashMap, hash::Hash};
+use std::collections::HashMap;
 
 use holdco_entities::issue::{Column, Entity, Model};
 use sea_orm::sea_query::Expr;
@@ -30,14 +31,6 @@ pub use editing::{Edit, IssueFields, Origin, create, delete, reassign, unassign_
 pub use views::{Issue, IssueDetail, IssueSummary, detail, show, show_all};
 
 use super::prelude::*;
-
-/// How many of some issues are finished. Cancelled ones are not counted.
-#[apply(view)]
-#[derive(Clone, Copy, Default)]
-pub struct Progress {
-    pub total: i64,
-    pub done: i64,
-}
 
 pub fn of(company: CompanyId) -> Select<Entity> {
     Entity::find().filter(Column::CompanyId.eq(company))
@@ -64,6 +57,20 @@ pub async fn ancestors(db: &Db, issue: &Model) -> Result<Vec<Model>> {
     Ok(chain)
 }
 
+/// The parent of each of these issues that has one, and of each issue above them.
+pub async fn parents_above(db: &Db, mut unread: Vec<IssueId>) -> Result<HashMap<IssueId, IssueId>> {
+    let mut parents = HashMap::new();
+    while !unread.is_empty() {
+        let some = unread.split_off(unread.len().saturating_sub(1000));
+        let children = Entity::find().filter(Column::Id.is_in(some)).filter(Column::ParentId.is_not_null());
+        let links: Vec<(IssueId, IssueId)> =
+            db.rows(children.select_only().columns([Column::Id, Column::ParentId])).await?;
+        parents.extend(links.iter().copied());
+        unread.extend(links.into_iter().map(|(_, parent)| parent).filter(|parent| !parents.contains_key(parent)));
+    }
+    Ok(parents)
+}
+
 /// The issues below `root`, at any depth.
 pub async fn descendants(db: &Db, company: CompanyId, root: IssueId) -> Result<Vec<IssueId>> {
     let (mut found, mut expanded) = (vec![root], 0);
@@ -73,27 +80,4 @@ pub async fn descendants(db: &Db, company: CompanyId, root: IssueId) -> Result<V
         found.extend(db.column::<IssueId, _>(of(company).filter(Column::ParentId.is_in(parents)), Column::Id).await?);
     }
     Ok(found.split_off(1))
-}
-
-/// The progress of the issues that have each of `ids` in `column`.
-pub async fn progress_by<Id: Cell + Copy + Eq + Hash + Send + Into<sea_orm::Value>>(
-    db: &Db,
-    company: CompanyId,
-    column: Column,
-    ids: Vec<Id>,
-) -> Result<HashMap<Id, Progress>> {
-    let counted = of(company).filter(column.is_in(ids)).select_only().column(column).column(Column::Status);
-    let counted = counted.expr(Expr::cust("COUNT(*)")).group_by(column).group_by(Column::Status);
-    let mut progress = HashMap::<Id, Progress>::new();
-    for (id, status, count) in db.rows::<(Id, IssueStatus, i64)>(counted).await? {
-        let entry = progress.entry(id).or_default();
-        entry.total += if status == IssueStatus::Cancelled { 0 } else { count };
-        entry.done += if status == IssueStatus::Done { count } else { 0 };
-    }
-    Ok(progress)
-}
-
-/// The name of the tally that counts a company's issues in this status.
-pub fn tally_of(status: IssueStatus) -> String {
-    format!("issues.{status}")
 }

@@ -22,6 +22,7 @@ pub const LEFT_OUT: &[(&str, &str)] = &[
     ("conversations", "names files of the agent CLIs on the old machine"),
     ("idempotency_keys", "holds replies, which may hold tokens"),
     ("routine_delivery_keys", "belongs to webhook secrets"),
+    ("progress_counts", "is counted again"),
     ("search_entries", "is built again"),
     ("schema_versions", "belongs to the database"),
 ];

@@ -79,6 +79,7 @@ async fn add(tx: &mut Tx, job: &mut Job<'_>, task: &PackagedTask, names: &Names)
         ..before.clone()
     };
     tx.change(Action::IssueUpdated, &before, &mut issue).await?;
+    issues::counts::recount(tx, Some(&before), Some(&issue)).await?;
     add_history(tx, job, &issue, &task.history).await?;
     Ok(issue)
 }
