@@ -15,7 +15,9 @@ MEASURED_ELSEWHERE = {
     "POST /adapter-detections": "takes as long as the installed CLIs take to start",
 }
 # Nobody waits for these as for a click: they move or check a whole company, or hash a password on purpose.
-NOT_INTERACTIVE = re.compile(r"POST .*(export|import|snapshot|backups|erasures|/auth/join|/test$)|/audit/|/fidelity|/auth/password")
+NOT_INTERACTIVE = re.compile(
+    r"POST .*(export|import|snapshot|backups|erasures|/auth/join|/test$)|/audit/|/fidelity|/auth/password"
+)
 
 ISSUE_FILTERS = [
     "status=todo,in_progress",
@@ -50,12 +52,22 @@ ISSUE_FILTERS = [
 FILTERS = {
     "GET ~/issues": ISSUE_FILTERS,
     "GET ~/search": ["q={commonWord}"],
-    "GET ~/activity": ["agentId={agentId}", "issueId={issueId}", "entityId={issueId}", "entityType=label", "action=label.created", "actorType=system"],
+    "GET ~/activity": [
+        "agentId={agentId}",
+        "issueId={issueId}",
+        "entityId={issueId}",
+        "entityType=label",
+        "action=label.created",
+        "actorType=system",
+    ],
     "GET ~/heartbeat-runs": ["agentId={agentId}", "issueId={issueId}", "status=failed"],
     "GET ~/approvals": ["status=pending"],
     "GET /issues/{issueId}": ["asOf={late}"],
     "GET /agents/{agentId}": ["asOf={late}"],
-    **{f"GET ~/costs/{report}": ["from={monthAgo}"] for report in ["summary", "by-agent", "by-project", "by-day", "by-issue"]},
+    **{
+        f"GET ~/costs/{report}": ["from={monthAgo}"]
+        for report in ["summary", "by-agent", "by-project", "by-day", "by-issue"]
+    },
 }
 
 
@@ -74,7 +86,9 @@ class Case:
     def replies(self, server: Server, company: Company, count: int, page: int) -> Iterator[Reply]:
         """A read is of the history's records. A write gets new ones each time, which are removed after it."""
         is_read = self.operation.startswith("GET")
-        named = {name: value for name, value in given(company).items() if f"{{{name}}}" in str(self) or name == "agentKey"}
+        named = {
+            name: value for name, value in given(company).items() if f"{{{name}}}" in str(self) or name == "agentKey"
+        }
         for number in range(count):
             if number == 0 or not is_read:
                 scene = Scene(server, company, **(named if is_read else {}))

@@ -44,7 +44,9 @@ def work(server: Server, company: Company, measured: list[Case]) -> dict[Case, S
     """The SQL and the steps of each request's statements, from the server's log."""
     with open(server.folder / "log") as log:
         log.seek(0, 2)
-        requests = {next(iter(list(case.replies(server, company, 1, PAGE)))).headers["x-request-id"]: case for case in measured}
+        requests = {
+            next(iter(list(case.replies(server, company, 1, PAGE)))).headers["x-request-id"]: case for case in measured
+        }
         done = {case: Statements() for case in measured}
         for line in map(json.loads, (line for line in log if '"sql"' in line and line.endswith("\n"))):
             if case := requests.get(line.get("span", {}).get("request_id")):
@@ -82,7 +84,11 @@ def main(binary: Path) -> int:
     complaints = {str(case): found for case in before if (found := complaint(before[case], after[case]))}
     failures = [f"{case}: {found}" for case, found in complaints.items() if case not in KNOWN_TO_GROW]
     failures += [f"{case} no longer grows, or its work is not logged" for case in KNOWN_TO_GROW - complaints.keys()]
-    print(*failures, f"{len(before) - len(complaints)} of {len(before)} requests do no more work on more history.", sep="\n")
+    print(
+        *failures,
+        f"{len(before) - len(complaints)} of {len(before)} requests do no more work on more history.",
+        sep="\n",
+    )
     return 1 if failures else 0
 
 

@@ -85,11 +85,15 @@ class Author:
         self.client, self.random = client, random.Random(seed)
         words = list(dict.fromkeys("".join(self.random.choices(SYLLABLES, k=3)) for _ in range(20_000)))
         self.word_weights = list(itertools.accumulate(1 / rank for rank in range(1, len(words) + 1)))
-        self.company = Company(client.call("POST", "/companies", {"name": "Bench", "budgetUnlimited": True})["id"], words)
+        self.company = Company(
+            client.call("POST", "/companies", {"name": "Bench", "budgetUnlimited": True})["id"], words
+        )
         self.path = f"/companies/{self.company.id}"
         self.hire(size.agents)
         self.create("goalId", "goals", ({"title": self.text(4)} for _ in range(size.projects)))
-        self.create("projectId", "projects", ({"name": self.text(3), "goalId": goal} for goal in self.company.ids["goalId"]))
+        self.create(
+            "projectId", "projects", ({"name": self.text(3), "goalId": goal} for goal in self.company.ids["goalId"])
+        )
         self.create("labelId", "labels", ({"name": word, "color": "#336699"} for word in words[:20]))
         statuses = ["backlog", "backlog", "todo", "todo", "in_progress", "in_review"]
         self.create("issueId", "issues", (self.issue(n, statuses[n % 6]) for n in range(size.open_issues)))
@@ -109,7 +113,11 @@ class Author:
     def hire(self, count: int) -> None:
         def agents(numbers: range, managers: list[str]) -> Iterator[Any]:
             for n in numbers:
-                yield {"name": f"Agent {n}", "reportsTo": managers[n % len(managers)] if managers else None, **IDLE_AGENT}
+                yield {
+                    "name": f"Agent {n}",
+                    "reportsTo": managers[n % len(managers)] if managers else None,
+                    **IDLE_AGENT,
+                }
 
         leads = self.create("agentId", "agents", agents(range(1, count // 10 + 2), []))
         self.create("agentId", "agents", agents(range(len(leads) + 1, count + 1), leads))
@@ -118,7 +126,9 @@ class Author:
 
     def issue(self, number: int, status: str) -> Any:
         return {
-            "title": f"{self.text(5)} {RARE_WORD}" if number < 10 and status not in ("done", "cancelled") else self.text(6),
+            "title": f"{self.text(5)} {RARE_WORD}"
+            if number < 10 and status not in ("done", "cancelled")
+            else self.text(6),
             "description": self.text(50),
             "status": status,
             "priority": self.random.choice(PRIORITIES),
@@ -131,8 +141,7 @@ class Author:
         """Adds closed issues, and comments, costs and runs on all issues."""
         parents = self.create("issueId", "issues", (self.issue(n, "done") for n in range(size.closed_issues * 3 // 4)))
         children = (
-            self.issue(n, "done" if n % 5 else "cancelled")
-            | {"parentId": self.random.choice(parents)}
+            self.issue(n, "done" if n % 5 else "cancelled") | {"parentId": self.random.choice(parents)}
             for n in range(size.closed_issues - len(parents))
         )
         self.create("issueId", "issues", children)
@@ -151,7 +160,12 @@ class Author:
         return self.company
 
     def comment(self) -> Request:
-        return Request("POST", f"/issues/{self.pick('issueId')}/comments", {"body": self.text(30)}, bearer(self.random.choice(self.company.keys)))
+        return Request(
+            "POST",
+            f"/issues/{self.pick('issueId')}/comments",
+            {"body": self.text(30)},
+            bearer(self.random.choice(self.company.keys)),
+        )
 
     def cost(self, progress: float, days: int) -> Request:
         """Each issue has its costs at about one time."""
@@ -172,7 +186,9 @@ class Author:
         self.allow_wakes(True)
         for start in range(0, count, 200):
             issues = self.random.sample(self.company.ids["issueId"], min(200, count - start))
-            wakes = (Request("POST", f"/agents/{self.pick('agentId')}/wakeup", {"payload": {"issueId": id}}) for id in issues)
+            wakes = (
+                Request("POST", f"/agents/{self.pick('agentId')}/wakeup", {"payload": {"issueId": id}}) for id in issues
+            )
             runs = send_all(self.client, wakes, lambda run: str(run["id"]))
             send_all(self.client, (Request("POST", f"/heartbeat-runs/{run}/cancel") for run in runs))
             self.company.ids.setdefault("runId", []).extend(runs)

@@ -38,7 +38,9 @@ class Scene:
         return self.known[parameter]
 
     def path(self, template: str) -> str:
-        return re.sub(r"\{(\w+)\}", lambda parameter: self[parameter[1]], template.replace("~", "/companies/{companyId}"))
+        return re.sub(
+            r"\{(\w+)\}", lambda parameter: self[parameter[1]], template.replace("~", "/companies/{companyId}")
+        )
 
     def request(self, operation: str) -> Request:
         """`operation` is such as `POST ~/issues`, where `~` is the company."""
@@ -160,7 +162,9 @@ def incident(scene: Scene) -> str:
 def question(scene: Scene) -> Any:
     asked = {"id": "q", "prompt": "Which?", "selectionMode": "single", "options": [{"id": "a", "label": "A"}]}
     payload = {"version": 1, "questions": [asked]}
-    scene.known["interactionId"] = scene.do("POST /issues/{issueId}/interactions", kind="ask_user_questions", payload=payload)["id"]
+    scene.known["interactionId"] = scene.do(
+        "POST /issues/{issueId}/interactions", kind="ask_user_questions", payload=payload
+    )["id"]
     return {"answers": [{"questionId": "q", "optionIds": ["a"]}]}
 
 
@@ -184,7 +188,10 @@ def person(scene: Scene) -> str:
 
 
 def package(scene: Scene) -> Any:
-    files = {"COMPANY.md": f"---\nname: {scene.name}\n---\n", f"agents/{scene.name}/AGENTS.md": f"---\nname: {scene.name}\n---\nWork."}
+    files = {
+        "COMPANY.md": f"---\nname: {scene.name}\n---\n",
+        f"agents/{scene.name}/AGENTS.md": f"---\nname: {scene.name}\n---\nWork.",
+    }
     return {"source": {"type": "inline", "files": files}}
 
 
@@ -270,7 +277,9 @@ RECIPES: dict[str, Any] = {
     "POST /approvals/{approvalId}/comments": {"body": "A remark."},
     "POST /approvals/{approvalId}/resubmit": lambda s: s.after("POST /approvals/{approvalId}/request-revision"),
     "POST /auth/invitation": invitation,
-    "POST /auth/join": lambda s: invitation(s) | {"name": s.name, "email": f"{s.name}@example.com", "password": PASSWORD},
+    "POST /auth/join": lambda s: (
+        invitation(s) | {"name": s.name, "email": f"{s.name}@example.com", "password": PASSWORD}
+    ),
     "PUT /auth/password": {"currentPassword": PASSWORD, "password": PASSWORD},
     "POST /auth/sign-in": lambda s: {"linkToken": token_in(s.do("POST /auth/sign-in-links")["url"])},
     "POST /auth/sign-out": member_session,
@@ -293,7 +302,12 @@ RECIPES: dict[str, Any] = {
     "POST ~/chats": lambda s: wakeable(s) or {"agentId": s["agentId"], "body": "Hello."},
     "POST ~/cost-events": cost,
     # Its one event is past, so only its test is sent, and that goes to the server itself.
-    "POST ~/destinations": lambda s: {"name": s.name, "url": s.client.origin, "attention": False, "events": ["company.created"]},
+    "POST ~/destinations": lambda s: {
+        "name": s.name,
+        "url": s.client.origin,
+        "attention": False,
+        "events": ["company.created"],
+    },
     "GET ~/digest": lambda s: sent(since=s.company.late),
     "POST ~/goals": lambda s: {"title": s.name},
     "POST ~/imports/apply": package,
@@ -321,7 +335,9 @@ RECIPES: dict[str, Any] = {
     "POST /destinations/{destinationId}/skip": {"all": True},
     "PATCH /goals/{goalId}": {"title": "Changed"},
     "POST /heartbeat-runs/{runId}/finish": webhook_run,
-    "GET /heartbeat-runs/{runId}/log": lambda s: s.known.update(runId=Scene(s.client, s.company).do("POST /heartbeat-runs/{runId}/finish")["id"]),
+    "GET /heartbeat-runs/{runId}/log": lambda s: s.known.update(
+        runId=Scene(s.client, s.company).do("POST /heartbeat-runs/{runId}/finish")["id"]
+    ),
     "POST /heartbeat-runs/{runId}/retry": lambda s: s.after("POST /heartbeat-runs/{runId}/cancel"),
     "PATCH /issues/{issueId}": {"title": "Changed"},
     "POST /issues/{issueId}/approvals": lambda s: {"approvalId": s["approvalId"]},
@@ -330,7 +346,10 @@ RECIPES: dict[str, Any] = {
     "POST /issues/{issueId}/children": lambda s: {"title": s.name},
     "POST /issues/{issueId}/comments": {"body": "A remark."},
     "PUT /issues/{issueId}/documents/{key}": {"body": "A plan."},
-    "POST /issues/{issueId}/interactions": {"kind": "request_confirmation", "payload": {"version": 1, "prompt": "Ship it?"}},
+    "POST /issues/{issueId}/interactions": {
+        "kind": "request_confirmation",
+        "payload": {"version": 1, "prompt": "Ship it?"},
+    },
     "POST /issues/{issueId}/interactions/{interactionId}/respond": question,
     "DELETE /issues/{issueId}/read": news,
     "POST /issues/{issueId}/release": lambda s: s.after("POST /issues/{issueId}/checkout", sent(token=s["agentKey"])),

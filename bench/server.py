@@ -30,7 +30,9 @@ class Request:
     headers: dict[str, str] = field(default_factory=bearer)
 
     def content(self) -> bytes:
-        return self.body if isinstance(self.body, bytes) else b"" if self.body is None else json.dumps(self.body).encode()
+        return (
+            self.body if isinstance(self.body, bytes) else b"" if self.body is None else json.dumps(self.body).encode()
+        )
 
 
 @dataclass

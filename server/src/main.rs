@@ -146,6 +146,7 @@ fn restore(place: Place, options: Restore) -> anyhow::Result<()> {
 #[tokio::main(worker_threads = 2)]
 async fn serve(arguments: Serve, with_demo: bool) -> anyhow::Result<()> {
     start_logging(arguments.log);
+    allow_many_open_files();
     holdco::sandbox::blank_secret_flags().context("cannot hide a secret flag from agents; use its variable")?;
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let server =
@@ -172,6 +173,18 @@ async fn serve(arguments: Serve, with_demo: bool) -> anyhow::Result<()> {
     tokio::select! {
         () = server.stop() => Ok(()),
         _ = interrupt.recv() => anyhow::bail!("stopped at once; the next start picks up the runs"),
+    }
+}
+
+/// Each listener and each run holds files open, and the usual limit is 1,024 or less.
+fn allow_many_open_files() {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+    // The most that macOS allows.
+    const WANTED: u64 = 10_240;
+    let limit = getrlimit(Resource::Nofile);
+    let current = limit.current.map(|current| current.max(WANTED).min(limit.maximum.unwrap_or(u64::MAX)));
+    if let Err(error) = setrlimit(Resource::Nofile, Rlimit { current, ..limit }) {
+        tracing::warn!(%error, "cannot raise the limit on open files");
     }
 }
 

@@ -12,8 +12,7 @@ use crate::{
     domain::{
         agents, budgets,
         issues::holds,
-        ready_queue,
-        retention,
+        ready_queue, retention,
         routines::slots,
         runs::{starting, timers},
     },

@@ -33,7 +33,8 @@ pub(super) async fn write(db: &Db) -> Result<()> {
 /// The index's rows, then how many of them share a value in its first column, in its first two, and so on.
 fn estimates(columns: &str, is_unique: bool, is_partial: bool) -> String {
     // A partial index is for an optional reference, which most rows may have, or else for a rare state.
-    let is_of_reference = columns.split(',').nth(1).is_some_and(|column| column.ends_with("_id") && column != "company_id");
+    let is_of_reference =
+        columns.split(',').nth(1).is_some_and(|column| column.ends_with("_id") && column != "company_id");
     let mut rows = vec![if is_partial && !is_of_reference { ROWS_IN_A_RARE_STATE } else { ROWS }];
     for column in columns.split(',') {
         let distinct = match column {
