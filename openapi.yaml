@@ -141,6 +141,10 @@ components:
       - destination.secret_rotated
       - destination.failed
       - destination.recovered
+      - issue.budget_updated
+      - provider_account.created
+      - provider_account.updated
+      - provider_account.deleted
       - cost.reported
       - budget.soft_threshold_crossed
       - budget.hard_threshold_crossed
@@ -1070,6 +1074,18 @@ components:
       - pausedProjects
       - pendingApprovals
       type: object
+    BudgetGuarantee:
+      allOf:
+      - $ref: '#/components/schemas/Guarantee'
+      - properties:
+          fallback:
+            oneOf:
+            - $ref: '#/components/schemas/Guarantee'
+              description: For runs on its fallback.
+            - type: 'null'
+        required:
+        - fallback
+        type: object
     BudgetMetric:
       description: What a budget counts.
       enum:
@@ -1108,6 +1124,7 @@ components:
       - company
       - agent
       - project
+      - issue
       type: string
     BudgetStatus:
       enum:
@@ -1122,6 +1139,8 @@ components:
       - calendar_month_utc
       - rolling
       - lifetime
+      - per_run
+      - per_issue
       type: string
     Callback:
       description: How a webhook's run went.
@@ -1821,6 +1840,7 @@ components:
       description: How the amount of a cost event is known.
       enum:
       - billed
+      - metered
       - estimated
       - unpriced
       type: string
@@ -2471,6 +2491,7 @@ components:
       - squad
       - chat
       - note
+      - provider_account
       - company
       - goal
       - project
@@ -2926,6 +2947,23 @@ components:
       - id
       - title
       type: object
+    Guarantee:
+      properties:
+        detail:
+          description: What that means for this agent, and how it could have a ceiling.
+          type: string
+        kind:
+          $ref: '#/components/schemas/GuaranteeKind'
+      required:
+      - detail
+      - kind
+      type: object
+    GuaranteeKind:
+      enum:
+      - ceiling
+      - margin
+      - reported
+      type: string
     Health:
       properties:
         authReady:
@@ -4455,6 +4493,25 @@ components:
         - blockedBy
         - blocks
         type: object
+    LongContext:
+      additionalProperties: false
+      description: A call with more than `above` tokens of input pays these multiples for all its tokens.
+      properties:
+        above:
+          format: int32
+          minimum: 0
+          type: integer
+        inputFactor:
+          format: double
+          type: number
+        outputFactor:
+          format: double
+          type: number
+      required:
+      - above
+      - inputFactor
+      - outputFactor
+      type: object
     Manager:
       properties:
         id:
@@ -4587,6 +4644,13 @@ components:
         required:
         - model
         type: object
+    ModelProvider:
+      description: Whose API a key is for. Other hosts offer the same APIs.
+      enum:
+      - anthropic
+      - openai
+      - gemini
+      type: string
     MonthCosts:
       properties:
         monthBudgetCents:
@@ -5930,6 +5994,12 @@ components:
           amountText:
             description: Such as `$12.50` or `40 runs`.
             type: string
+          neededAmount:
+            description: 'For a budget that stopped below its limit: what the next model calls could cost.'
+            format: int64
+            type:
+            - integer
+            - 'null'
           observedAmount:
             format: int64
             type: integer
@@ -5958,6 +6028,7 @@ components:
         required:
         - amount
         - amountText
+        - neededAmount
         - observedAmount
         - observedText
         - paused
@@ -6002,7 +6073,9 @@ components:
         windowKind:
           oneOf:
           - $ref: '#/components/schemas/BudgetWindow'
-            description: A scope has one budget for each metric and kind of window. The default is `calendar_month_utc`.
+            description: |-
+              A scope has one budget for each metric and kind of window. The default is `calendar_month_utc`, and
+              for an issue `lifetime`.
           - type: 'null'
       required:
       - scopeType
@@ -6079,25 +6152,80 @@ components:
       type: object
     Price:
       additionalProperties: false
-      description: Dollars for a million tokens, which is also micro-dollars for one.
       properties:
+        audioFactor:
+          description: Audio input, as a multiple of `input`.
+          format: double
+          type:
+          - number
+          - 'null'
         cacheRead:
           format: double
           type: number
         cacheWrite:
           format: double
           type: number
+        contextWindow:
+          description: The most tokens of input that one call takes.
+          format: int32
+          minimum: 0
+          type:
+          - integer
+          - 'null'
         input:
           format: double
           type: number
+        longCacheFactor:
+          description: A write to a cache that lasts an hour or more, as a multiple of `input`.
+          format: double
+          type:
+          - number
+          - 'null'
+        longContext:
+          oneOf:
+          - $ref: '#/components/schemas/LongContext'
+          - type: 'null'
+        maxOutput:
+          description: The most tokens of output that one call gives.
+          format: int32
+          minimum: 0
+          type:
+          - integer
+          - 'null'
         output:
           format: double
           type: number
+        priorityFactor:
+          description: Multiplies all rates in the priority or fast tier.
+          format: double
+          type:
+          - number
+          - 'null'
+        regionalFactor:
+          description: Multiplies all rates of a call that is kept within a region.
+          format: double
+          type:
+          - number
+          - 'null'
+        ultrafastFactor:
+          description: Multiplies all rates in the ultrafast tier.
+          format: double
+          type:
+          - number
+          - 'null'
       required:
+      - audioFactor
       - cacheRead
       - cacheWrite
+      - contextWindow
       - input
+      - longCacheFactor
+      - longContext
+      - maxOutput
       - output
+      - priorityFactor
+      - regionalFactor
+      - ultrafastFactor
       type: object
     PriceTable:
       properties:
@@ -6382,6 +6510,51 @@ components:
     Prose:
       maxLength: 500000
       minLength: 0
+      type: string
+    ProviderAccount:
+      description: A company's key for a model provider.
+      properties:
+        baseUrl:
+          description: With none, the provider's own API.
+          type:
+          - string
+          - 'null'
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        id:
+          $ref: '#/components/schemas/ProviderAccountId'
+        provider:
+          $ref: '#/components/schemas/ModelProvider'
+        updatedAt:
+          $ref: '#/components/schemas/Timestamp'
+      required:
+      - baseUrl
+      - companyId
+      - createdAt
+      - id
+      - provider
+      - updatedAt
+      type: object
+    ProviderAccountFields:
+      properties:
+        baseUrl:
+          oneOf:
+          - $ref: '#/components/schemas/Title'
+            description: For another host of the provider's API, in the form that the provider's SDK takes.
+          - type: 'null'
+        key:
+          $ref: '#/components/schemas/SecretValue'
+          description: It is never shown again, and no run is given it.
+        provider:
+          $ref: '#/components/schemas/ModelProvider'
+      required:
+      - provider
+      - key
+      type: object
+    ProviderAccountId:
+      format: uuid
       type: string
     Question:
       properties:
@@ -8128,7 +8301,7 @@ components:
           format: int64
           type: integer
         estimatedMicros:
-          description: The part of the cost that was priced from tokens.
+          description: The part that was priced from reported tokens, or set cautiously for calls that were cut.
           format: int64
           type: integer
         inputTokens:
@@ -9009,6 +9182,37 @@ paths:
       tags:
       - Agents
       x-access: board
+  /api/agents/{agentId}/budget-guarantee:
+    get:
+      operationId: getBudgetGuarantee
+      parameters:
+      - in: path
+        name: agentId
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BudgetGuarantee'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Find out how firmly budgets hold an agent
+      tags:
+      - Provider accounts
+      x-access: member
   /api/agents/{agentId}/budgets:
     patch:
       operationId: setAgentBudget
@@ -11271,7 +11475,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: Failure
-      summary: Set a budget for a company, an agent or a project
+      summary: Set a budget for a company, an agent, a project or an issue
       tags:
       - Budgets
       x-access: board
@@ -13365,6 +13569,81 @@ paths:
       tags:
       - Projects
       x-access: member
+  /api/companies/{companyId}/provider-accounts:
+    get:
+      operationId: listProviderAccounts
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/ProviderAccount'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List a company's provider accounts; keys are never shown
+      tags:
+      - Provider accounts
+      x-access: board
+    post:
+      description: It replaces any that the company has for that provider. Agents use it through the metering gateway.
+      operationId: setProviderAccount
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ProviderAccountFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ProviderAccount'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Set the company's key for a provider
+      tags:
+      - Provider accounts
+      x-access: board
   /api/companies/{companyId}/ready-issues:
     get:
       operationId: listReadyIssues
@@ -16721,6 +17000,32 @@ paths:
       tags:
       - Plans and notes
       x-access: member
+  /api/provider-accounts/{providerAccountId}:
+    delete:
+      operationId: deleteProviderAccount
+      parameters:
+      - in: path
+        name: providerAccountId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Remove a provider account
+      tags:
+      - Provider accounts
+      x-access: board
   /api/routine-runs/{routineRunId}:
     get:
       operationId: getRoutineRun

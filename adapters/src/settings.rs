@@ -32,6 +32,14 @@ pub(crate) const ENV: Setting = Setting {
     kind: Kind::Bindings { is_name: |name| !name.is_empty() && !name.contains(['=', '\0']) },
 };
 
+/// Only the server reads it.
+pub(crate) const PROVIDER_ACCOUNT: Setting = Setting {
+    name: "providerAccount",
+    title: "Provider account",
+    description: "The company key to use when the environment has none. Left blank, it is that of the CLI's provider.",
+    kind: Kind::Choice { options: &["none", "anthropic", "openai", "gemini"], default: None },
+};
+
 pub(crate) const HEADER_BINDINGS: Kind = Kind::Bindings { is_name: |name| HeaderName::try_from(name).is_ok() };
 
 /// The time limit that a value of [`TIMEOUT`] stands for.

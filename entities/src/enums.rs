@@ -95,14 +95,18 @@ names! {
     CostBasis {
         /// The reporter gave the amount.
         Billed,
-        /// Priced from tokens and the price table.
+        /// The gateway priced the provider's own counts.
+        Metered,
+        /// Priced from tokens that an agent reported, or a cautious amount for a call that was cut.
         Estimated,
         /// The model has no price, so the dearest rate in the table stands in.
         Unpriced,
     }
     /// What spend is totalled by.
     Dimension { Company, Agent, Project, Goal, Issue, BillingCode, Model }
-    BudgetScope { Company, Agent, Project }
+    BudgetScope { Company, Agent, Project, Issue }
+    /// Whose API a key is for. Other hosts offer the same APIs.
+    ModelProvider { Anthropic, Openai, Gemini }
     /// What a budget counts.
     BudgetMetric {
         /// Money, whether billed, estimated or unpriced.
@@ -112,7 +116,13 @@ names! {
         /// Runs that have started.
         Runs,
     }
-    BudgetWindow { CalendarDayUtc, CalendarWeekUtc, CalendarMonthUtc, Rolling, Lifetime }
+    BudgetWindow {
+        CalendarDayUtc, CalendarWeekUtc, CalendarMonthUtc, Rolling, Lifetime,
+        /// Each run in the scope may spend the amount.
+        PerRun,
+        /// Each issue in the scope may spend the amount, unless it has a lifetime budget of its own.
+        PerIssue,
+    }
     BudgetStatus { Ok, Warning, HardStop }
     Threshold { Soft, Hard }
     IncidentStatus { Open, Resolved, Dismissed }
@@ -144,6 +154,7 @@ names! {
         AttentionItem, Destination,
         Squad, Chat,
         Note,
+        ProviderAccount,
         Company, Goal, Project, Milestone, Agent, Issue, Label, HeartbeatRun, CostEvent, BudgetPolicy, Approval, Secret,
         Routine,
         Skill, User, Credential,
@@ -260,6 +271,10 @@ names! {
         DestinationSecretRotated = "destination.secret_rotated",
         DestinationFailed = "destination.failed",
         DestinationRecovered = "destination.recovered",
+        IssueBudgetUpdated = "issue.budget_updated",
+        ProviderAccountCreated = "provider_account.created",
+        ProviderAccountUpdated = "provider_account.updated",
+        ProviderAccountDeleted = "provider_account.deleted",
         CostReported = "cost.reported",
         BudgetSoftThresholdCrossed = "budget.soft_threshold_crossed",
         BudgetHardThresholdCrossed = "budget.hard_threshold_crossed",

@@ -68,6 +68,8 @@ ids!(
     NoteId,
     PolicyId,
     ProjectId,
+    ProviderAccountId,
+    ReservationId,
     RevisionId,
     RoutineId,
     RoutineRunId,

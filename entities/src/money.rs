@@ -79,6 +79,9 @@ pub mod policy {
         pub warn_percent: i64,
         pub hard_stop_enabled: bool,
         pub status: BudgetStatus,
+        /// What the work needed when it was stopped below the limit. The stop lasts until that much is left.
+        #[serde(skip)]
+        pub short_of_micros: Option<i64>,
         pub created_at: Timestamp,
         pub updated_at: Timestamp,
     }

@@ -118,6 +118,9 @@ pub mod run {
         pub error_code: Option<String>,
         #[schema(value_type = Option<RunUsage>)]
         pub usage_json: Option<Stored<RunUsage>>,
+        /// The providers that it has called through the gateway.
+        #[serde(skip)]
+        pub metered_providers: Option<Stored<Vec<ModelProvider>>>,
         pub created_at: Timestamp,
         pub updated_at: Timestamp,
     }

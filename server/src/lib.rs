@@ -10,6 +10,7 @@ pub mod error;
 pub mod heartbeat;
 pub mod http;
 pub mod machine;
+pub mod price;
 pub mod sandbox;
 pub mod server;
 pub mod settings;

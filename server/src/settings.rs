@@ -11,12 +11,12 @@ use std::{
 use anyhow::{Context, bail};
 use holdco_adapters::Sandbox;
 use secrecy::SecretString;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use url::Url;
-use utoipa::ToSchema;
 
 use crate::{
     data_dir::DataDir,
+    price::Price,
     sandbox::{self, Switch},
 };
 
@@ -76,17 +76,6 @@ pub struct Options {
     pub prices: BTreeMap<String, Price>,
 }
 
-/// Dollars for a million tokens, which is also micro-dollars for one.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, ToSchema)]
-#[serde(deny_unknown_fields, rename_all(serialize = "camelCase"))]
-#[schema(rename_all = "camelCase")]
-pub struct Price {
-    pub input: f64,
-    pub cache_read: f64,
-    pub cache_write: f64,
-    pub output: f64,
-}
-
 #[derive(Clone)]
 pub struct Settings {
     pub data_dir: DataDir,
@@ -132,9 +121,8 @@ impl Settings {
         let prices: BTreeMap<_, _> =
             file.prices.into_iter().chain(given.prices).map(|(model, price)| (model.to_lowercase(), price)).collect();
         for (model, price) in &prices {
-            let rates = [price.input, price.cache_read, price.cache_write, price.output];
-            if !rates.iter().all(|rate| (0.0..=10_000.0).contains(rate)) {
-                bail!("the prices of `{model}` must be from 0 to 10000 dollars for a million tokens");
+            if let Err(problem) = price.check() {
+                bail!("the prices of `{model}` {problem}");
             }
         }
         let backup_dir = given.backup_dir.or(file.backup_dir.map(|folder| data_dir.root().join(folder)));

@@ -111,6 +111,7 @@ export function everyPage({
     "/runs",
     `/runs/${run}`,
     "/costs",
+    "/settings?tab=providers",
     "/activity",
     ...["company", "people", "labels", "secrets", "notifications", "package", "backups", "tokens", "account"].map(
       (tab) => `/settings?tab=${tab}`,

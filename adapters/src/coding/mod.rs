@@ -1,5 +1,6 @@
 //! What all coding-agent CLIs share: settings, detection, the fallback to a fresh conversation, and the outcome.
 
+mod endpoints;
 pub(crate) mod settings;
 mod tail;
 mod turn;
@@ -11,6 +12,7 @@ use serde_json::Value;
 use uuid::Uuid;
 
 pub(crate) use self::{
+    endpoints::endpoints,
     tail::{Tail, polling},
     turn::{Turn, link_skills},
     verdict::Verdict,

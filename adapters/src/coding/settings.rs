@@ -57,6 +57,7 @@ macro_rules! coding_settings {
             $crate::cli::WRITABLE_FOLDERS,
             $crate::coding::settings::INSTRUCTIONS_FILE,
             $crate::settings::ENV,
+            $crate::settings::PROVIDER_ACCOUNT,
             $crate::settings::Setting {
                 kind: $crate::settings::Kind::Text { default: $command, examples: &[] },
                 ..$crate::coding::settings::COMMAND

@@ -1,4 +1,4 @@
-//! Connections to addresses that the board chose, for agents' webhooks and for notifications.
+//! Connections to addresses that the board chose, for agents' webhooks, notifications and model providers.
 
 mod destination;
 
@@ -16,6 +16,10 @@ pub use self::destination::{is_loopback, parse};
 use crate::{Failure, FailureKind};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
+/// Shorter than providers keep a connection, so that none is used as it closes.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(30);
+/// A model can think for long before it says anything.
+const SILENCE_TIMEOUT: Duration = Duration::from_secs(3600);
 
 /// The start of every HTTP client in the program, since reqwest is built without a TLS provider of its own.
 #[expect(deprecated, reason = "ring has no post-quantum key exchange, but it is what the database driver links")]
@@ -30,17 +34,30 @@ pub fn client_for(url: &Url) -> Result<&'static Client, Failure> {
     // Built once, because that reads the system's certificates.
     static DIRECT: LazyLock<reqwest::Result<Client>> = LazyLock::new(|| webhook_client().no_proxy().build());
     static PROXIED: LazyLock<reqwest::Result<Client>> = LazyLock::new(|| webhook_client().build());
-    let client = if is_loopback(url) { &DIRECT } else { &PROXIED };
+    built(if is_loopback(url) { &DIRECT } else { &PROXIED })
+}
+
+/// Like [`client_for`], but it keeps its connections, so that a model call does not wait for a handshake.
+pub fn keeping_client_for(url: &Url) -> Result<&'static Client, Failure> {
+    fn keeping() -> ClientBuilder {
+        checked_client().pool_idle_timeout(IDLE_TIMEOUT).read_timeout(SILENCE_TIMEOUT)
+    }
+    static DIRECT: LazyLock<reqwest::Result<Client>> = LazyLock::new(|| keeping().no_proxy().build());
+    static PROXIED: LazyLock<reqwest::Result<Client>> = LazyLock::new(|| keeping().build());
+    built(if is_loopback(url) { &DIRECT } else { &PROXIED })
+}
+
+fn built(client: &'static LazyLock<reqwest::Result<Client>>) -> Result<&'static Client, Failure> {
     client.as_ref().map_err(|error| Failure::failed(format!("No HTTP client could be made: {}.", describe(error))))
 }
 
 fn webhook_client() -> ClientBuilder {
-    http_client()
-        .redirect(redirect::Policy::none())
-        .dns_resolver(CheckedResolver)
-        .connect_timeout(CONNECT_TIMEOUT)
-        // A request cannot be repeated safely, so none is sent on a connection that may have gone stale.
-        .pool_max_idle_per_host(0)
+    // A request cannot be repeated safely, so none is sent on a connection that may have gone stale.
+    checked_client().pool_max_idle_per_host(0)
+}
+
+fn checked_client() -> ClientBuilder {
+    http_client().redirect(redirect::Policy::none()).dns_resolver(CheckedResolver).connect_timeout(CONNECT_TIMEOUT)
 }
 
 /// Connect to these very addresses, so that a name cannot change its answer after the check.
@@ -71,6 +88,6 @@ fn causes(error: &reqwest::Error) -> impl Iterator<Item = &(dyn Error + 'static)
     iter::successors(Some(error as &dyn Error), |&error| error.source())
 }
 
-fn describe(error: &reqwest::Error) -> String {
+pub fn describe(error: &reqwest::Error) -> String {
     causes(error).map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }

@@ -9,7 +9,7 @@ use crate::{
     Failure, FailureKind, Message, Toolbox,
     cli::{Exit, Launch, Probe},
     coding::{
-        Coding, CodingAgent, Config, Turn, Verdict,
+        Coding, CodingAgent, Config, Turn, Verdict, endpoints,
         settings::{coding_settings, effort, models},
     },
     settings::Settings,
@@ -76,6 +76,20 @@ fn launch(turn: &Turn) -> Result<Launch, Failure> {
     launch.option("--append-system-prompt", instructions.as_ref().map(|file| file.display()));
     let skills = turn.toolbox_with_skills().map(|toolbox| toolbox.join(Toolbox::SKILLS));
     launch.option("--skill", skills.as_ref().map(|folder| folder.display()));
+    let mut redirects = String::new();
+    for endpoint in endpoints(turn.run) {
+        let url = if endpoint.provider == "anthropic" { endpoint.url().into() } else { endpoint.url_with_version() };
+        let mut settings = json!({ "baseUrl": url });
+        if url.starts_with(&turn.run.api_url) {
+            // pi prefers a saved login to the variable, and would send the gateway that alone.
+            settings["headers"] = json!({ "x-holdco-token": format!("${}", endpoint.key_variable) });
+        }
+        redirects += &format!("pi.registerProvider({:?}, {settings}); ", endpoint.provider);
+    }
+    if !redirects.is_empty() {
+        let extension = format!("export default (pi) => {{ {redirects}}};\n");
+        launch.option("--extension", Some(turn.write("holdco-providers.js", &extension)?.display()));
+    }
     // An extension is the one way to add a server without a change to the user's files.
     if let Some(servers) = turn.mcp_servers(json!({ "exposure": "direct" })) {
         let register = "([name, server]) => pi.registerMcpServer(name, server)";

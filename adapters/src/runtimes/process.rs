@@ -31,6 +31,10 @@ const SETTINGS: Settings = Settings(&[
     cli::CWD,
     cli::WRITABLE_FOLDERS,
     settings::ENV,
+    Setting {
+        description: "A company key for the program to use, through the provider's usual key and base-URL variables.",
+        ..settings::PROVIDER_ACCOUNT
+    },
     settings::TIMEOUT,
     settings::INACTIVITY,
     cli::GRACE,

@@ -57,7 +57,7 @@ pub async fn head(db: &Db, company: CompanyId) -> Result<activity_head::Model> {
 pub fn is_hidden_from(reader: Actor, row: &Model) -> bool {
     reader.agent_id().is_some_and(|agent| match row.entity_type {
         EntityType::Agent => row.entity_id != agent.0,
-        EntityType::Secret | EntityType::Destination | EntityType::AttentionItem => true,
+        EntityType::Secret | EntityType::ProviderAccount | EntityType::Destination | EntityType::AttentionItem => true,
         _ => false,
     })
 }

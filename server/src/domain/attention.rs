@@ -139,7 +139,10 @@ async fn budget_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>>
             Threshold::Soft if policy.paused => continue,
             Threshold::Soft => (AttentionKind::BudgetWarning, "is close to its budget"),
         };
-        let cause = format!("It has spent {} of {}.", policy.observed_text, policy.amount_text);
+        let needed = policy.record.short_of_micros.map(|micros| budgets::in_words(policy.record.metric, micros));
+        let short_of = needed.map(|needed| format!(" Going on could cost {needed} more."));
+        let cause =
+            format!("It has spent {} of {}.{}", policy.observed_text, policy.amount_text, short_of.unwrap_or_default());
         let about = Concerned {
             incident_id: Some(incident.id),
             approval_id: incident.approval_id,

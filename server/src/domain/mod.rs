@@ -14,6 +14,7 @@ pub mod dashboard;
 pub mod digest;
 pub mod directory;
 pub mod file_tree;
+pub mod gateway;
 pub mod goals;
 pub mod idempotency;
 pub mod identity;

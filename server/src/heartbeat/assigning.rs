@@ -4,7 +4,7 @@ use holdco_entities::run;
 
 use crate::{
     app::App,
-    domain::runs::briefing,
+    domain::{gateway, runs::briefing},
     error::Result,
     machine::{AssignedSkill, Assignment},
 };
@@ -19,6 +19,7 @@ pub struct Assigned {
 pub async fn assign(app: &App, run: &run::Model, token: String, machine_url: &str) -> Result<Assigned> {
     let mut briefing = briefing::prepare(app.db(), run).await?;
     let api_url = if briefing.runtime.is_local { machine_url } else { app.public_url() };
+    gateway::keys::hide(&mut briefing, &gateway::token::issue(app.db(), run.id, &token), api_url);
     let signing_secret = briefing::signing_secret(app.db(), run.agent_id);
     briefing.sensitive.extend([token.clone(), signing_secret.clone()]);
     let skills = briefing.skills.into_iter().map(|skill| AssignedSkill {

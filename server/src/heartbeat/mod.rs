@@ -90,7 +90,7 @@ async fn recover(app: &App) -> Result<()> {
 }
 
 /// Makes a write that must not be lost, and tries again for as long as the database is unavailable.
-async fn persist(
+pub(crate) async fn persist(
     app: &App,
     company: CompanyId,
     operation: impl AsyncFnOnce(&mut Tx) -> Result<()> + Clone + Send + 'static,

@@ -10,7 +10,7 @@ use super::{log_failure, notifier::Notifier, prober::Prober};
 use crate::{
     app::App,
     domain::{
-        agents, budgets,
+        agents, budgets, gateway,
         issues::holds,
         ready_queue, retention,
         routines::slots,
@@ -41,6 +41,9 @@ impl Sweeper {
     pub async fn sweep(&self) -> Result<()> {
         let _turn = self.sweeping.lock().await;
         let db = self.app.db();
+        for call in db.all(gateway::calls::lost(db.now())).await? {
+            self.write(call.company_id, async move |tx| gateway::calls::book_if_lost(tx, call.id).await).await;
+        }
         for policy in db.all(budgets::strained()).await? {
             if budgets::is_out_of_date(db, &policy).await? {
                 self.write(policy.company_id, async move |tx| budgets::check(tx, &tx.load(policy.id).await?).await)

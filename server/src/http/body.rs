@@ -44,7 +44,7 @@ pub async fn bytes(request: &HttpRequest, payload: Payload) -> Result<Bytes> {
     bytes_up_to(MOST_BYTES, request, payload).await
 }
 
-async fn bytes_up_to(most_bytes: usize, request: &HttpRequest, payload: Payload) -> Result<Bytes> {
+pub async fn bytes_up_to(most_bytes: usize, request: &HttpRequest, payload: Payload) -> Result<Bytes> {
     let too_large = || Error::too_large("A JSON body", most_bytes);
     let declared = request.headers().get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse::<usize>().ok());
     if declared.is_some_and(|length| length > most_bytes) {

@@ -9,6 +9,7 @@ mod auth;
 mod body;
 mod call;
 mod extract;
+mod gateway;
 mod guesses;
 mod mcp;
 mod pages;
@@ -82,6 +83,9 @@ async fn answer(site: Arc<Site>, request: &HttpRequest, payload: web::Payload) -
     let Some(path) = request.path().strip_prefix("/api/") else {
         if request.path().trim_end_matches('/') == mcp::PATH {
             return mcp::serve(&site, request, payload).await;
+        }
+        if let Some(path) = request.path().strip_prefix(crate::domain::gateway::PATH) {
+            return Ok(gateway::serve(site.app.clone(), request, path, payload).await);
         }
         auth::require_known_host(&site.app, request)?;
         return pages::serve(request);

@@ -5,7 +5,7 @@ use holdco_entities::{
     activity_head, agent, approval, chat, company, cost_event, credential, goal, invitation, issue, label, milestone,
     policy, project, routine, routine_trigger, run, secret, skill, squad, user,
 };
-use holdco_entities::{attention_mark, destination, project_note};
+use holdco_entities::{attention_mark, destination, project_note, provider_account};
 use sea_orm::{Condition, EntityTrait, QuerySelect};
 use serde::Serialize;
 use serde_json::{Value, json, value::to_raw_value};
@@ -85,6 +85,8 @@ subjects! {
         About::new(EntityType::Routine, trigger.routine_id, trigger.label.as_deref().unwrap_or(trigger.kind.into()))
     }, touches updated_at, seals "webhookSecret" in trigger.sealed_secret.as_ref();
     secret => |secret| About::new(EntityType::Secret, secret.id, &secret.name), touches updated_at;
+    provider_account => |account| About::new(EntityType::ProviderAccount, account.id, account.provider),
+        touches updated_at, seals "key" in Some(&account.sealed_key);
     skill => |skill| About::new(EntityType::Skill, skill.id, &skill.name), touches updated_at;
     policy => |policy| About::new(EntityType::BudgetPolicy, policy.id, policy.scope_type), touches updated_at;
     approval => |approval| About::new(EntityType::Approval, approval.id, approval.kind), touches updated_at,

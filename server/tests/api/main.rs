@@ -22,6 +22,7 @@ mod cli_connections;
 mod costs;
 mod demo;
 mod failures;
+mod gateway;
 mod handover;
 mod idempotency;
 mod inbox;

@@ -8,7 +8,14 @@ export const WINDOWS: Record<Policy["windowKind"], string> = {
   calendar_month_utc: "a month",
   rolling: "in a rolling window",
   lifetime: "in all",
+  per_run: "for each run",
+  per_issue: "for each issue",
 };
+
+/** Such a limit has no spend of its own. */
+export function isForEach({ windowKind }: Pick<Policy, "windowKind">) {
+  return windowKind === "per_run" || windowKind === "per_issue";
+}
 
 export type Metric = Policy["metric"];
 
@@ -39,6 +46,9 @@ export function forecast(policy: Policy, companyCreatedAt: string, now: number) 
   const { amount, observedAmount, windowStart, windowEnd, windowKind } = policy;
   const renewal = windowEnd && `It starts afresh on ${formatDay(windowEnd)}.`;
   if (observedAmount >= amount) return `Used up. ${renewal ?? ""}`;
+  if (policy.neededAmount != null) {
+    return `Going on could cost ${unitOf(policy.metric).format(policy.neededAmount)}, and less is left. ${renewal ?? ""}`;
+  }
   if (observedAmount === 0) return "Nothing spent yet.";
   // Old spend leaves a rolling window as fast as new spend enters it.
   if (windowKind === "rolling") return "At this rate it does not run out.";

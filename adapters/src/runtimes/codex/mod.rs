@@ -17,7 +17,7 @@ use crate::{
     Failure, Message, Output,
     cli::{Exit, Launch, Listener, Probe, Rpc, RpcError},
     coding::{
-        Coding, CodingAgent, Config, Turn, Verdict,
+        Coding, CodingAgent, Config, Turn, Verdict, endpoints,
         settings::{coding_settings, effort, models},
     },
     settings::{Kind, Setting, Settings},
@@ -46,6 +46,8 @@ const SETTINGS: Settings = coding_settings!(
 
 /// The app server reads neither, so the adapter signs in with the first that the agent has.
 const KEY_VARIABLES: [&str; 2] = ["CODEX_API_KEY", "OPENAI_API_KEY"];
+
+const OWN_PROVIDER: &str = "holdco";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -130,7 +132,7 @@ async fn converse(
         rpc.call::<Value>("account/login/start", json!({ "type": "apiKey", "apiKey": key })).await?;
     }
     let mut thread = thread_settings(turn, &own);
-    let opened: Opened = match turn.resume {
+    let mut opened: Opened = match turn.resume {
         None => rpc.call("thread/start", thread).await?,
         Some(id) => {
             thread["threadId"] = id.into();
@@ -141,6 +143,11 @@ async fn converse(
             }
         }
     };
+    // Usage is booked under the name of whose key paid for it.
+    let has_key = |name: &&str| turn.config.extra_args.iter().any(|argument| argument.contains(*name));
+    if opened.model_provider == OWN_PROVIDER || KEY_VARIABLES.iter().chain(&["requires_openai_auth"]).any(has_key) {
+        opened.model_provider = "openai".into();
+    }
     let id = opened.thread.id.clone();
     rpc.listener.open(opened);
     turn.output.send(Message::Conversation { id: id.clone() }).await;
@@ -168,8 +175,16 @@ fn thread_settings(turn: &Turn, own: &Own) -> Value {
     }
     // Its own sandbox mounts folders, which nothing within Holdco's may do.
     let has_own_sandbox = !own.dangerously_bypass_approvals_and_sandbox && turn.run.supervisor.sandbox.is_off;
+    // A provider of its own, since for OpenAI's Codex uses WebSockets and compressed bodies, which no proxy need take.
+    let has_provider = turn.config.extra_args.iter().any(|argument| argument.contains("model_provider"));
+    let endpoint = endpoints(turn.run).into_iter().find(|endpoint| endpoint.provider == "openai" && !has_provider);
+    if let Some(endpoint) = &endpoint {
+        config[format!("model_providers.{OWN_PROVIDER}")] =
+            json!({ "name": "Holdco", "base_url": endpoint.url(), "env_key": endpoint.key_variable });
+    }
     json!({
         "model": turn.config.model,
+        "modelProvider": endpoint.map(|_| OWN_PROVIDER),
         "cwd": turn.working_folder().display().to_string(),
         "approvalPolicy": "never",
         "sandbox": if has_own_sandbox { "workspace-write" } else { "danger-full-access" },

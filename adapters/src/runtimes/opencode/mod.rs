@@ -15,7 +15,7 @@ use crate::{
     Failure, Outcome, Toolbox,
     cli::{Exit, Launch, Probe},
     coding::{
-        Coding, CodingAgent, Config, Turn, Verdict,
+        Coding, CodingAgent, Config, Turn, Verdict, endpoints,
         settings::{SKIP_PERMISSIONS, coding_settings, models},
     },
     settings::{Kind, Setting, Settings},
@@ -122,6 +122,11 @@ fn launch(turn: &Turn) -> Result<Launch, Failure> {
     for server in &turn.run.toolbox.mcp_servers {
         let command = [vec![server.command.display().to_string()], server.args.clone()].concat();
         config["mcp"][&server.name] = json!({ "type": "local", "command": command });
+    }
+    for endpoint in endpoints(turn.run) {
+        let key = format!("{{env:{}}}", endpoint.key_variable);
+        config["provider"][endpoint.provider]["options"] =
+            json!({ "baseURL": endpoint.url_with_version(), "apiKey": key });
     }
     // OpenCode merges the two, so the agent keeps whichever it has set.
     let is_free = |name| !turn.run.env.contains_key(name);

@@ -72,6 +72,8 @@ pub const TOOLS: &[Tool] = &[
     board("preview_schedule"),
     board("get_budget_overview"),
     board("set_budget_policy"),
+    board("get_budget_guarantee"),
+    board("list_provider_accounts"),
     board("list_costs_by_agent"),
     board("list_activity").or(r#"{"limit": 20}"#),
     board("list_destinations"),

@@ -18,7 +18,7 @@ pub use hiring::{Hire, activate, hire, require_known_folders, revise_hire, with_
 pub use lifecycle::{delete, pause, resume, terminate};
 pub use org::{Manager, OrgNode, chain_of_command, chart};
 pub use profile::{AgentFields, config, create, update};
-pub use trial::test;
+pub use trial::{resolved_config, test};
 
 use super::{budgets, prelude::*, url_keys};
 

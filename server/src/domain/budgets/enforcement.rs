@@ -6,27 +6,40 @@ use holdco_entities::{
 };
 use uuid::Uuid;
 
-use super::incidents;
-use crate::domain::{agents, companies, prelude::*, projects};
+use super::{
+    incidents,
+    room::{self, Spender},
+};
+use crate::domain::{agents, companies, prelude::*, projects, runs};
 
 pub async fn check_after(tx: &mut Tx, event: &cost_event::Model) -> Result<()> {
-    let applying = super::applying_to(event.company_id, event.agent_id, event.project_id);
-    for policy in tx.all(applying.filter(Column::Metric.ne(BudgetMetric::Runs))).await? {
+    let spender = Spender::of_event(event);
+    for policy in room::applying(tx, spender).await? {
+        if super::is_for_each(&policy) {
+            if room::left(tx, &policy, spender).await? <= 0 {
+                Box::pin(room::stop_short(tx, &policy, spender, 0)).await?;
+            }
+            continue;
+        }
         check(tx, &policy).await?;
         // An issue with a live run can be moved into a project that was stopped before.
         if policy.status == HardStop
             && policy.scope_type == BudgetScope::Project
             && super::is_stopped(tx, policy.scope_id).await?
         {
-            Box::pin(tx.as_system(async |tx| stop(tx, &policy).await)).await?;
+            stop_again(tx, &policy).await?;
         }
     }
     Ok(())
 }
 
+pub(super) async fn stop_again(tx: &mut Tx, policy: &Model) -> Result<()> {
+    Box::pin(tx.as_system(async |tx| stop(tx, policy).await)).await
+}
+
 /// Counts a run that has just started. Returns the scopes that may start no other.
-pub async fn check_after_start(tx: &mut Tx, agent: AgentId, project: Option<ProjectId>) -> Result<Vec<Uuid>> {
-    let in_runs = super::applying_to(tx.company_id, agent, project).filter(Column::Metric.eq(BudgetMetric::Runs));
+pub async fn check_after_start(tx: &mut Tx, spender: Spender) -> Result<Vec<Uuid>> {
+    let in_runs = spender.budgets().filter(Column::Metric.eq(BudgetMetric::Runs));
     let mut spent = Vec::new();
     for policy in tx.all(in_runs).await? {
         check(tx, &policy).await?;
@@ -48,7 +61,8 @@ pub(super) async fn move_to(tx: &mut Tx, before: &Model, status: BudgetStatus, s
     if status == before.status {
         return Ok(());
     }
-    let policy = Model { status, ..before.clone() };
+    let short_of_micros = before.short_of_micros.filter(|_| status == HardStop);
+    let policy = Model { status, short_of_micros, ..before.clone() };
     tx.save(before, &policy).await?;
     let consequences = tx.as_system(async |tx| {
         for (level, threshold) in [(Warning, Threshold::Soft), (HardStop, Threshold::Hard)] {
@@ -69,7 +83,7 @@ pub(super) async fn move_to(tx: &mut Tx, before: &Model, status: BudgetStatus, s
 }
 
 fn status_at(policy: &Model, spent: i64) -> BudgetStatus {
-    if spent >= policy.amount_micros && policy.hard_stop_enabled {
+    if policy.amount_micros - spent < policy.short_of_micros.unwrap_or(1) && policy.hard_stop_enabled {
         HardStop
     } else if i128::from(spent) * 100 >= i128::from(policy.amount_micros) * i128::from(policy.warn_percent) {
         Warning
@@ -85,6 +99,13 @@ async fn stop(tx: &mut Tx, policy: &Model) -> Result<()> {
         _ if policy.metric == BudgetMetric::Runs => Ok(()),
         BudgetScope::Company => companies::pause(tx, PauseReason::Budget).await,
         BudgetScope::Project => projects::set_stopped(tx, ProjectId(policy.scope_id), true).await,
+        BudgetScope::Issue => {
+            let holder = tx.load::<issue::Model>(IssueId(policy.scope_id)).await?.checkout_run_id;
+            let working = Condition::any()
+                .add(run::Column::IssueId.eq(policy.scope_id))
+                .add_option(holder.map(|run| run::Column::Id.eq(run)));
+            runs::suspend(tx, working, BudgetScope::Issue, PauseReason::Budget).await
+        }
         BudgetScope::Agent => {
             let agent: agent::Model = tx.load(AgentId(policy.scope_id)).await?;
             if agents::WORKING.contains(&agent.status) {

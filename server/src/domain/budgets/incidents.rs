@@ -57,6 +57,12 @@ pub async fn raise(tx: &mut Tx, policy: &policy::Model, amount: BudgetCents) -> 
         let problem = format!("amount must be more than the {spent} that is spent already.");
         return Err(Error::broken_rule("amount_too_low", problem));
     }
+    if let Some(needed) = policy.short_of_micros.filter(|needed| amount_micros - spent < *needed) {
+        let least = metrics::to_micros(policy.metric, metrics::to_amount(policy.metric, spent + needed) + 1);
+        let least = metrics::in_words(policy.metric, least);
+        let problem = format!("amount must be at least {least}, to leave room for the next model call.");
+        return Err(Error::broken_rule("amount_too_low", problem));
+    }
     let raised = policy::Model { amount_micros, ..policy.clone() };
     policies::store(tx, Some(policy), raised).await.map(drop)
 }
@@ -85,6 +91,7 @@ pub(super) async fn open(tx: &mut Tx, policy: &policy::Model, threshold: Thresho
     let mut action = Action::BudgetSoftThresholdCrossed;
     if threshold == Threshold::Hard {
         action = Action::BudgetHardThresholdCrossed;
+        let needed = metrics::to_amount(policy.metric, policy.short_of_micros.unwrap_or(0));
         let payload = serde_json::from_value(json!({
             "policyId": policy.id,
             "scopeType": policy.scope_type,
@@ -94,7 +101,7 @@ pub(super) async fn open(tx: &mut Tx, policy: &policy::Model, threshold: Thresho
             "windowKind": policy.window_kind,
             "budgetAmount": incident.amount_limit,
             "observedAmount": incident.amount_observed,
-            "amount": incident.amount_observed + (incident.amount_limit + 1) / 2,
+            "amount": incident.amount_observed + needed + (incident.amount_limit + 1) / 2 + i64::from(needed > 0),
         }))?;
         let request = approvals::Request::by(Actor::System, ApprovalType::BudgetOverrideRequired, payload);
         incident.approval_id =

@@ -32,26 +32,38 @@ pub fn in_words(metric: BudgetMetric, micros: i64) -> String {
     }
 }
 
-/// Within the policy's present window.
-pub async fn spent(db: &Db, policy: &Model) -> Result<i64> {
-    if policy.metric == BudgetMetric::Runs {
-        return Ok(to_micros(policy.metric, db.count(started_runs(policy, db.now())).await?));
-    }
-    let (dimension, span) = (super::dimension(policy.scope_type), windows::span(policy, db.now()));
-    let sums = totals::of_one(db, policy.company_id, dimension, policy.scope_id, span).await?;
-    let tokens = sums.input_tokens + sums.cached_input_tokens + sums.cache_write_tokens + sums.output_tokens;
-    Ok(if policy.metric == BudgetMetric::Tokens { to_micros(policy.metric, tokens) } else { sums.cost_micros })
+/// The one of a cost's two sides that the metric counts.
+pub fn measure(metric: BudgetMetric, cost_micros: i64, tokens: i64) -> i64 {
+    if metric == BudgetMetric::Tokens { to_micros(metric, tokens) } else { cost_micros }
 }
 
-fn started_runs(policy: &Model, now: Timestamp) -> Select<run::Entity> {
-    let start = windows::bounds(policy, now).0.unwrap_or(Timestamp::from_millis(0));
-    let started = runs::of(policy.company_id).filter(run::Column::StartedAt.gte(start));
+pub fn of_sums(metric: BudgetMetric, sums: totals::Sums) -> i64 {
+    let tokens = sums.input_tokens + sums.cached_input_tokens + sums.cache_write_tokens + sums.output_tokens;
+    measure(metric, sums.cost_micros, tokens)
+}
+
+/// Within the policy's present window.
+pub async fn spent(db: &Db, policy: &Model) -> Result<i64> {
+    if super::is_for_each(policy) {
+        return Ok(0);
+    }
+    if policy.metric == BudgetMetric::Runs {
+        let start = windows::bounds(policy, db.now()).0.unwrap_or(Timestamp::from_millis(0));
+        let started = runs::of(policy.company_id).filter(run::Column::StartedAt.gte(start));
+        return Ok(to_micros(policy.metric, db.count(within_scope(policy, started)).await?));
+    }
+    let (dimension, span) = (super::dimension(policy.scope_type), windows::span(policy, db.now()));
+    Ok(of_sums(policy.metric, totals::of_one(db, policy.company_id, dimension, policy.scope_id, span).await?))
+}
+
+pub fn within_scope(policy: &Model, runs: Select<run::Entity>) -> Select<run::Entity> {
     match policy.scope_type {
-        BudgetScope::Company => started,
-        BudgetScope::Agent => started.filter(run::Column::AgentId.eq(policy.scope_id)),
+        BudgetScope::Company => runs,
+        BudgetScope::Agent => runs.filter(run::Column::AgentId.eq(policy.scope_id)),
+        BudgetScope::Issue => runs.filter(run::Column::IssueId.eq(policy.scope_id)),
         BudgetScope::Project => {
             let own = issues::of(policy.company_id).filter(issue::Column::ProjectId.eq(policy.scope_id));
-            started.filter(run::Column::IssueId.in_subquery(own.select_only().column(issue::Column::Id).into_query()))
+            runs.filter(run::Column::IssueId.in_subquery(own.select_only().column(issue::Column::Id).into_query()))
         }
     }
 }

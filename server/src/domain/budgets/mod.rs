@@ -1,9 +1,10 @@
-//! Budgets for a company, an agent or a project, each over a window of time.
+//! Budgets for a company, an agent, a project or an issue, each over a window.
 
 mod enforcement;
 mod incidents;
 mod metrics;
 mod policies;
+mod room;
 mod windows;
 
 use holdco_entities::policy::{Column, Entity};
@@ -11,8 +12,9 @@ use uuid::Uuid;
 
 pub use enforcement::{check, check_after, check_after_start, is_out_of_date};
 pub use incidents::{Resolution, dismiss, open_incidents, raise, resolve};
-pub use metrics::to_amount;
+pub use metrics::{in_words, measure, to_amount};
 pub use policies::{BudgetOverview, Policy, PolicyFields, overview, remove, remove_all, set_monthly, set_policy, show};
+pub use room::{Room, Spender, keep_margin, least_remaining, rooms, stop_short};
 
 use self::metrics::spent;
 use super::{
@@ -63,32 +65,21 @@ pub async fn this_month(db: &Db, company: CompanyId, scope: BudgetScope, ids: &[
     Ok(ids.iter().map(month).collect())
 }
 
-/// What is left of the tightest budget in money that would stop this agent's work.
-pub async fn least_remaining(
-    db: &Db,
-    company: CompanyId,
-    agent: AgentId,
-    project: Option<ProjectId>,
-) -> Result<Option<i64>> {
-    let mut remaining = Vec::new();
-    let in_money = applying_to(company, agent, project).filter(Column::Metric.eq(BudgetMetric::BilledCents));
-    for policy in db.all(in_money.filter(Column::HardStopEnabled.eq(true))).await? {
-        remaining.push((policy.amount_micros - spent(db, &policy).await?).max(0));
-    }
-    Ok(remaining.into_iter().min())
-}
-
 pub async fn is_stopped(tx: &Tx, scope_id: Uuid) -> Result<bool> {
     tx.exists(stopped(tx.company_id).filter(Column::ScopeId.eq(scope_id))).await
 }
 
 pub async fn require_room(tx: &Tx, scope_id: Uuid) -> Result<()> {
-    match tx.one(stopped(tx.company_id).filter(Column::ScopeId.eq(scope_id))).await? {
+    require_room_in(tx, [scope_id]).await
+}
+
+pub async fn require_room_in(tx: &Tx, scope_ids: impl IntoIterator<Item = Uuid>) -> Result<()> {
+    match tx.one(stopped(tx.company_id).filter(Column::ScopeId.is_in(scope_ids))).await? {
         Some(policy) => {
             let problem =
                 format!("The {}'s budget is spent. Raise it, and the work goes on by itself.", policy.scope_type);
             Err(Error::conflict("budget_exceeded", problem)
-                .with_details(json!({ "scopeType": policy.scope_type, "scopeId": scope_id })))
+                .with_details(json!({ "scopeType": policy.scope_type, "scopeId": policy.scope_id })))
         }
         None => Ok(()),
     }
@@ -106,8 +97,9 @@ pub fn percent(spent: i64, budget: i64) -> f64 {
     if budget == 0 { 0.0 } else { (spent as f64 * 10_000.0 / budget as f64).round() / 100.0 }
 }
 
-fn applying_to(company: CompanyId, agent: AgentId, project: Option<ProjectId>) -> Select<Entity> {
-    of(company).filter(Column::ScopeId.is_in([company.0, agent.0].into_iter().chain(project.map(Uuid::from))))
+/// Whether the amount is for each run or issue, so that the budget itself has no spend and never stops.
+fn is_for_each(policy: &policy::Model) -> bool {
+    matches!(policy.window_kind, BudgetWindow::PerRun | BudgetWindow::PerIssue)
 }
 
 fn dimension(scope: BudgetScope) -> Dimension {
@@ -115,5 +107,6 @@ fn dimension(scope: BudgetScope) -> Dimension {
         BudgetScope::Company => Dimension::Company,
         BudgetScope::Agent => Dimension::Agent,
         BudgetScope::Project => Dimension::Project,
+        BudgetScope::Issue => Dimension::Issue,
     }
 }

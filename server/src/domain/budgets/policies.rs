@@ -14,7 +14,8 @@ pub struct PolicyFields {
     pub metric: Option<BudgetMetric>,
     /// In cents, tokens or runs. 0 removes the budget.
     pub amount: BudgetCents,
-    /// A scope has one budget for each metric and kind of window. The default is `calendar_month_utc`.
+    /// A scope has one budget for each metric and kind of window. The default is `calendar_month_utc`, and
+    /// for an issue `lifetime`.
     pub window_kind: Option<BudgetWindow>,
     /// Required for a `rolling` window.
     pub window_hours: Option<Hours>,
@@ -39,6 +40,8 @@ pub struct Policy {
     pub observed_text: String,
     pub utilization_percent: f64,
     pub paused: bool,
+    /// For a budget that stopped below its limit: what the next model calls could cost.
+    pub needed_amount: Option<i64>,
     pub window_start: Option<Timestamp>,
     pub window_end: Option<Timestamp>,
 }
@@ -67,6 +70,7 @@ pub async fn show(db: &Db, record: Model) -> Result<Policy> {
         observed_text,
         utilization_percent: super::percent(observed_amount, amount),
         paused: record.status == BudgetStatus::HardStop,
+        needed_amount: record.short_of_micros.map(|micros| metrics::to_amount(record.metric, micros)),
         window_start,
         window_end,
         record,
@@ -96,7 +100,9 @@ pub async fn overview(db: &Db, company: CompanyId) -> Result<BudgetOverview> {
 
 /// Creates, changes or removes the scope's budget for this metric and kind of window.
 pub async fn set_policy(tx: &mut Tx, fields: PolicyFields) -> Result<Model> {
-    let window_kind = fields.window_kind.unwrap_or(BudgetWindow::CalendarMonthUtc);
+    let is_issue = fields.scope_type == BudgetScope::Issue;
+    let usual_window = if is_issue { BudgetWindow::Lifetime } else { BudgetWindow::CalendarMonthUtc };
+    let window_kind = fields.window_kind.unwrap_or(usual_window);
     let metric = fields.metric.unwrap_or(BudgetMetric::BilledCents);
     let before = find(tx, fields.scope_id, window_kind, metric).await?;
     let mut after = before.clone().unwrap_or_else(|| draft(tx, fields.scope_type, fields.scope_id, window_kind));
@@ -109,6 +115,15 @@ pub async fn set_policy(tx: &mut Tx, fields: PolicyFields) -> Result<Model> {
     scope_name(tx, &after).await.map_err(|error| error.in_field("scopeId"))?;
     if (window_kind == BudgetWindow::Rolling) != after.window_hours.is_some() {
         return Err(Error::invalid("windowHours", "is required for a rolling window, and allowed for no other"));
+    }
+    if super::is_for_each(&after) && (metric == BudgetMetric::Runs || !after.hard_stop_enabled) {
+        return Err(Error::invalid(
+            "windowKind",
+            format!("a {window_kind} limit is in money or tokens, and always stops"),
+        ));
+    }
+    if (after.scope_type, window_kind) == (BudgetScope::Issue, BudgetWindow::PerIssue) {
+        return Err(Error::invalid("windowKind", "for one issue, use lifetime"));
     }
     if after.amount_micros == 0 {
         require_removable(&after)?;
@@ -129,7 +144,7 @@ pub async fn remove(tx: &mut Tx, id: PolicyId) -> Result<()> {
     store(tx, Some(&policy), Model { amount_micros: 0, ..policy.clone() }).await.map(drop)
 }
 
-/// For an agent or a project that is going away.
+/// For an agent, a project or an issue that is going away.
 pub async fn remove_all(tx: &mut Tx, scope_id: Uuid) -> Result<()> {
     for policy in tx.all(super::of(tx.company_id).filter(Column::ScopeId.eq(scope_id))).await? {
         remove(tx, policy.id).await?;
@@ -143,6 +158,7 @@ pub(super) async fn store(tx: &mut Tx, before: Option<&Model>, mut after: Model)
         BudgetScope::Company => Action::CompanyBudgetUpdated,
         BudgetScope::Agent => Action::AgentBudgetUpdated,
         BudgetScope::Project => Action::ProjectBudgetUpdated,
+        BudgetScope::Issue => Action::IssueBudgetUpdated,
     };
     match (before, after.amount_micros) {
         (None, 0) => return Ok(after),
@@ -165,6 +181,7 @@ pub(super) async fn scope_name(db: &Db, policy: &Model) -> Result<String> {
         BudgetScope::Company => db.get::<company::Model>(company, CompanyId(id)).await?.name,
         BudgetScope::Agent => db.get::<agent::Model>(company, AgentId(id)).await?.name,
         BudgetScope::Project => db.get::<project::Model>(company, ProjectId(id)).await?.name,
+        BudgetScope::Issue => db.get::<issue::Model>(company, IssueId(id)).await?.identifier,
     })
 }
 
@@ -175,12 +192,12 @@ fn require_removable(policy: &Model) -> Result<()> {
     if is_main { Err(super::zero_is_not_unlimited()) } else { Ok(()) }
 }
 
-async fn find(tx: &Tx, scope_id: Uuid, window: BudgetWindow, metric: BudgetMetric) -> Result<Option<Model>> {
+pub(super) async fn find(tx: &Tx, scope_id: Uuid, window: BudgetWindow, metric: BudgetMetric) -> Result<Option<Model>> {
     let of_scope = super::of(tx.company_id).filter(Column::ScopeId.eq(scope_id));
     tx.one(of_scope.filter(Column::Metric.eq(metric)).filter(Column::WindowKind.eq(window))).await
 }
 
-fn draft(tx: &Tx, scope_type: BudgetScope, scope_id: Uuid, window_kind: BudgetWindow) -> Model {
+pub(super) fn draft(tx: &Tx, scope_type: BudgetScope, scope_id: Uuid, window_kind: BudgetWindow) -> Model {
     Model {
         id: PolicyId::generate(),
         company_id: tx.company_id,
@@ -193,6 +210,7 @@ fn draft(tx: &Tx, scope_type: BudgetScope, scope_id: Uuid, window_kind: BudgetWi
         warn_percent: super::USUAL_WARN_PERCENT,
         hard_stop_enabled: true,
         status: BudgetStatus::Ok,
+        short_of_micros: None,
         created_at: tx.now,
         updated_at: tx.now,
     }

@@ -23,7 +23,7 @@ pub fn bounds(policy: &policy::Model, now: Timestamp) -> (Option<Timestamp>, Opt
         BudgetWindow::Rolling => {
             (Some(now - Duration::from_secs(3600) * policy.window_hours.unwrap_or(0) as u32), None)
         }
-        BudgetWindow::Lifetime => (None, None),
+        BudgetWindow::Lifetime | BudgetWindow::PerRun | BudgetWindow::PerIssue => (None, None),
     }
 }
 

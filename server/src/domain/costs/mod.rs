@@ -4,10 +4,12 @@ pub mod prices;
 pub mod reports;
 pub mod totals;
 
+mod list_prices;
+
 use holdco_adapters::Usage;
 use holdco_entities::cost_event::{Column, Entity, Model};
 
-use super::{budgets, prelude::*, runs};
+use super::{budgets, gateway, prelude::*, runs};
 
 #[apply(input)]
 pub struct NewCost {
@@ -73,9 +75,7 @@ pub async fn report(tx: &mut Tx, new: NewCost) -> Result<Model> {
         return Err(Error::broken_rule("run_mismatch", "heartbeatRunId is another agent's run."));
     }
     let issue = match (tx.require::<issue::Model>("issueId", new.issue_id).await?, &run) {
-        (None, Some(run)) => {
-            runs::issues_of(tx, run).await?.into_iter().max_by_key(|issue| Some(issue.id) == run.issue_id)
-        }
+        (None, Some(run)) => issue_of(tx, run).await?,
         (named, _) => named,
     };
     tx.require::<project::Model>("projectId", new.project_id).await?;
@@ -107,24 +107,42 @@ pub async fn report(tx: &mut Tx, new: NewCost) -> Result<Model> {
         counted_at: if tx.actor.is_person() { occurred_at.min(tx.now) } else { tx.now },
         created_at: tx.now,
     };
-    if event.cost_micros == 0 {
+    if tx.actor.is_agent() && run.as_ref().is_some_and(|run| gateway::has_metered(run, &event.provider)) {
+        event.billing_type = "already_metered".to_owned();
+        (event.input_tokens, event.cached_input_tokens, event.cache_write_tokens) = (0, 0, 0);
+        (event.output_tokens, event.cost_micros) = (0, 0);
+    } else if event.cost_micros == 0 {
         prices::estimate(tx.settings(), &mut event);
     }
-    tx.create(Action::CostReported, &event).await?;
-    totals::add(tx, &event).await?;
-    if let Some(run) = run {
-        add_to_run(tx, &run, &event).await?;
-    }
-    budgets::check_after(tx, &event).await?;
+    book(tx, &event, run.as_ref()).await?;
     Ok(event)
 }
 
-/// Books the tokens that an adapter saw a run use.
+/// `run` is the event's run as it is now.
+pub async fn book(tx: &mut Tx, event: &Model, run: Option<&run::Model>) -> Result<()> {
+    tx.create(Action::CostReported, event).await?;
+    totals::add(tx, event).await?;
+    if let Some(run) = run {
+        add_to_run(tx, run, event).await?;
+    }
+    budgets::check_after(tx, event).await
+}
+
+/// The issue that a run's costs are put down to.
+pub async fn issue_of(db: &Db, run: &run::Model) -> Result<Option<issue::Model>> {
+    Ok(runs::issues_of(db, run).await?.into_iter().max_by_key(|issue| Some(issue.id) == run.issue_id))
+}
+
+/// Books the tokens that an adapter saw a run use, unless the gateway has seen them too.
 pub async fn book_usage(tx: &mut Tx, run: RunId, usage: Usage) -> Result<()> {
+    let run: run::Model = tx.load(run).await?;
+    if gateway::has_metered(&run, &usage.provider) {
+        return Ok(());
+    }
     let named = |name: String| if name.trim().is_empty() { "unknown".to_owned() } else { name };
     let new = json!({
-        "agentId": tx.load::<run::Model>(run).await?.agent_id,
-        "heartbeatRunId": run,
+        "agentId": run.agent_id,
+        "heartbeatRunId": run.id,
         "provider": named(usage.provider),
         "model": named(usage.model.chars().take(200).collect()),
         "inputTokens": usage.input_tokens,
@@ -132,7 +150,11 @@ pub async fn book_usage(tx: &mut Tx, run: RunId, usage: Usage) -> Result<()> {
         "cacheWriteTokens": usage.cache_write_tokens,
         "outputTokens": usage.output_tokens,
     });
-    report(tx, parse_strictly("usage", &new)?).await.map(drop)
+    let event = report(tx, parse_strictly("usage", &new)?).await?;
+    if run.status == RunStatus::Running {
+        Box::pin(budgets::keep_margin(tx, &event)).await?;
+    }
+    Ok(())
 }
 
 async fn add_to_run(tx: &Tx, run: &run::Model, event: &Model) -> Result<()> {

@@ -21,7 +21,7 @@ const ALL_TIME: i64 = 0;
 pub struct Sums {
     /// In millionths of a dollar.
     pub cost_micros: i64,
-    /// The part of the cost that was priced from tokens.
+    /// The part that was priced from reported tokens, or set cautiously for calls that were cut.
     pub estimated_micros: i64,
     /// The part for models that have no price, counted at the dearest rate.
     pub unpriced_micros: i64,

@@ -43,8 +43,9 @@ pub async fn check_out(tx: &mut Tx, id: IssueId, Checkout { agent_id, expected_s
     agents::require_employed(&agent)?;
     agents::privacy::require_access(tx, &agent).await?;
     require_unblocked(tx, &before).await?;
-    if let Some(project) = before.project_id.filter(|_| tx.actor.is_agent()) {
-        budgets::require_room(tx, project.0).await?;
+    if tx.actor.is_agent() {
+        budgets::require_room_in(tx, before.project_id.map(|project| project.0).into_iter().chain([before.id.0]))
+            .await?;
     }
     if after.hold_reason.is_some() {
         return Err(rules::claimed(&before, "It is on hold until a person acts. Pick another issue."));

@@ -249,6 +249,7 @@ pub async fn delete(tx: &mut Tx, id: IssueId) -> Result<(Model, Vec<AttachmentId
         return Err(Error::conflict("in_use", "The issue has sub-issues. Move or delete them first, or cancel it."));
     }
     runs::cancel_all(tx, runs::unfinished_on(&issue), "issue_deleted", "The issue was deleted.").await?;
+    budgets::remove_all(tx, id.0).await?;
     blockers::unlink(tx, &issue).await?;
     labels::unlink(tx, &issue).await?;
     approvals::links::unlink_all(tx, id).await?;

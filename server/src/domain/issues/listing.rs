@@ -123,7 +123,8 @@ pub fn ready(company: CompanyId, agent: Option<AgentId>) -> Select<Entity> {
         .add_option(agent.map(|id| Column::AssigneeAgentId.eq(id)));
     let stopped = budgets::stopped(company).select_only().column(policy::Column::ScopeId).into_query();
     startable(company)
-        .filter(Column::ProjectId.is_null().or(Column::ProjectId.not_in_subquery(stopped)))
+        .filter(Column::ProjectId.is_null().or(Column::ProjectId.not_in_subquery(stopped.clone())))
+        .filter(Column::Id.not_in_subquery(stopped))
         .filter(Column::Status.eq(IssueStatus::Todo))
         .filter(Column::AssigneeUserId.is_null())
         .filter(free)

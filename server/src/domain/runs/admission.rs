@@ -97,7 +97,7 @@ impl Waiting {
 /// What admission needs to know of a company and of the server.
 pub struct Gate {
     company: company::Model,
-    /// The companies, agents and projects whose budget is spent.
+    /// The companies, agents, projects and issues whose budget is spent.
     out_of_budget: HashSet<Uuid>,
     /// The agent, issue and chat of each run whose processes may be alive, in any company.
     executing: Vec<(AgentId, Option<IssueId>, Option<ChatId>)>,
@@ -141,6 +141,9 @@ impl Gate {
         if let Some(issue) = issue {
             if issue.project_id.is_some_and(|project| self.out_of_budget.contains(&project.0)) {
                 return Err(Waiting::new(WaitKind::Budget, "The project's budget is spent."));
+            }
+            if self.out_of_budget.contains(&issue.id.0) {
+                return Err(Waiting::new(WaitKind::Budget, "The issue's budget is spent."));
             }
             if let Some(reason) = &issue.hold_reason {
                 return Err(Waiting::hold(reason));

@@ -9,6 +9,7 @@ use super::{conversations, instructions, prompt, situation::Situation};
 use crate::domain::{
     agents, bindings, budgets,
     chats::{self, Talk},
+    gateway,
     issues::IssueSummary,
     prelude::*,
     projects,
@@ -120,14 +121,8 @@ pub async fn prepare(db: &Db, run: &Model) -> Result<Briefing> {
 
     let mut config = agents::config(db, &agent)?;
     bindings::require_whole("adapterConfig", &config)?;
-    let mut variables = Object::new();
-    if let Some(id) = project_id {
-        variables = projects::env(db, &db.get(company, id).await?)?;
-    }
     let own = if let Some(Value::Object(own)) = config.remove("env") { own } else { Object::new() };
-    variables.extend(own.clone());
-    let bindings::Resolved { values: mut env, mut sensitive, .. } =
-        bindings::resolve(db, company, "env", &variables).await?;
+    let bindings::Resolved { values: mut env, mut sensitive, .. } = variables(db, company, project_id, &own).await?;
     if let Some(Value::Object(headers)) = config.get("headers") {
         let headers = bindings::resolve(db, company, "headers", headers).await?;
         sensitive.extend(headers.sensitive);
@@ -135,9 +130,11 @@ pub async fn prepare(db: &Db, run: &Model) -> Result<Briefing> {
     }
     let account = {
         let own_env = env.iter().filter(|(name, _)| own.contains_key(*name));
-        let own_env = own_env.map(|(name, value)| (name.as_str(), value.as_str()));
-        agents::accounts::key(db, runtime.kind, &config, own_env)
+        let mut own_env = own_env.map(|(name, value)| (name.clone(), value.clone())).collect();
+        gateway::accounts::lend(db, company, runtime.kind, &config, &mut own_env).await?;
+        agents::accounts::key(db, runtime.kind, &config, own_env.iter().map(|(name, value)| (&**name, &**value)))
     };
+    gateway::accounts::lend(db, company, runtime.kind, &config, &mut env).await?;
 
     let wake = wake_payload(db, run, issue.clone()).await?;
     let conversation_id = conversations::to_resume(db, &agent, run).await?;
@@ -166,10 +163,25 @@ pub async fn prepare(db: &Db, run: &Model) -> Result<Briefing> {
         skills: skills::named(db, company, &agent.skills).await?,
         prompt,
         conversation_id,
-        budget_micros: budgets::least_remaining(db, company, agent.id, project_id).await?,
+        budget_micros: budgets::least_remaining(db, budgets::Spender::of_run(run, issue.as_ref())).await?,
         account,
         runtime,
     })
+}
+
+/// The project's variables, with the agent's `own` laid over them.
+pub async fn variables(
+    db: &Db,
+    company: CompanyId,
+    project: Option<ProjectId>,
+    own: &Object,
+) -> Result<bindings::Resolved> {
+    let mut variables = Object::new();
+    if let Some(id) = project {
+        variables = projects::env(db, &db.get(company, id).await?)?;
+    }
+    variables.extend(own.clone());
+    bindings::resolve(db, company, "env", &variables).await
 }
 
 /// What a run said outside its output, with its secrets masked. `None` if they can no longer be looked up.

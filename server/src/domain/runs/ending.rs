@@ -83,6 +83,15 @@ pub async fn suspend(tx: &mut Tx, condition: Condition, scope: BudgetScope, reas
     Ok(())
 }
 
+/// Fails a run that is still live, whatever its adapter will say. No provider account is held for it.
+pub async fn fail(tx: &mut Tx, id: RunId, failure: Failure) -> Result<()> {
+    let run: Model = tx.load(id).await?;
+    if run.status == RunStatus::Running {
+        conclude(tx, &run, Some(failure), Suspects::default()).await?;
+    }
+    Ok(())
+}
+
 /// For a server that is shutting down.
 pub async fn interrupt(tx: &mut Tx, id: RunId) -> Result<()> {
     let run: Model = tx.load(id).await?;

@@ -20,7 +20,7 @@ mod views;
 use holdco_entities::run::{Column, Entity, Model};
 
 pub use ending::{
-    Callback, Report, Suspects, cancel, cancel_all, finish_by_callback, interrupt, recover, settle, suspend,
+    Callback, Report, Suspects, cancel, cancel_all, fail, finish_by_callback, interrupt, recover, settle, suspend,
 };
 pub use views::{IssueRun, Run, RunDetail, RunFilter, detail, list, live, of_issue, show, show_all};
 

@@ -124,7 +124,7 @@ async fn try_start(tx: &mut Tx, gate: &mut Gate, agent: &agent::Model, wake: Mod
     if let Some(issue) = &issue {
         issues::checkout::for_run(tx, &run, issue, !blockers.is_empty()).await?;
     }
-    gate.note_spent_budgets(budgets::check_after_start(tx, agent.id, issue.and_then(|issue| issue.project_id)).await?);
+    gate.note_spent_budgets(budgets::check_after_start(tx, budgets::Spender::of_run(&run, issue.as_ref())).await?);
     Ok(Some(Started { run, token }))
 }
 

@@ -251,6 +251,7 @@ fn draft(tx: &Tx, agent_id: AgentId, issue_id: Option<IssueId>, cause: Cause) ->
         not_before: None,
         fresh_conversation: false,
         made_progress: false,
+        metered_providers: None,
         token_hash: None,
         started_at: None,
         finished_at: None,

@@ -16,6 +16,8 @@ pub const LEFT_OUT: &[(&str, &str)] = &[
     ("credentials", "holds credentials"),
     ("invitations", "holds credentials"),
     ("secret_versions", "holds the values of secrets"),
+    ("provider_accounts", "holds provider keys"),
+    ("reservations", "belongs to calls that are under way"),
     ("destinations", "holds addresses that are credentials"),
     ("deliveries", "belongs to destinations"),
     ("attention_marks", "belongs to destinations"),

@@ -13,7 +13,7 @@ routes! { "Budgets":
     PATCH "/companies/{companyId}/budgets" Board => set_company_budget;
     /// Set an agent's monthly budget; with 0, only the company's applies
     PATCH "/agents/{agentId}/budgets" Board => set_agent_budget;
-    /// Set a budget for a company, an agent or a project
+    /// Set a budget for a company, an agent, a project or an issue
     POST "/companies/{companyId}/budgets/policies" Board => set_budget_policy;
     /// Get a budget
     ///

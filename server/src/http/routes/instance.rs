@@ -107,9 +107,8 @@ async fn test_adapter(
     Body(trial): Body<AdapterTrial>,
 ) -> Result<Json<Status>> {
     let runtime = holdco_adapters::runtime(&kind).ok_or_else(|| Error::not_found("adapter", &kind))?;
-    Ok(Json(
-        runtime.adapter.status(&trial.adapter_config.unwrap_or_default().into(), &caller.app.machine.supervisor).await,
-    ))
+    let config = crate::domain::gateway::keys::for_a_check(&kind, trial.adapter_config.unwrap_or_default());
+    Ok(Json(runtime.adapter.status(&config, &caller.app.machine.supervisor).await))
 }
 
 async fn detect_adapters(caller: Caller) -> Result<Vec<FoundAdapter>> {

@@ -16,6 +16,7 @@ mod costs;
 mod demo;
 mod documents;
 mod events;
+mod gateway;
 mod goals;
 mod inbox;
 mod instance;
@@ -61,6 +62,7 @@ pub fn all() -> Vec<Route> {
         routines::routes,
         costs::routes,
         budgets::routes,
+        gateway::routes,
         approvals::routes,
         secrets::routes,
         skills::routes,

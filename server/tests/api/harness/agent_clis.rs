@@ -95,7 +95,7 @@ pub struct MockModel {
 }
 
 impl MockModel {
-    async fn start() -> Self {
+    pub async fn start() -> Self {
         let requests = tempfile::tempdir().unwrap();
         let mut command = Command::new("python3");
         command.arg(Path::new(TOOLS).join("mock_model.py")).arg("--dump-dir").arg(requests.path());

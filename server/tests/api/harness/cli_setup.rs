@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{Company, MockModel, Record, agent_cli, merged};
 
-const KEY: &str = "a-dummy-key";
+pub const DUMMY_KEY: &str = "a-dummy-key";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum AgentCli {
@@ -95,29 +95,25 @@ impl MockModel {
     pub fn agent(&self, cli: AgentCli, name: &str) -> Value {
         let (url, mut config) = (&self.url, cli.signed_out());
         let env = match cli {
-            AgentCli::Claude => json!({ "ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": KEY }),
+            AgentCli::Claude | AgentCli::Pi => json!({ "ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": DUMMY_KEY }),
             AgentCli::Codex => {
                 let provider = format!(
                     "model_providers.mock={{ name = 'mock', base_url = '{url}/v1', env_key = 'OPENAI_API_KEY', \
                      request_max_retries = 0, stream_max_retries = 0 }}"
                 );
                 config["extraArgs"] = json!(["-c", "model_provider='mock'", "-c", provider]);
-                json!({ "OPENAI_API_KEY": KEY })
+                json!({ "OPENAI_API_KEY": DUMMY_KEY })
             }
-            AgentCli::Gemini => json!({ "GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": KEY }),
+            AgentCli::Gemini => json!({ "GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": DUMMY_KEY }),
             AgentCli::OpenCode => {
                 let settings =
                     json!({ "provider": { "anthropic": { "options": { "baseURL": format!("{url}/v1") } } } });
-                json!({ "OPENCODE_CONFIG_CONTENT": settings.to_string(), "ANTHROPIC_API_KEY": KEY })
-            }
-            AgentCli::Pi => {
-                write_at_home(".pi/agent/models.json", json!({ "providers": { "anthropic": { "baseUrl": url } } }));
-                json!({ "ANTHROPIC_API_KEY": KEY })
+                json!({ "OPENCODE_CONFIG_CONTENT": settings.to_string(), "ANTHROPIC_API_KEY": DUMMY_KEY })
             }
             AgentCli::Copilot => json!({
                 "COPILOT_PROVIDER_BASE_URL": url,
                 "COPILOT_PROVIDER_TYPE": "anthropic",
-                "COPILOT_PROVIDER_API_KEY": KEY,
+                "COPILOT_PROVIDER_API_KEY": DUMMY_KEY,
                 "COPILOT_OFFLINE": "true",
             }),
         };

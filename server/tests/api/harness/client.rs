@@ -75,6 +75,11 @@ impl Client {
         *self.origin.write() = origin.to_owned();
     }
 
+    /// For calls outside the API.
+    pub fn http(&self) -> &reqwest::Client {
+        &self.http
+    }
+
     pub fn origin(&self) -> String {
         self.origin.read().clone()
     }

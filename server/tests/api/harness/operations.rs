@@ -114,6 +114,8 @@ impl Samples {
         add("{milestoneId}", &post(format!("{project}/milestones"), json!({ "name": name })).await["id"]);
         add("{noteId}", &post(format!("{project}/notes"), json!({ "body": name })).await["id"]);
         add("{secretId}", &company.create("secrets", json!({ "name": name, "value": "A value." })).await["id"]);
+        let account = json!({ "provider": "openai", "key": "a-sample-key", "baseUrl": company.origin() });
+        add("{providerAccountId}", &post(format!("{company}/provider-accounts"), account).await["id"]);
         add("{userId}", &json!(company.person(&name, "member").await.id));
         add("{invitationId}", &post(format!("{company}/invitations"), json!({})).await["id"]);
         // No walk deletes a label, so nothing is sent.

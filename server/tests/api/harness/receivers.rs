@@ -29,7 +29,7 @@ impl Received {
 pub struct Receiver {
     pub url: String,
     socket: Option<TcpSocket>,
-    answer: Arc<Mutex<String>>,
+    answer: Arc<Mutex<(String, Option<String>)>>,
     received: Arc<Mutex<Vec<Received>>>,
 }
 
@@ -38,7 +38,12 @@ impl Receiver {
         let socket = TcpSocket::new_v4().unwrap();
         socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
         let url = format!("http://{}", socket.local_addr().unwrap());
-        Self { url, socket: Some(socket), answer: Arc::new(Mutex::new("200 OK".into())), received: Arc::default() }
+        Self {
+            url,
+            socket: Some(socket),
+            answer: Arc::new(Mutex::new(("200 OK".into(), None))),
+            received: Arc::default(),
+        }
     }
 
     pub fn up() -> Self {
@@ -55,7 +60,9 @@ impl Receiver {
                 let mut stream = BufReader::new(stream);
                 let Ok(request) = read_request(&mut stream).await else { continue };
                 // Like many servers, it repeats the path in its page.
-                let reply = format!("HTTP/1.1 {}\r\nconnection: close\r\n\r\n{}", answer.lock(), request.path);
+                let (head, body) = answer.lock().clone();
+                let reply =
+                    format!("HTTP/1.1 {head}\r\nconnection: close\r\n\r\n{}", body.as_ref().unwrap_or(&request.path));
                 received.lock().push(request);
                 stream.write_all(reply.as_bytes()).await.ok();
             }
@@ -64,7 +71,11 @@ impl Receiver {
 
     /// A status such as `200 OK`, and any header lines.
     pub fn answer(&self, head: &str) {
-        *self.answer.lock() = head.to_owned();
+        *self.answer.lock() = (head.to_owned(), None);
+    }
+
+    pub fn answer_with(&self, head: &str, body: &str) {
+        *self.answer.lock() = (head.to_owned(), Some(body.to_owned()));
     }
 
     pub fn received(&self) -> Vec<Received> {

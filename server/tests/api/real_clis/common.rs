@@ -106,10 +106,7 @@ pub async fn a_cancel_leaves_no_process(acme: Company, model: MockModel, cli: Ag
     assert_has(&acme.until_ended(&run).await, json!({ "status": "cancelled" }));
     let alive = parents();
     assert_eq!(of_the_run.iter().find(|pid| alive.contains_key(pid)), None);
-    // OpenCode records a call nowhere until its tools have returned.
-    if cli != AgentCli::OpenCode {
-        assert_has(&acme.read("costs/summary").await, model.tokens().await);
-    }
+    assert_has(&acme.read("costs/summary").await, model.tokens().await);
 }
 
 pub async fn its_version_and_login_are_detected(acme: Company, model: MockModel, cli: AgentCli) {

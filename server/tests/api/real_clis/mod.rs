@@ -22,6 +22,7 @@ macro_rules! conformance {
                 common::too_many_calls_are_a_rate_limit,
                 common::an_empty_account_is_told_from_a_rate_limit,
                 common::a_conversation_that_cannot_go_on_is_reported_as_such,
+                ceiling::a_budget_is_a_ceiling_and_the_key_stays_hidden,
                 common::a_cancel_leaves_no_process,
                 common::its_version_and_login_are_detected,
                 $(particular::$extra,)*
@@ -30,6 +31,7 @@ macro_rules! conformance {
     };
 }
 
+mod ceiling;
 mod common;
 mod particular;
 
@@ -38,9 +40,14 @@ conformance!(
     Claude,
     builds_and_commits_in_the_sandbox,
     a_subagent_is_booked_once,
-    a_budget_stops_an_endless_loop
+    a_margin_stops_an_endless_loop_that_the_gateway_does_not_carry
 );
-conformance!(codex, Codex, builds_and_commits_in_the_sandbox, a_budget_stops_an_endless_loop);
+conformance!(
+    codex,
+    Codex,
+    builds_and_commits_in_the_sandbox,
+    a_margin_stops_an_endless_loop_that_the_gateway_does_not_carry
+);
 conformance!(gemini, Gemini, a_subagent_is_booked_once);
 conformance!(opencode, OpenCode, a_subagent_is_booked_once, works_and_resumes_as_any_acp_agent);
 conformance!(pi, Pi, a_silent_model_meets_the_inactivity_limit);

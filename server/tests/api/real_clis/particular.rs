@@ -18,21 +18,33 @@ pub async fn a_subagent_is_booked_once(acme: Company, model: MockModel, cli: Age
     assert_has(&run, json!({ "status": "succeeded", "usageJson": model.tokens().await }));
 }
 
-pub async fn a_budget_stops_an_endless_loop(acme: Company, model: MockModel, cli: AgentCli) {
+/// With no key for Holdco to hold, as on a subscription.
+pub async fn a_margin_stops_an_endless_loop_that_the_gateway_does_not_carry(
+    acme: Company,
+    model: MockModel,
+    cli: AgentCli,
+) {
     // Each call costs 30 cents.
     let input = if cli == AgentCli::Codex { 60_000 } else { 100_000 };
-    let usage = json!({ "input": input, "cache_read": 0, "cache_write": 0, "output": 10, "reasoning": 0 });
-    model.script(merged(json!({ "script": "tool" }), usage)).await;
-    let agent = acme.create("agents", merged(model.agent(cli, "Ann"), json!({ "budgetMonthlyCents": 50 }))).await;
+    let usage = json!({ "input": input, "cache_read": 0, "cache_write": 0, "output": 0, "reasoning": 0 });
+    model.script(merged(json!({ "script": "tool", "command": "sleep 0.3" }), usage)).await;
+    let mut fields = merged(model.agent(cli, "Ann"), json!({ "budgetMonthlyCents": 250 }));
+    let config = &mut fields["adapterConfig"];
+    config["env"].as_object_mut().unwrap().retain(|name, _| !name.ends_with("_API_KEY"));
+    if cli == AgentCli::Codex {
+        config["extraArgs"][3] =
+            format!("model_providers.mock={{ name = 'mock', base_url = '{}/v1' }}", model.url).into();
+    } else {
+        config["env"]["CLAUDE_CODE_OAUTH_TOKEN"] = "a-dummy-login".into();
+    }
+    let agent = acme.create("agents", fields).await;
+    assert_has(&acme.get(format!("{agent}/budget-guarantee")).await, json!({ "kind": "margin" }));
     let issue = acme.assign(&agent).await;
 
-    let run = acme.until_ended(&Record::new("heartbeat-runs", acme.runs(&agent).await[0].clone())).await;
+    let run = acme.until_ended(&acme.latest_run(&agent).await).await;
     assert_has(&run, json!({ "status": "cancelled", "errorCode": "budget_exceeded" }));
     assert_has(&acme.get(&issue).await, json!({ "waitingFor": { "kind": "budget" } }));
-    // Only Claude Code is told its budget. The others may have sent more calls before the stop reaches them.
-    if cli == AgentCli::Claude {
-        assert_has(&acme.read("costs/summary").await, merged(model.tokens().await, json!({ "spendCents": 60 })));
-    }
+    assert!((7..=8).contains(&model.requests().len()), "{}", model.ledger().await);
 }
 
 pub async fn a_silent_model_meets_the_inactivity_limit(acme: Company, model: MockModel, cli: AgentCli) {

@@ -15,6 +15,7 @@ const VERBS: Partial<Record<Activity["action"], string>> = {
   "company.imported": "imported a package into",
   "project.budget_updated": "set",
   "agent.budget_updated": "set",
+  "issue.budget_updated": "set",
   "company.snapshot_exported": "took a snapshot of",
   "company.snapshot_imported": "imported",
   "company.text_erased": "erased a text from",
@@ -76,6 +77,7 @@ const BUDGETS: Record<string, string> = {
   company: "the company's budget",
   project: "a project's budget",
   agent: "an agent's budget",
+  issue: "an issue's budget",
 };
 
 const SUBJECT = "font-medium text-ink hover:underline";

@@ -14,6 +14,7 @@ import { AgentLink, Avatar, jobTitle } from "@/records/agent";
 import { IssueRow, OPEN_STATUSES } from "@/records/issue";
 import { useAgents } from "@/shell/company";
 import { Budgets } from "../costs/budgets";
+import { GuaranteeFacts } from "./guarantee";
 import { SandboxFact } from "./sandbox";
 
 export function AgentOverview({ agent }: { agent: Agent }) {
@@ -48,6 +49,7 @@ export function AgentOverview({ agent }: { agent: Agent }) {
         )}
         <Fact name="Last run">{agent.lastHeartbeatAt ? <Ago time={agent.lastHeartbeatAt} /> : "Never"}</Fact>
         <Fact name="This month">{formatCents(agent.spentMonthlyCents)}</Fact>
+        <GuaranteeFacts agent={agent} />
         <SandboxFact agent={agent} />
       </Facts>
       <Section title="Open issues" actions={allIssues}>

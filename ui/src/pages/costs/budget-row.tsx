@@ -11,7 +11,7 @@ import { Meter } from "@/components/meter";
 import { Only } from "@/components/rights";
 import { useDraft } from "@/lib/use-draft";
 import { useNow } from "@/lib/use-now";
-import { describeWindow, forecast, spendTone, unitOf } from "@/records/budget";
+import { describeWindow, forecast, isForEach, spendTone, unitOf } from "@/records/budget";
 import { useCompany } from "@/shell/company";
 import { LimitField } from "./limit-field";
 
@@ -42,10 +42,21 @@ export function BudgetRow({ policy }: { policy: Policy }) {
         </Only>
       </div>
       <p className="-mt-1.5 text-muted tabular-nums">
-        <span className="font-semibold text-ink">{format(spent)}</span> of {format(amount)} {describeWindow(policy)}
+        {isForEach(policy) ? (
+          "At most "
+        ) : (
+          <>
+            <span className="font-semibold text-ink">{format(spent)}</span> of{" "}
+          </>
+        )}
+        {format(amount)} {describeWindow(policy)}
       </p>
-      <Meter label="Spent" value={spent} most={amount} tone={spendTone(spent, amount, policy.warnPercent)} />
-      <Hint>{outlook}</Hint>
+      {!isForEach(policy) && (
+        <>
+          <Meter label="Spent" value={spent} most={amount} tone={spendTone(spent, amount, policy.warnPercent)} />
+          <Hint>{outlook}</Hint>
+        </>
+      )}
       {editing && <BudgetForm policy={policy} onClose={() => setEditing(false)} />}
     </div>
   );
@@ -94,7 +105,7 @@ function BudgetForm({ policy, onClose }: { policy: Policy; onClose: () => void }
         <LimitField label="Limit" metric={metric} required autoFocus {...draft.text("limit")} />
         <TextField label="Warn at (%)" type="number" min="1" max="100" required {...draft.text("warnPercent")} />
       </FieldRow>
-      <CheckField label="Stop work at the limit" {...draft.flag("hardStopEnabled")} />
+      {!isForEach(policy) && <CheckField label="Stop work at the limit" {...draft.flag("hardStopEnabled")} />}
     </Form>
   );
 }

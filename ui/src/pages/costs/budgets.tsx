@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
+import { api, reply, withIds } from "@/api/client";
 import { budgetsQuery, projectsQuery } from "@/api/queries";
 import type { Policy } from "@/api/types";
 import { DialogButton, FormDialog } from "@/components/dialog";
@@ -42,27 +43,31 @@ function NewBudget({ only, onClose }: { only?: Scope; onClose: () => void }) {
     { scopeType: "company" as const, value: company.id, label: "The whole company" },
     ...useAgents().map(({ id, name }) => ({ scopeType: "agent" as const, value: id, label: `Agent: ${name}` })),
     ...projects.map(({ id, name }) => ({ scopeType: "project" as const, value: id, label: `Project: ${name}` })),
+    { scopeType: "issue" as const, value: "issue", label: "One issue" },
   ];
   const draft = useDraft<{
     scopeId: string;
+    issue: string;
     metric: Metric;
     limit: string;
     windowKind: Policy["windowKind"];
     hours: string;
   }>({
     scopeId: only?.scopeId ?? company.id,
+    issue: "",
     metric: "billed_cents",
     limit: "",
     windowKind: "calendar_month_utc",
     hours: "24",
   });
-  const { scopeId, metric, limit, windowKind, hours } = draft.values;
+  const { scopeId, issue, metric, limit, windowKind, hours } = draft.values;
   const isRolling = windowKind === "rolling";
   const scopeType = only?.scopeType ?? scopes.find(({ value }) => value === scopeId)?.scopeType ?? "company";
-  const save = () =>
+  const findIssue = () => reply(api.GET("/api/issues/{issueId}", withIds({ issueId: issue.trim() })));
+  const save = async () =>
     setBudget(company.id, {
       scopeType,
-      scopeId,
+      scopeId: scopeId === "issue" ? String((await findIssue()).id) : scopeId,
       windowKind,
       metric,
       amount: unitOf(metric).fromText(limit),
@@ -71,6 +76,9 @@ function NewBudget({ only, onClose }: { only?: Scope; onClose: () => void }) {
   return (
     <FormDialog title="Add a budget" submit="Save budget" action={save} onClose={onClose}>
       {!only && <SelectField label="For" choices={scopes} {...draft.text("scopeId")} />}
+      {scopeId === "issue" && (
+        <TextField label="Issue" placeholder={`${company.issuePrefix}-1`} required {...draft.text("issue")} />
+      )}
       <SelectField label="Counts" choices={labelledChoices(METRICS)} {...draft.text("metric")} />
       <FieldRow>
         <LimitField label="Limit" metric={metric} required {...draft.text("limit")} />

@@ -21,7 +21,9 @@ export function RaiseBudget({ incidentId, onClose }: { incidentId: string; onClo
   const overview = useQuery(budgetsQuery(company)).data;
   const incident = overview?.activeIncidents.find(({ id }) => id === incidentId);
   const policy = overview?.policies.find(({ id }) => id === incident?.policyId);
-  const suggestion = policy ? Math.ceil(Math.max(policy.amount, policy.observedAmount) + policy.amount / 2) : 0;
+  const suggestion = policy
+    ? Math.ceil(Math.max(policy.amount, policy.observedAmount + (policy.neededAmount ?? 0)) + policy.amount / 2)
+    : 0;
   const unit = unitOf(policy?.metric);
   const draft = useDraft({ limit: unit.toText(suggestion) });
   const raise = () =>

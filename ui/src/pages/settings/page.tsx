@@ -10,6 +10,7 @@ import { Backups } from "./backups";
 import { CompanySettings } from "./company";
 import { Labels } from "./labels";
 import { People } from "./people";
+import { ProviderAccounts } from "./providers";
 import { Secrets } from "./secrets";
 import { BoardTokens } from "./tokens";
 
@@ -19,6 +20,7 @@ const TABS = [
   { value: "company", label: "Company", Content: CompanySettings, forBoard: true },
   { value: "people", label: "People", Content: People },
   { value: "labels", label: "Labels", Content: Labels },
+  { value: "providers", label: "Providers", Content: ProviderAccounts, forBoard: true },
   { value: "secrets", label: "Secrets", Content: Secrets, forBoard: true },
   { value: "notifications", label: "Notifications", Content: Notifications, forBoard: true },
   { value: "package", label: "Package", Content: Packages, forBoard: true },

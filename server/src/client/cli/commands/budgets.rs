@@ -10,21 +10,27 @@ pub fn commands() -> Vec<Command> {
     let budgets = [
         get("list", "List the limits, and how much of each is spent", "/companies/{companyId}/budgets/overview")
             .run(show),
-        post("set", "Set a limit for the company, an agent or a project", "/companies/{companyId}/budgets/policies")
-            .args([
-                positional("amount", "The limit in dollars").dollars().optional(),
-                option("tokens", "A limit in tokens instead").local(),
-                option("runs", "A limit in runs instead").local(),
-                option("agent", "Limit this agent").local(),
-                option("project", "Limit this project").local(),
-                option("window", "What it is counted over").field("windowKind").one_of::<BudgetWindow>(),
-                option("hours", "The length of a rolling window").field("windowHours").number(),
-                option("warn-percent", "When to warn").number(),
-                option("hard-stop", "Whether work stops at the limit").field("hardStopEnabled").boolean(),
-            ])
-            .shows(ROW)
-            .run(set),
+        post(
+            "set",
+            "Set a limit for the company, an agent, a project or an issue",
+            "/companies/{companyId}/budgets/policies",
+        )
+        .args([
+            positional("amount", "The limit in dollars").dollars().optional(),
+            option("tokens", "A limit in tokens instead").local(),
+            option("runs", "A limit in runs instead").local(),
+            option("agent", "Limit this agent").local(),
+            option("project", "Limit this project").local(),
+            option("issue", "Limit this issue").local(),
+            option("window", "What it is counted over").field("windowKind").one_of::<BudgetWindow>(),
+            option("hours", "The length of a rolling window").field("windowHours").number(),
+            option("warn-percent", "When to warn").number(),
+            option("hard-stop", "Whether work stops at the limit").field("hardStopEnabled").boolean(),
+        ])
+        .shows(ROW)
+        .run(set),
         delete("remove", "Remove a limit", "/companies/{companyId}/budgets/policies/{policyId}").on(&POLICY),
+        get("guarantee", "Show how firmly budgets hold an agent", "/agents/{agentId}/budget-guarantee").on(&AGENT),
     ];
     vec![group("budget", "The limits at which work stops", budgets)]
 }
@@ -36,11 +42,12 @@ async fn show(call: Call) -> Result<()> {
 
 async fn set(call: Call) -> Result<()> {
     let (session, mut request) = (call.session()?, call.request().await?);
-    let (scope, id) = match (call.text("agent"), call.text("project")) {
-        (None, None) => (COMPANY.noun, session.company().await?.to_owned()),
-        (Some(agent), None) => (AGENT.noun, session.id(&AGENT, agent).await?),
-        (None, Some(project)) => (PROJECT.noun, session.id(&PROJECT, project).await?),
-        _ => return Err(Kind::Invalid.because("A limit is for an agent or a project, not both.")),
+    let (scope, id) = match (call.text("agent"), call.text("project"), call.text("issue")) {
+        (None, None, None) => (COMPANY.noun, session.company().await?.to_owned()),
+        (Some(agent), None, None) => (AGENT.noun, session.id(&AGENT, agent).await?),
+        (None, Some(project), None) => (PROJECT.noun, session.id(&PROJECT, project).await?),
+        (None, None, Some(issue)) => (ISSUE.noun, session.id(&ISSUE, issue).await?),
+        _ => return Err(Kind::Invalid.because("A limit is for one agent, project or issue.")),
     };
     let counts: Vec<_> = ["tokens", "runs"].into_iter().filter_map(|name| Some((name, call.text(name)?))).collect();
     match (request.body["amount"].is_null(), counts.as_slice()) {

@@ -22,6 +22,7 @@ mod packages;
 mod people;
 mod plans;
 mod projects;
+mod providers;
 mod questions;
 mod routines;
 mod runs;
@@ -60,6 +61,7 @@ pub fn all() -> Vec<Command> {
         people::commands,
         costs::commands,
         budgets::commands,
+        providers::commands,
         secrets::commands,
         destinations::commands,
         activity::commands,
