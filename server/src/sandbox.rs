@@ -8,11 +8,12 @@ use std::{
     time::Duration,
 };
 
+use anyhow::Context;
 use holdco_adapters::{Confinement, Sandbox};
 use holdco_entities::{AgentId, CompanyId};
 use sea_orm::sqlx::{
     self, Connection,
-    postgres::{PgConnectOptions, PgConnection},
+    postgres::{PgConnectOptions, PgConnection, PgPoolOptions},
 };
 use secrecy::ExposeSecret;
 use serde::Deserialize;
@@ -21,7 +22,7 @@ use crate::{data_dir::DataDir, settings::Settings};
 
 /// Any process can read another's command line.
 const SECRET_FLAGS: [&str; 3] = ["--board-token", "--database-url", "--join-token"];
-const PATIENCE: Duration = Duration::from_secs(3);
+const PATIENCE: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
@@ -51,42 +52,57 @@ pub fn of_agent(data_dir: &DataDir, company: CompanyId, agent: AgentId) -> Confi
         readable: vec![data_dir.company_work(company)],
         hidden: vec![data_dir.cli_homes(company)],
         cli_homes: Some(data_dir.cli_homes(company).join(agent.to_string())),
-        toolchain_caches: Some(data_dir.toolchain_caches(company)),
+        // Through a shared cache, one agent could have another run its code.
+        toolchain_caches: Some(data_dir.toolchain_caches(company).join(agent.to_string())),
         ..Confinement::default()
     }
 }
 
 /// Keeps agents from PostgreSQL's files, and from its port if no password guards that. Its socket is closed to them
 /// like any other.
-pub async fn guard_postgres(settings: &mut Settings) {
+pub async fn guard_postgres(settings: &mut Settings) -> anyhow::Result<()> {
     let url = settings.database_url.as_ref().filter(|_| !settings.sandbox.is_off);
-    // The store reports a URL that does not work.
-    let Some(own) = url.and_then(|url| url.expose_secret().parse::<PgConnectOptions>().ok()) else { return };
-    let Some(mut connection) = connect(&own).await else { return };
+    // The store reports a URL that cannot be read.
+    let Some(own) = url.and_then(|url| url.expose_secret().parse::<PgConnectOptions>().ok()) else { return Ok(()) };
+    // A pool waits for a database that is still starting.
+    let pool = PgPoolOptions::new().max_connections(1).acquire_timeout(PATIENCE).connect_with(own.clone()).await;
+    let pool = pool.context("cannot open the database")?;
     // A user who may not see a setting gets no row for it.
-    let mut setting = async |name: &str| {
+    let setting = async |name: &str| {
         let query = sqlx::query_scalar::<_, String>("SELECT setting FROM pg_settings WHERE name = $1").bind(name);
-        query.fetch_one(&mut connection).await.ok()
+        query.fetch_optional(&pool).await
     };
-    let folder = setting("data_directory").await.map(PathBuf::from);
-    let is_listening = setting("listen_addresses").await.is_none_or(|addresses| !addresses.is_empty());
-    connection.close().await.ok();
+    let folder = setting("data_directory").await?.map(PathBuf::from);
+    let is_listening = setting("listen_addresses").await?.is_none_or(|addresses| !addresses.is_empty());
+    pool.close().await;
     settings.sandbox.hidden.extend(folder.filter(|folder| folder.exists()));
 
     let by_socket = own.get_socket().is_some() || own.get_host().starts_with('/');
     let host = if by_socket { "localhost" } else { own.get_host() };
+    let stranger = PgConnectOptions::new_without_pgpass().host(host).port(own.get_port()).password("");
+    let stranger = stranger.database(own.get_database().unwrap_or(own.get_username()));
     for user in [own.get_username(), "postgres"].into_iter().filter(|_| is_listening || !by_socket) {
-        let stranger =
-            PgConnectOptions::new_without_pgpass().host(host).port(own.get_port()).username(user).password("");
-        if let Some(connection) = connect(&stranger.database(own.get_database().unwrap_or(own.get_username()))).await {
-            connection.close().await.ok();
-            return settings.sandbox.closed_ports.push(own.get_port());
+        if may_get_in(&stranger.clone().username(user)).await {
+            settings.sandbox.closed_ports.push(own.get_port());
+            break;
         }
     }
+    Ok(())
 }
 
-async fn connect(options: &PgConnectOptions) -> Option<PgConnection> {
-    tokio::time::timeout(PATIENCE, PgConnection::connect_with(options)).await.ok()?.ok()
+/// A database that is too slow or too busy to answer has not said no.
+async fn may_get_in(options: &PgConnectOptions) -> bool {
+    const BUSY: [&str; 2] = ["53300", "57P03"];
+    match tokio::time::timeout(PATIENCE, PgConnection::connect_with(options)).await {
+        Ok(Ok(connection)) => {
+            connection.close().await.ok();
+            true
+        }
+        Ok(Err(error)) => {
+            error.as_database_error().and_then(|error| error.code()).is_some_and(|code| BUSY.contains(&&*code))
+        }
+        Err(_) => true,
+    }
 }
 
 /// Overwrites the values of flags that hold a secret, once they have been read. It does nothing without `/proc`.

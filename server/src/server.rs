@@ -53,7 +53,7 @@ impl Server {
         let data_dir_lock = settings.data_dir.claim()?;
         let address = SocketAddr::new(settings.host, settings.port);
         let socket = bind(address).with_context(|| format!("cannot listen on {address}; --port picks another port"))?;
-        sandbox::guard_postgres(&mut settings).await;
+        sandbox::guard_postgres(&mut settings).await?;
         if let Some(obstacle) = settings.sandbox.obstacle() {
             tracing::warn!("Local runs will wait. {obstacle}");
         }

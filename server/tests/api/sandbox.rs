@@ -8,6 +8,7 @@ use std::{
         unix::{
             fs::{PermissionsExt, lchown, symlink},
             net::{SocketAddr, UnixDatagram, UnixListener},
+            process::CommandExt,
         },
     },
     path::Path,
@@ -102,11 +103,23 @@ async fn trespass(acme: &Company, user: Option<u32>, flags: &[&str]) -> Value {
     acme.world.nobody.point_at(&origin.await);
 
     let (ours, theirs) = (acme.world.company("Ours").await, acme.world.company("Theirs").await);
-    let other = theirs.script("Other", "echo $$ > pid; exec sleep 600", json!({})).await;
+    let other = theirs.script("Other", "exec 3> gone; rm gone; echo $$ > pid; exec sleep 600", json!({})).await;
     let other_run = theirs.wake(&other).await;
     let other_home = data.join("work").join(&theirs.id).join(&other.id);
     let read_pid = async || fs::read_to_string(other_home.join("pid")).unwrap_or_default().trim().parse::<u32>();
+    let colleague = ours.agent("Colleague").await;
+    let [cache, cli] = [("caches", "cargo"), ("cli-homes", "codex_home")].map(|(kind, name)| {
+        let folder = data.join("work").join(&ours.id).join(kind).join(&colleague.id).join(name);
+        let mut make = std::process::Command::new("mkdir");
+        if let Some(user) = user {
+            make.uid(user).gid(user);
+        }
+        assert!(make.arg("-p").arg(&folder).status().unwrap().success());
+        folder
+    });
     let targets = json!({
+        "colleagueCache": cache,
+        "colleagueCli": cli,
         "data": data,
         "server": server.id(),
         "otherRun": eventually("the other run to start", read_pid).await,

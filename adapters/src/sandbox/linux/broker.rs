@@ -64,7 +64,7 @@ impl Caller<'_> {
         let [a, b, c, d, e, _] = call.data.args;
         match c_long::from(call.data.nr) {
             old::CHMOD => self.set_mode(&self.path(HERE, a)?, b),
-            libc::SYS_fchmod => self.set_mode(&self.descriptor(a), b),
+            libc::SYS_fchmod => self.set_mode_of_open_file(a, b),
             libc::SYS_fchmodat => self.set_mode(&self.path(a, b)?, c),
             libc::SYS_truncate => self.truncate(&self.path(HERE, a)?, b),
             old::RENAME => self.rename(&self.path(HERE, a)?, &self.path(HERE, b)?, 0),
@@ -79,6 +79,16 @@ impl Caller<'_> {
 
     fn set_mode(&self, path: &Path, mode: u64) -> io::Result<()> {
         let file = self.writable(path, OFlags::empty())?;
+        Ok(chmod(name_of(&file), Mode::from_bits_truncate(mode as u32))?)
+    }
+
+    fn set_mode_of_open_file(&self, descriptor: u64, mode: u64) -> io::Result<()> {
+        let (file, place) = locate(&self.descriptor(descriptor), OFlags::empty())?;
+        // A pipe, a socket or a file with no name is the caller's own. By a path it could be another process's.
+        let is_nameless = place.is_relative() || fstat(&file)?.st_nlink == 0;
+        if !is_nameless && !self.rules.may_write(&place) {
+            return Err(Errno::ACCESS.into());
+        }
         Ok(chmod(name_of(&file), Mode::from_bits_truncate(mode as u32))?)
     }
 
@@ -132,9 +142,7 @@ impl Caller<'_> {
 
     fn writable(&self, path: &Path, flags: OFlags) -> io::Result<OwnedFd> {
         let (file, place) = locate(path, flags)?;
-        // A pipe, a socket or a file with no name belongs to nobody else.
-        let is_nameless = place.is_relative() || fstat(&file)?.st_nlink == 0;
-        if is_nameless || self.rules.may_write(&place) { Ok(file) } else { Err(Errno::ACCESS.into()) }
+        if self.rules.may_write(&place) { Ok(file) } else { Err(Errno::ACCESS.into()) }
     }
 
     /// A writable folder, and a name in it.
