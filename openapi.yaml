@@ -61,6 +61,12 @@ components:
       - project.updated
       - project.budget_updated
       - project.deleted
+      - workspace.created
+      - workspace.updated
+      - workspace.deleted
+      - merge.queued
+      - merge.updated
+      - merge.finished
       - milestone.created
       - milestone.updated
       - milestone.deleted
@@ -819,6 +825,7 @@ components:
       - approve_ceo_strategy
       - budget_override_required
       - request_board_approval
+      - merge
       - routine
       type: string
     Approvals:
@@ -884,6 +891,10 @@ components:
       - originalFilename
       - sha256
       type: object
+    Attempts:
+      maximum: 10
+      minimum: 1
+      type: integer
     AttentionItem:
       allOf:
       - $ref: '#/components/schemas/Concerned'
@@ -918,6 +929,7 @@ components:
       - approval
       - question
       - issue_on_hold
+      - merge_stuck
       - agent_error
       - agent_paused
       - secret_missing
@@ -1235,6 +1247,82 @@ components:
       - routineRunId
       - squadId
       type: object
+    ChangedFile:
+      properties:
+        added:
+          description: In lines. `null` for a binary file.
+          format: int64
+          type:
+          - integer
+          - 'null'
+        oldPath:
+          description: Its path before it was renamed.
+          type:
+          - string
+          - 'null'
+        path:
+          type: string
+        removed:
+          format: int64
+          type:
+          - integer
+          - 'null'
+      required:
+      - added
+      - oldPath
+      - path
+      - removed
+      type: object
+    Changes:
+      properties:
+        baseCommit:
+          type:
+          - string
+          - 'null'
+        branch:
+          type:
+          - string
+          - 'null'
+        commits:
+          description: The newest 200.
+          items:
+            $ref: '#/components/schemas/Commit'
+          type: array
+        files:
+          description: The first 1,000.
+          items:
+            $ref: '#/components/schemas/ChangedFile'
+          type: array
+        hasUncommitted:
+          description: Whether the newest commit is one that Holdco made of uncommitted work.
+          type: boolean
+        headCommit:
+          type:
+          - string
+          - 'null'
+        isLanded:
+          description: Whether these are on the target branch.
+          type: boolean
+        merges:
+          description: The newest 50.
+          items:
+            $ref: '#/components/schemas/Merge'
+          type: array
+        target:
+          type:
+          - string
+          - 'null'
+      required:
+      - baseCommit
+      - branch
+      - commits
+      - files
+      - hasUncommitted
+      - headCommit
+      - isLanded
+      - merges
+      - target
+      type: object
     Chat:
       properties:
         agentId:
@@ -1432,6 +1520,22 @@ components:
     CommentId:
       format: uuid
       type: string
+    Commit:
+      properties:
+        author:
+          type: string
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        id:
+          type: string
+        subject:
+          type: string
+      required:
+      - author
+      - createdAt
+      - id
+      - subject
+      type: object
     Company:
       allOf:
       - $ref: '#/components/schemas/CompanyRecord'
@@ -2302,6 +2406,17 @@ components:
         required:
         - signingSecret
         type: object
+    Diff:
+      properties:
+        isCut:
+          description: Whether it was longer than 2 MiB.
+          type: boolean
+        patch:
+          type: string
+      required:
+      - isCut
+      - patch
+      type: object
     Digest:
       properties:
         costMicros:
@@ -2492,6 +2607,8 @@ components:
       - chat
       - note
       - provider_account
+      - workspace
+      - merge
       - company
       - goal
       - project
@@ -4272,6 +4389,11 @@ components:
           - $ref: '#/components/schemas/Timestamp'
             description: Set while the assignee holds the issue with a key and no run.
           - type: 'null'
+        mergeStatus:
+          oneOf:
+          - $ref: '#/components/schemas/MergeStatus'
+            description: Set while its work is in the merge queue. Its status is then `in_review`.
+          - type: 'null'
         milestoneId:
           oneOf:
           - $ref: '#/components/schemas/MilestoneId'
@@ -4343,6 +4465,7 @@ components:
       - identifier
       - issueNumber
       - leaseExpiresAt
+      - mergeStatus
       - milestoneId
       - openQuestions
       - originId
@@ -4569,6 +4692,235 @@ components:
       - companyId
       - role
       type: object
+    Merge:
+      allOf:
+      - $ref: '#/components/schemas/MergeRecord'
+      - properties:
+          issueIdentifier:
+            description: Empty once the issue has been deleted.
+            type: string
+          issueTitle:
+            type: string
+        required:
+        - issueIdentifier
+        - issueTitle
+        type: object
+    MergeDetail:
+      allOf:
+      - $ref: '#/components/schemas/Merge'
+      - properties:
+          checkOutput:
+            description: The last 64 KiB that the check printed, with secrets masked. It is kept as long as run output.
+            type:
+            - string
+            - 'null'
+        required:
+        - checkOutput
+        type: object
+    MergeFigures:
+      properties:
+        agentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+          - type: 'null'
+        agentName:
+          type:
+          - string
+          - 'null'
+        attempts:
+          description: Merges that landed or failed. Empty, withdrawn and skipped ones do not count.
+          format: int64
+          type: integer
+        conflicts:
+          format: int64
+          type: integer
+        costMicros:
+          description: All that the landed issues had cost, with their reviews and conflicts.
+          format: int64
+          type: integer
+        costPerLandedMicros:
+          format: int64
+          type:
+          - integer
+          - 'null'
+        escalations:
+          format: int64
+          type: integer
+        failedChecks:
+          format: int64
+          type: integer
+        landed:
+          format: int64
+          type: integer
+        model:
+          description: The adapter's type, for an agent that names no model.
+          type:
+          - string
+          - 'null'
+        retriesPerLanded:
+          description: Failed attempts for each landed issue.
+          format: double
+          type:
+          - number
+          - 'null'
+        successRate:
+          description: '`landed` over `attempts`.'
+          format: double
+          type:
+          - number
+          - 'null'
+      required:
+      - agentId
+      - agentName
+      - attempts
+      - conflicts
+      - costMicros
+      - costPerLandedMicros
+      - escalations
+      - failedChecks
+      - landed
+      - model
+      - retriesPerLanded
+      - successRate
+      type: object
+    MergeId:
+      format: uuid
+      type: string
+    MergePolicy:
+      description: What becomes of work that has passed its check.
+      enum:
+      - land
+      - approve
+      - push_branch
+      type: string
+    MergeRecord:
+      description: One attempt to land an issue's work.
+      properties:
+        agentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+            description: Whose work it is.
+          - type: 'null'
+        approvalId:
+          oneOf:
+          - $ref: '#/components/schemas/ApprovalId'
+          - type: 'null'
+        attempt:
+          description: Counts the failures in a row before it, from 1.
+          format: int64
+          type: integer
+        baseCommit:
+          description: The tip of the target branch that it was rebased on.
+          type:
+          - string
+          - 'null'
+        checkMillis:
+          format: int64
+          type:
+          - integer
+          - 'null'
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        conflicts:
+          description: The paths that conflict.
+          items:
+            type: string
+          type: array
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        finishedAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        headCommit:
+          description: What was handed in.
+          type:
+          - string
+          - 'null'
+        id:
+          $ref: '#/components/schemas/MergeId'
+        issueId:
+          $ref: '#/components/schemas/IssueId'
+        notBefore:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        problem:
+          description: Why it is postponed, or why it did not land.
+          type:
+          - string
+          - 'null'
+        projectId:
+          $ref: '#/components/schemas/ProjectId'
+        resultCommit:
+          description: What was checked, and lands.
+          type:
+          - string
+          - 'null'
+        runId:
+          oneOf:
+          - $ref: '#/components/schemas/RunId'
+            description: The run that was live when the work was handed in. What it changes until it ends is part of the merge.
+          - type: 'null'
+        status:
+          $ref: '#/components/schemas/MergeStatus'
+        updatedAt:
+          $ref: '#/components/schemas/Timestamp'
+      required:
+      - agentId
+      - approvalId
+      - attempt
+      - baseCommit
+      - checkMillis
+      - companyId
+      - conflicts
+      - createdAt
+      - finishedAt
+      - headCommit
+      - id
+      - issueId
+      - notBefore
+      - problem
+      - projectId
+      - resultCommit
+      - runId
+      - status
+      - updatedAt
+      type: object
+    MergeStats:
+      properties:
+        byAgent:
+          items:
+            $ref: '#/components/schemas/MergeFigures'
+          type: array
+        byModel:
+          items:
+            $ref: '#/components/schemas/MergeFigures'
+          type: array
+        total:
+          $ref: '#/components/schemas/MergeFigures'
+      required:
+      - byAgent
+      - byModel
+      - total
+      type: object
+    MergeStatus:
+      enum:
+      - queued
+      - checking
+      - awaiting_approval
+      - landing
+      - landed
+      - pushed
+      - checked
+      - empty
+      - conflict
+      - check_failed
+      - unusable
+      - rejected
+      - withdrawn
+      - skipped
+      type: string
     Message:
       maxLength: 500000
       minLength: 1
@@ -6275,15 +6627,21 @@ components:
             items:
               $ref: '#/components/schemas/GoalSummary'
             type: array
+          primaryWorkspace:
+            oneOf:
+            - $ref: '#/components/schemas/Workspace'
+            - type: 'null'
           progress:
             $ref: '#/components/schemas/Progress'
           workspaces:
-            description: Always empty.
-            items: {}
+            description: At most one.
+            items:
+              $ref: '#/components/schemas/Workspace'
             type: array
         required:
         - goalId
         - goals
+        - primaryWorkspace
         - progress
         - workspaces
         type: object
@@ -6366,6 +6724,11 @@ components:
           type:
           - array
           - 'null'
+        workspace:
+          oneOf:
+          - $ref: '#/components/schemas/WorkspaceFields'
+            description: Its repository, set-up and check. Only the board gives this, and only when creating.
+          - type: 'null'
       type: object
     ProjectId:
       format: uuid
@@ -7713,6 +8076,10 @@ components:
       - query
       - results
       type: object
+    Seconds:
+      maximum: 86400
+      minimum: 1
+      type: integer
     Secret:
       properties:
         companyId:
@@ -8066,6 +8433,12 @@ components:
       enum:
       - updated
       - id
+      type: string
+    SourceType:
+      enum:
+      - local_path
+      - git_repo
+      - non_git_path
       type: string
     Squad:
       properties:
@@ -8669,6 +9042,7 @@ components:
       - timer
       - person
       - review
+      - merge
       - assignee
       - worker
       - no_worker
@@ -8753,6 +9127,8 @@ components:
       - issue_lease_expired
       - review_requested
       - review_changes_requested
+      - merge_conflict
+      - merge_failed
       - question_asked
       - question_answered
       - chat_message
@@ -8842,6 +9218,160 @@ components:
       - days
       - start
       - end
+      type: object
+    Workspace:
+      allOf:
+      - $ref: '#/components/schemas/WorkspaceRecord'
+      - properties:
+          hasCredential:
+            type: boolean
+          isPrimary:
+            description: Always true.
+            type: boolean
+          sourceType:
+            $ref: '#/components/schemas/SourceType'
+        required:
+        - hasCredential
+        - isPrimary
+        - sourceType
+        type: object
+    WorkspaceFields:
+      properties:
+        checkCommand:
+          oneOf:
+          - $ref: '#/components/schemas/Note'
+            description: A shell script that must succeed before an issue is done.
+          - type: 'null'
+        cwd:
+          oneOf:
+          - $ref: '#/components/schemas/Title'
+            description: The absolute path of a git repository on the server's disk.
+          - type: 'null'
+        defaultRef:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+            description: The same as `repoRef`.
+          - type: 'null'
+        isPrimary:
+          description: A project has one workspace, so this changes nothing.
+          type:
+          - boolean
+          - 'null'
+        maxAttempts:
+          oneOf:
+          - $ref: '#/components/schemas/Attempts'
+            description: After this many failed merges in a row, an issue goes on hold. The default is 3.
+          - type: 'null'
+        mergePolicy:
+          oneOf:
+          - $ref: '#/components/schemas/MergePolicy'
+          - type: 'null'
+        name:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+          - type: 'null'
+        refineryAgentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+            description: Who resolves conflicts, in place of an issue's assignee.
+          - type: 'null'
+        repoRef:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+            description: The target branch. The default is the repository's current one.
+          - type: 'null'
+        repoUrl:
+          oneOf:
+          - $ref: '#/components/schemas/Title'
+            description: A repository to fetch from and push to. A credential in it is stored encrypted, and never shown.
+          - type: 'null'
+        setupCommand:
+          oneOf:
+          - $ref: '#/components/schemas/Note'
+            description: A shell script that is run in each new working tree, and before each check.
+          - type: 'null'
+        sourceType:
+          oneOf:
+          - $ref: '#/components/schemas/SourceType'
+            description: Follows from `cwd` and `repoUrl`, so this changes nothing.
+          - type: 'null'
+        timeoutSec:
+          oneOf:
+          - $ref: '#/components/schemas/Seconds'
+            description: The time limit of the set-up, and that of the check. The default is 1800.
+          - type: 'null'
+      type: object
+    WorkspaceId:
+      format: uuid
+      type: string
+    WorkspaceRecord:
+      properties:
+        checkCommand:
+          type:
+          - string
+          - 'null'
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        cwd:
+          description: A repository on the server's disk. With a `repoUrl`, it is not used.
+          type:
+          - string
+          - 'null'
+        id:
+          $ref: '#/components/schemas/WorkspaceId'
+        maxAttempts:
+          description: After this many failed merges in a row, an issue goes on hold.
+          format: int64
+          type: integer
+        mergePolicy:
+          $ref: '#/components/schemas/MergePolicy'
+        name:
+          type: string
+        projectId:
+          $ref: '#/components/schemas/ProjectId'
+        refineryAgentId:
+          oneOf:
+          - $ref: '#/components/schemas/AgentId'
+            description: Who resolves conflicts, in place of an issue's assignee.
+          - type: 'null'
+        repoRef:
+          description: The target branch.
+          type:
+          - string
+          - 'null'
+        repoUrl:
+          description: Without the credential that it was given with.
+          type:
+          - string
+          - 'null'
+        setupCommand:
+          type:
+          - string
+          - 'null'
+        timeoutSec:
+          description: The time limit of the set-up, and that of the check.
+          format: int64
+          type: integer
+        updatedAt:
+          $ref: '#/components/schemas/Timestamp'
+      required:
+      - checkCommand
+      - companyId
+      - createdAt
+      - cwd
+      - id
+      - maxAttempts
+      - mergePolicy
+      - name
+      - projectId
+      - refineryAgentId
+      - repoRef
+      - repoUrl
+      - setupCommand
+      - timeoutSec
+      - updatedAt
       type: object
   securitySchemes:
     bearer:
@@ -13370,6 +13900,92 @@ paths:
       tags:
       - People
       x-access: board
+  /api/companies/{companyId}/merge-stats:
+    get:
+      operationId: getMergeStats
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: projectId
+        schema:
+          $ref: '#/components/schemas/ProjectId'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MergeStats'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get the success rate, retries and cost of landed work, by agent and by model
+      tags:
+      - Workspaces
+      x-access: member
+  /api/companies/{companyId}/merges:
+    get:
+      operationId: listMerges
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: issueId
+        schema:
+          $ref: '#/components/schemas/IssueId'
+      - in: query
+        name: projectId
+        schema:
+          $ref: '#/components/schemas/ProjectId'
+      - description: Statuses, with commas between them.
+        in: query
+        name: status
+        schema:
+          type: string
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Merge'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List a company's merges, newest first
+      tags:
+      - Workspaces
+      x-access: member
   /api/companies/{companyId}/milestones:
     get:
       operationId: listCompanyMilestones
@@ -15397,6 +16013,32 @@ paths:
       tags:
       - Attachments
       x-access: member
+  /api/issues/{issueId}/changes:
+    get:
+      operationId: getIssueChanges
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Changes'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get an issue's commits, changed files and merges
+      tags:
+      - Workspaces
+      x-access: member
   /api/issues/{issueId}/checkout:
     post:
       operationId: checkOutIssue
@@ -15623,6 +16265,32 @@ paths:
       summary: Get what an issue has cost, alone and with its sub-issues
       tags:
       - Costs
+      x-access: member
+  /api/issues/{issueId}/diff:
+    get:
+      operationId: getIssueDiff
+      parameters:
+      - in: path
+        name: issueId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Diff'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get an issue's diff
+      tags:
+      - Workspaces
       x-access: member
   /api/issues/{issueId}/documents:
     get:
@@ -16425,6 +17093,84 @@ paths:
       tags:
       - Issues
       x-access: board
+  /api/merges/{mergeId}:
+    get:
+      operationId: getMerge
+      parameters:
+      - in: path
+        name: mergeId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MergeDetail'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get a merge, with its check's output
+      tags:
+      - Workspaces
+      x-access: member
+  /api/merges/{mergeId}/retry:
+    post:
+      operationId: retryMerge
+      parameters:
+      - in: path
+        name: mergeId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Merge'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Try a postponed merge now
+      tags:
+      - Workspaces
+      x-access: board
+  /api/merges/{mergeId}/skip:
+    post:
+      operationId: skipMerge
+      parameters:
+      - in: path
+        name: mergeId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Merge'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Close a merge's issue as done, without checking or landing its work
+      tags:
+      - Workspaces
+      x-access: board
   /api/milestones/{milestoneId}:
     delete:
       operationId: deleteMilestone
@@ -16776,6 +17522,54 @@ paths:
       tags:
       - Projects
       x-access: member
+  /api/projects/{projectId}/merge-queue:
+    get:
+      operationId: listMergeQueue
+      parameters:
+      - in: path
+        name: projectId
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Merge'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List a project's unfinished merges, in the order in which they are taken
+      tags:
+      - Workspaces
+      x-access: member
   /api/projects/{projectId}/milestones:
     get:
       operationId: listMilestones
@@ -17000,6 +17794,178 @@ paths:
       tags:
       - Plans and notes
       x-access: member
+  /api/projects/{projectId}/workspaces:
+    get:
+      operationId: listWorkspaces
+      parameters:
+      - in: path
+        name: projectId
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Workspace'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List a project's workspaces, of which it has at most one
+      tags:
+      - Workspaces
+      x-access: member
+    post:
+      operationId: createWorkspace
+      parameters:
+      - in: path
+        name: projectId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/WorkspaceFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Workspace'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Workspace'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Give a project its repository, set-up and check
+      tags:
+      - Workspaces
+      x-access: board
+  /api/projects/{projectId}/workspaces/{workspaceId}:
+    delete:
+      operationId: deleteWorkspace
+      parameters:
+      - in: path
+        name: projectId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: workspaceId
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Workspace'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Delete a project's workspace, and leave its working trees
+      tags:
+      - Workspaces
+      x-access: board
+    patch:
+      operationId: updateWorkspace
+      parameters:
+      - in: path
+        name: projectId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: workspaceId
+        required: true
+        schema:
+          type: string
+      - description: Lets the board name the record by its `urlKey`.
+        in: query
+        name: companyId
+        schema:
+          $ref: '#/components/schemas/CompanyId'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/WorkspaceFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Workspace'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Change a project's workspace
+      tags:
+      - Workspaces
+      x-access: board
   /api/provider-accounts/{providerAccountId}:
     delete:
       operationId: deleteProviderAccount

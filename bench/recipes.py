@@ -7,6 +7,7 @@ import io
 import itertools
 import json
 import re
+import time
 import zipfile
 from collections.abc import Callable
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -203,6 +204,20 @@ def checkout(scene: Scene) -> Request:
     return sent({"agentId": scene["agentId"], "expectedStatuses": ["todo"]}, scene["agentKey"])
 
 
+def merge(scene: Scene) -> str:
+    """One that waits for the board, and so stays as it is."""
+    scene.do("POST /projects/{projectId}/workspaces", checkCommand="true", mergePolicy="approve")
+    config = {"command": "sh", "args": ["-c", 'holdco issue update "$PAPERCLIP_TASK_ID" --status done']}
+    scene.do("PATCH /agents/{agentId}", adapterConfig=config, runtimeConfig={"heartbeat": {"wakeOnDemand": True}})
+    scene.do("PATCH /issues/{issueId}", projectId=scene["projectId"], assigneeAgentId=scene["agentId"], status="todo")
+    for _ in range(1000):
+        for waiting in scene.do("GET /projects/{projectId}/merge-queue"):
+            if waiting["status"] == "awaiting_approval":
+                return str(waiting["id"])
+        time.sleep(0.05)
+    raise TimeoutError("no merge came to wait for its approval")
+
+
 def other_company(scene: Scene) -> None:
     scene.known["companyId"] = scene.do("POST /companies")["id"]
 
@@ -226,6 +241,7 @@ MAKERS: dict[str, str | Recipe] = {
     "invitationId": "POST ~/invitations",
     "issueId": "POST ~/issues",
     "labelId": "POST ~/labels",
+    "mergeId": merge,
     "milestoneId": "POST /projects/{projectId}/milestones",
     "policyId": "POST ~/budgets/policies",
     "projectId": "POST ~/projects",
@@ -237,6 +253,7 @@ MAKERS: dict[str, str | Recipe] = {
     "squadId": "POST ~/squads",
     "triggerId": lambda scene: scene.do("POST /routines/{routineId}/triggers")["trigger"]["id"],
     "userId": person,
+    "workspaceId": "POST /projects/{projectId}/workspaces",
 }
 
 REMOVALS = {

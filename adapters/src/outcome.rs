@@ -59,7 +59,7 @@ impl Failure {
         Self { kind, message: message.into(), retry_after: None }
     }
 
-    pub(crate) fn stopped() -> Self {
+    pub fn stopped() -> Self {
         Self::new(FailureKind::Stopped, "The run was stopped.")
     }
 

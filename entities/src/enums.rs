@@ -81,6 +81,38 @@ names! {
     IssueStatus { Backlog, Todo, InProgress, InReview, Blocked, Done, Cancelled }
     DocumentFormat { Markdown }
     NoteKind { Discovery, Trap }
+    /// What becomes of work that has passed its check.
+    MergePolicy {
+        Land,
+        /// It lands once the board has approved.
+        Approve,
+        /// Only its branch is pushed, for review elsewhere.
+        PushBranch,
+    }
+    MergeStatus {
+        Queued,
+        /// It is being rebased and checked.
+        Checking,
+        AwaitingApproval,
+        /// It is being pushed, and can no longer be withdrawn.
+        Landing,
+        Landed,
+        /// Its branch was pushed for review elsewhere.
+        Pushed,
+        /// A folder passed its check.
+        Checked,
+        /// There was nothing to land.
+        Empty,
+        Conflict,
+        CheckFailed,
+        /// The work could not be taken from its tree.
+        Unusable,
+        Rejected,
+        /// The issue or its work changed meanwhile.
+        Withdrawn,
+        /// The board closed the issue without it.
+        Skipped,
+    }
     InteractionKind { SuggestTasks, AskUserQuestions, RequestConfirmation, RequestCheckboxConfirmation }
     InteractionStatus { Pending, Accepted, Rejected, Answered, Cancelled, Expired }
     ContinuationPolicy { None, WakeAssignee, WakeAssigneeOnAccept }
@@ -126,7 +158,7 @@ names! {
     BudgetStatus { Ok, Warning, HardStop }
     Threshold { Soft, Hard }
     IncidentStatus { Open, Resolved, Dismissed }
-    ApprovalType { HireAgent, ApproveCeoStrategy, BudgetOverrideRequired, RequestBoardApproval, Routine }
+    ApprovalType { HireAgent, ApproveCeoStrategy, BudgetOverrideRequired, RequestBoardApproval, Merge, Routine }
     ApprovalStatus { Pending, RevisionRequested, Approved, Rejected, Cancelled }
     RoutineStatus { Active, Paused, Archived }
     RoutineMode { CreateIssue, RunAgent }
@@ -155,6 +187,7 @@ names! {
         Squad, Chat,
         Note,
         ProviderAccount,
+        Workspace, Merge,
         Company, Goal, Project, Milestone, Agent, Issue, Label, HeartbeatRun, CostEvent, BudgetPolicy, Approval, Secret,
         Routine,
         Skill, User, Credential,
@@ -191,6 +224,12 @@ names! {
         ProjectUpdated = "project.updated",
         ProjectBudgetUpdated = "project.budget_updated",
         ProjectDeleted = "project.deleted",
+        WorkspaceCreated = "workspace.created",
+        WorkspaceUpdated = "workspace.updated",
+        WorkspaceDeleted = "workspace.deleted",
+        MergeQueued = "merge.queued",
+        MergeUpdated = "merge.updated",
+        MergeFinished = "merge.finished",
         MilestoneCreated = "milestone.created",
         MilestoneUpdated = "milestone.updated",
         MilestoneDeleted = "milestone.deleted",

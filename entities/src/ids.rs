@@ -64,6 +64,7 @@ ids!(
     InteractionId,
     IssueId,
     LabelId,
+    MergeId,
     MilestoneId,
     NoteId,
     PolicyId,
@@ -79,6 +80,7 @@ ids!(
     TriggerId,
     SquadId,
     UserId,
+    WorkspaceId,
 );
 
 impl CompanyId {

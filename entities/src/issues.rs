@@ -15,6 +15,8 @@ pub mod issue {
         pub title: String,
         pub description: Option<String>,
         pub status: IssueStatus,
+        /// Set while its work is in the merge queue. Its status is then `in_review`.
+        pub merge_status: Option<MergeStatus>,
         pub priority: Priority,
         pub assignee_agent_id: Option<AgentId>,
         pub assignee_user_id: Option<UserId>,

@@ -28,6 +28,7 @@ mod secrets;
 mod skills;
 mod teams;
 mod working_hours;
+mod workspaces;
 
 pub use agents::*;
 pub use approvals::*;
@@ -53,3 +54,4 @@ pub use table::Owned;
 pub use teams::*;
 pub use values::*;
 pub use working_hours::*;
+pub use workspaces::*;

@@ -27,6 +27,8 @@ pub enum WakeReason {
     IssueLeaseExpired,
     ReviewRequested,
     ReviewChangesRequested,
+    MergeConflict,
+    MergeFailed,
     QuestionAsked,
     QuestionAnswered,
     ChatMessage,

@@ -27,6 +27,7 @@ pub const STEPS: &[Step] = &[
     Step::shared(include_str!("../sql/006_teamwork.sql")),
     Step::shared(include_str!("../sql/007_notifications.sql")),
     Step::shared(include_str!("../sql/008_gateway.sql")),
+    Step::shared(include_str!("../sql/009_workspaces.sql")),
     Step::shared(include_str!("../sql/010_planning.sql")),
     Step::shared(include_str!("../sql/014_scale.sql")),
 ];

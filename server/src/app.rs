@@ -2,6 +2,7 @@
 
 use holdco_entities::UserId;
 use parking_lot::Mutex;
+use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
@@ -24,6 +25,8 @@ pub struct App {
     /// Fires when the server starts to shut down.
     pub stopping: CancellationToken,
     pub transfers: Transfers,
+    /// A hint to look at the merge queues.
+    pub merge_due: Notify,
     /// Why the latest backup failed, if it did.
     pub backup_failure: Mutex<Option<String>>,
 }

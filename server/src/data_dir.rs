@@ -8,7 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, bail};
-use holdco_entities::{AgentId, CompanyId};
+use holdco_entities::{AgentId, CompanyId, ProjectId};
 
 #[derive(Clone, Debug)]
 pub struct DataDir(PathBuf);
@@ -82,6 +82,21 @@ impl DataDir {
 
     pub fn agent_home(&self, company: CompanyId, agent: AgentId) -> PathBuf {
         self.company_work(company).join(agent.to_string())
+    }
+
+    /// Holdco's own clone of a project's repository. Agents only read it.
+    pub fn mirror(&self, company: CompanyId, project: ProjectId) -> PathBuf {
+        self.company_work(company).join("repositories").join(format!("{project}.git"))
+    }
+
+    /// Holds the working tree of each issue of a project that has a repository.
+    pub fn trees(&self, company: CompanyId, project: ProjectId) -> PathBuf {
+        self.company_work(company).join("trees").join(project.to_string())
+    }
+
+    /// Holds the folder of each issue whose project has no repository.
+    pub fn issue_folders(&self, company: CompanyId) -> PathBuf {
+        self.company_work(company).join("folders")
     }
 
     /// Where an agent's skills are laid out.

@@ -72,6 +72,7 @@ impl Server {
             machine,
             stopping: CancellationToken::new(),
             transfers: Default::default(),
+            merge_due: Default::default(),
             backup_failure: Default::default(),
         });
         keep_local_credential(&app).await.context("cannot store the CLI's credential")?;

@@ -6,6 +6,7 @@ use std::{
     net::{IpAddr, Ipv4Addr},
     num::NonZeroU32,
     path::PathBuf,
+    time::Duration,
 };
 
 use anyhow::{Context, bail};
@@ -14,6 +15,7 @@ use secrecy::SecretString;
 use serde::Deserialize;
 use url::Url;
 
+use crate::machine::workspace::cleanup;
 use crate::{
     data_dir::DataDir,
     price::Price,
@@ -54,6 +56,12 @@ pub struct Options {
     /// How many days run output is kept [default: 30]
     #[arg(long, env = "HOLDCO_LOG_RETENTION_DAYS")]
     pub log_retention_days: Option<NonZeroU32>,
+    /// How many hours a closed issue's working tree is kept once its work has landed [default: 24]
+    #[arg(long, env = "HOLDCO_WORKSPACE_RETENTION_HOURS")]
+    pub workspace_retention_hours: Option<u32>,
+    /// Above this many MiB of working trees, those with no unmerged work are removed early [default: 20480]
+    #[arg(long, env = "HOLDCO_WORKSPACE_DISK_MB")]
+    pub workspace_disk_mb: Option<u32>,
     /// Where backups go [default: private/backups in the data folder]
     #[arg(long, env = "HOLDCO_BACKUP_DIR")]
     pub backup_dir: Option<PathBuf>,
@@ -87,6 +95,7 @@ pub struct Settings {
     pub max_runs: u32,
     pub loop_limit: u32,
     pub log_retention_days: u32,
+    pub workspace_limits: cleanup::Limits,
     pub backup_dir: PathBuf,
     pub backups_kept: usize,
     pub sandbox: Sandbox,
@@ -125,6 +134,11 @@ impl Settings {
                 bail!("the prices of `{model}` {problem}");
             }
         }
+        let tree_hours = given.workspace_retention_hours.or(file.workspace_retention_hours).unwrap_or(24);
+        let workspace_limits = cleanup::Limits {
+            kept_for: Duration::from_hours(tree_hours.into()),
+            most_bytes: u64::from(given.workspace_disk_mb.or(file.workspace_disk_mb).unwrap_or(20 << 10)) << 20,
+        };
         let backup_dir = given.backup_dir.or(file.backup_dir.map(|folder| data_dir.root().join(folder)));
         let backup_dir = std::path::absolute(backup_dir.unwrap_or_else(|| data_dir.backups()))?;
         let mut sandbox = sandbox::of_machine(given.sandbox.or(file.sandbox) == Some(Switch::Off), &data_dir);
@@ -135,6 +149,7 @@ impl Settings {
         Ok(Self {
             sandbox,
             backup_dir,
+            workspace_limits,
             backups_kept: given.backups_kept.or(file.backups_kept).unwrap_or(7),
             data_dir,
             host: given.host.or(file.host).unwrap_or(Ipv4Addr::LOCALHOST.into()),

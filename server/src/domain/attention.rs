@@ -5,6 +5,7 @@ use sea_orm::sea_query::Expr;
 use super::{
     agents, approvals, budgets,
     issues::{self, blockers, listing, waiting::Surroundings},
+    merges,
     packages::starting,
     prelude::*,
     questions, ready_queue, routines,
@@ -26,6 +27,7 @@ pub enum AttentionKind {
     Approval,
     Question,
     IssueOnHold,
+    MergeStuck,
     AgentError,
     AgentPaused,
     SecretMissing,
@@ -97,6 +99,7 @@ impl AttentionItem {
             AttentionKind::Approval => "Approve it, reject it, or ask for a revision.",
             AttentionKind::Question => "Answer it, or dismiss it.",
             AttentionKind::IssueOnHold => "Mend the cause and comment to go on, or reassign or cancel the issue.",
+            AttentionKind::MergeStuck => "Mend the cause. The merge is tried again by itself, or when you retry it.",
             AttentionKind::AgentError => "Read the run, mend the cause, and retry it or resume the agent.",
             AttentionKind::AgentPaused => "Resume the agent, or reassign its work.",
             AttentionKind::DestinationFailing => "Mend the receiver or the URL, or pause or delete the destination.",
@@ -122,6 +125,7 @@ pub async fn list(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {
     items.extend(import_items(db, company).await?);
     items.extend(issue_items(db, company).await?);
     items.extend(queue_items(db, company).await?);
+    items.extend(merge_items(db, company).await?);
     items.extend(unstarted_items(db, company).await?);
     items.extend(agent_items(db, company).await?);
     items.extend(routine_items(db, company).await?);
@@ -210,12 +214,14 @@ async fn approval_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem
             ApprovalType::ApproveCeoStrategy => "Plan",
             ApprovalType::BudgetOverrideRequired => "Budget increase",
             ApprovalType::RequestBoardApproval => "Request",
+            ApprovalType::Merge => "Merge",
             ApprovalType::Routine => "Routine",
         };
         let title = named
             .map_or_else(|| what.to_owned(), |name| format!("{what}: {}", name.chars().take(200).collect::<String>()));
         let requester = requesters.iter().find(|agent| Some(agent.id) == approval.requested_by_agent_id);
-        let cause = format!("{} asks for the board's approval.", requester.map_or("A person", |agent| &agent.name));
+        let other = if approval.kind == ApprovalType::Merge { "The merge queue" } else { "A person" };
+        let cause = format!("{} asks for the board's approval.", requester.map_or(other, |agent| &agent.name));
         let about = Concerned {
             approval_id: Some(approval.id),
             agent_id: approval.requested_by_agent_id,
@@ -341,6 +347,17 @@ async fn queue_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> 
         }
     }
     Ok(items)
+}
+
+async fn merge_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {
+    let stuck = db.all(merges::stuck(company).limit(MOST_OF_A_KIND)).await?;
+    let issues: Vec<issue::Model> = db.get_many(company, stuck.iter().map(|merge| merge.issue_id).collect()).await?;
+    let item = |issue: issue::Model| {
+        let merge = stuck.iter().find(|merge| merge.issue_id == issue.id)?;
+        let item = AttentionItem::about_issue(AttentionKind::MergeStuck, issue, merge.problem.clone()?);
+        Some(AttentionItem { since: merge.created_at, ..item })
+    };
+    Ok(issues.into_iter().filter_map(item).collect())
 }
 
 /// Blockers and sub-issues that assigned work waits for, and that nobody is going to start.

@@ -166,7 +166,8 @@ pub async fn delete(tx: &mut Tx) -> Result<Vec<AttachmentId>> {
         return Err(Error::conflict("live_runs", problem));
     }
     let attachments = attachment::Entity::find().filter(attachment::Column::CompanyId.eq(company.id));
-    let attachments = tx.column(attachments, attachment::Column::Id).await?;
+    let mut attachments = tx.column(attachments, attachment::Column::Id).await?;
+    attachments.extend(super::workspaces::trees::packs(tx, company.id).await?);
     tx.erase_company(&company).await?;
     Ok(attachments)
 }

@@ -232,6 +232,8 @@ numbers! {
     Tokens, 0i64..=10_000_000_000i64;
     Percent, 1i64..=100i64;
     Hours, 1i64..=8784i64;
+    Seconds, 1i64..=86_400i64;
+    Attempts, 1i64..=10i64;
     ReplayWindow, 30i64..=86_400i64;
     Limit, 1i64..=1000i64;
     Offset, 0i64..=1_000_000_000i64;

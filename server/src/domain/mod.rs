@@ -21,6 +21,7 @@ pub mod identity;
 pub mod inbox;
 pub mod input;
 pub mod issues;
+pub mod merges;
 pub mod milestones;
 pub mod notes;
 pub mod notifications;
@@ -39,6 +40,7 @@ pub mod skills;
 pub mod snapshots;
 pub mod squads;
 pub mod standard_webhooks;
+pub mod workspaces;
 
 mod cycles;
 mod local_time;

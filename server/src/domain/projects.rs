@@ -12,6 +12,7 @@ use super::{
     milestones, notes,
     prelude::*,
     ready_queue, runs, teams, url_keys,
+    workspaces::{self, Workspace, WorkspaceFields},
 };
 
 #[apply(fields)]
@@ -34,6 +35,8 @@ pub struct ProjectFields {
     pub archived_at: Option<Option<Timestamp>>,
     /// Who must review the project's issues before they are done. Once set, only the board changes it.
     pub reviewers: Option<Option<Team>>,
+    /// Its repository, set-up and check. Only the board gives this, and only when creating.
+    pub workspace: Option<WorkspaceFields>,
 }
 
 #[apply(view)]
@@ -44,8 +47,9 @@ pub struct Project {
     pub goal_id: Option<GoalId>,
     pub goals: Vec<GoalSummary>,
     pub progress: Progress,
-    /// Always empty.
-    pub workspaces: Vec<Value>,
+    /// At most one.
+    pub workspaces: Vec<Workspace>,
+    pub primary_workspace: Option<Workspace>,
 }
 
 #[apply(view)]
@@ -62,6 +66,8 @@ pub async fn show_all(db: &Db, company: CompanyId, records: Vec<Model>) -> Resul
     let goal_ids = records.iter().flat_map(|project| project.goal_ids.iter().copied()).collect();
     let goals: Vec<goal::Model> = db.get_many(company, goal_ids).await?;
     let mut progress = counts::progress_of(db, company, records.iter().map(|project| project.id.0)).await?;
+    let found = db.all(workspaces::of_projects(company, records.iter().map(|project| project.id))).await?;
+    let workspace = |id| found.iter().find(|workspace| workspace.project_id == id).cloned().map(workspaces::show);
     let summary = |id: &GoalId| {
         goals.iter().find(|goal| goal.id == *id).map(|goal| GoalSummary { id: goal.id, title: goal.title.clone() })
     };
@@ -69,7 +75,8 @@ pub async fn show_all(db: &Db, company: CompanyId, records: Vec<Model>) -> Resul
         goal_id: record.goal_ids.first().copied(),
         goals: record.goal_ids.iter().filter_map(summary).collect(),
         progress: progress.remove(&record.id.0).unwrap_or_default(),
-        workspaces: Vec::new(),
+        workspaces: Vec::from_iter(workspace(record.id)),
+        primary_workspace: workspace(record.id),
         record,
     };
     Ok(records.into_iter().map(show).collect())
@@ -134,6 +141,9 @@ pub async fn delete(tx: &mut Tx, id: ProjectId) -> Result<Model> {
         milestones::delete(tx, milestone.id).await?;
     }
     notes::delete_all(tx, id).await?;
+    if let Some(workspace) = tx.one(workspaces::of_projects(tx.company_id, [id])).await? {
+        workspaces::delete(tx, workspace.id).await?;
+    }
     budgets::remove_all(tx, id.0).await?;
     tx.remove(Action::ProjectDeleted, &project).await?;
     Ok(project)
@@ -161,6 +171,9 @@ pub fn env(db: &Db, project: &Model) -> Result<Object> {
 }
 
 async fn fill(tx: &Tx, project: &mut Model, fields: ProjectFields) -> Result<()> {
+    if fields.workspace.is_some() {
+        return Err(Error::invalid("workspace", "is changed at /projects/{projectId}/workspaces"));
+    }
     if let Some(name) = fields.name.filter(|name| name.0 != project.name) {
         let others = of(tx.company_id).filter(Column::Id.ne(project.id));
         let is_taken = async |key: &str| tx.exists(others.clone().filter(Column::UrlKey.eq(key))).await;

@@ -15,5 +15,7 @@ pub async fn forget_what_is_old(tx: &mut Tx) -> Result<()> {
     tx.execute(results.filter(run_result::Column::RunId.lt(first_kept))).await?;
     let payloads = routine_payload::Entity::delete_many().filter(routine_payload::Column::CompanyId.eq(company));
     tx.execute(payloads.filter(routine_payload::Column::RunId.lt(first_kept))).await?;
+    let outputs = check_output::Entity::delete_many().filter(check_output::Column::CompanyId.eq(company));
+    tx.execute(outputs.filter(check_output::Column::MergeId.lt(first_kept))).await?;
     idempotency::forget_old_keys(tx).await
 }

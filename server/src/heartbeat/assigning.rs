@@ -4,8 +4,8 @@ use holdco_entities::run;
 
 use crate::{
     app::App,
-    domain::{gateway, runs::briefing},
-    error::Result,
+    domain::{gateway, runs::briefing, workspaces::trees},
+    error::{Error, Result},
     machine::{AssignedSkill, Assignment},
 };
 
@@ -22,6 +22,12 @@ pub async fn assign(app: &App, run: &run::Model, token: String, machine_url: &st
     gateway::keys::hide(&mut briefing, &gateway::token::issue(app.db(), run.id, &token), api_url);
     let signing_secret = briefing::signing_secret(app.db(), run.agent_id);
     briefing.sensitive.extend([token.clone(), signing_secret.clone()]);
+    let mut workspace = None;
+    if briefing.runtime.is_local {
+        let opening = Box::pin(trees::open(app, run, briefing.config["cwd"].is_string()));
+        let opened = app.stopping.run_until_cancelled(opening).await;
+        workspace = opened.ok_or_else(|| Error::unavailable("the server is stopping"))??;
+    }
     let skills = briefing.skills.into_iter().map(|skill| AssignedSkill {
         name: skill.name,
         description: skill.description,
@@ -46,6 +52,7 @@ pub async fn assign(app: &App, run: &run::Model, token: String, machine_url: &st
         prompt: briefing.prompt,
         conversation_id: briefing.conversation_id,
         budget_micros: briefing.budget_micros,
+        workspace,
     };
     Ok(Assigned { assignment, account: briefing.account })
 }

@@ -10,7 +10,7 @@ use tokio::{sync::mpsc, task::JoinSet};
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
-use super::{driver, log_failure};
+use super::{driver, log_failure, merger};
 use crate::{
     app::App,
     domain::runs::{self, starting},
@@ -28,8 +28,13 @@ struct Dispatcher {
     drivers: JoinSet<RunId>,
 }
 
-pub async fn run(app: Arc<App>, mut signals: mpsc::UnboundedReceiver<Signal>) {
+pub async fn run(app: Arc<App>, signals: mpsc::UnboundedReceiver<Signal>) {
     log_failure("wait for an earlier server's runs", app.machine.supervisor.wait_for_orphans().await);
+    let merging = tokio::spawn(merger::run(app.clone()));
+    tokio::join!(dispatch(app, signals), async { log_failure("stop the merge queues", merging.await) });
+}
+
+async fn dispatch(app: Arc<App>, mut signals: mpsc::UnboundedReceiver<Signal>) {
     let mut dispatcher = Dispatcher {
         app: app.clone(),
         due: VecDeque::new(),

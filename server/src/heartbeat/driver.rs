@@ -18,9 +18,10 @@ use crate::{
         file_tree::Files,
         runs::{self, Report, Suspects, starting::Started},
         skills,
+        workspaces::trees,
     },
     error::{Error, Result},
-    machine::{Finished, Origin},
+    machine::{Finished, Origin, workspace::Delivery},
 };
 
 pub async fn drive(app: Arc<App>, started: Started, stop: CancellationToken) {
@@ -34,6 +35,7 @@ pub async fn drive(app: Arc<App>, started: Started, stop: CancellationToken) {
         "run ended"
     );
     log_failure("end a run", persist(&app, company, async move |tx| runs::settle(tx, id, report).await).await);
+    app.merge_due.notify_one();
 }
 
 async fn execute(app: &App, Started { run, token }: Started, stop: CancellationToken) -> Result<Report> {
@@ -70,5 +72,9 @@ impl Origin for ThisServer<'_> {
     async fn skill_files(&self, name: &str) -> Result<Files> {
         let (db, company) = (self.app.db(), self.run.company_id);
         skills::files(db, company, &skills::get(db, company, name).await?).await
+    }
+
+    async fn deliver(&self, delivery: Delivery) -> Result<()> {
+        trees::keep(self.app, self.run, delivery).await
     }
 }

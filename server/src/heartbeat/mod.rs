@@ -3,6 +3,8 @@
 mod assigning;
 mod dispatcher;
 mod driver;
+mod merger;
+mod merging;
 mod notifier;
 mod prober;
 mod sweeper;

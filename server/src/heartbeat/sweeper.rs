@@ -15,8 +15,10 @@ use crate::{
         ready_queue, retention,
         routines::slots,
         runs::{starting, timers},
+        workspaces::trees,
     },
     error::{ErrorKind, Result},
+    machine::workspace::cleanup,
     store::{Actor, Signal, Tx, backups},
 };
 
@@ -79,7 +81,14 @@ impl Sweeper {
         for head in db.all(activity_head::Entity::find()).await? {
             self.write(head.company_id, async |tx| retention::forget_what_is_old(tx).await).await;
         }
+        log_failure("clean up working trees", self.reclaim_trees().await);
         self.app.store.run_logs.remove_before(retention::first_day_kept(db)).await
+    }
+
+    async fn reclaim_trees(&self) -> Result<()> {
+        let machine = &self.app.machine;
+        let spent = trees::spent(self.app.db(), cleanup::on_disk(machine)).await?;
+        cleanup::reclaim(machine, spent, self.app.settings().workspace_limits).await
     }
 
     /// It holds no lock, so one that hangs keeps no later one from being made.

@@ -256,6 +256,7 @@ macro_rules! parameters {
 
 parameters! {
     InvitationId = "invitationId", UserId = "userId",
+    MergeId = "mergeId", WorkspaceId = "workspaceId",
     AgentId = "agentId", ApprovalId = "approvalId", AttachmentId = "attachmentId", CommentId = "commentId",
     CompanyId = "companyId", CredentialId = "keyId", GoalId = "goalId", IncidentId = "incidentId", IssueId = "issueId",
     LabelId = "labelId", MilestoneId = "milestoneId", PolicyId = "policyId", ProjectId = "projectId",
@@ -313,6 +314,7 @@ impl Addressed for attachment::Model {}
 impl Addressed for goal::Model {}
 impl Addressed for invitation::Model {}
 impl Addressed for label::Model {}
+impl Addressed for merge::Model {}
 impl Addressed for milestone::Model {}
 impl Addressed for run::Model {}
 impl Addressed for secret::Model {}

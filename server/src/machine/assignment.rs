@@ -7,6 +7,8 @@ use holdco_entities::{AgentId, CompanyId, IssueId, RunId};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::workspace::Spec;
+
 /// Names no folder of any machine. Not `Debug`, because it holds secrets.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -34,6 +36,8 @@ pub struct Assignment {
     pub prompt: String,
     pub conversation_id: Option<String>,
     pub budget_micros: Option<i64>,
+    /// The folder of the run's issue.
+    pub workspace: Option<Spec>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -1,6 +1,8 @@
 //! Does a run on this machine: makes its folders and toolbox, and calls the adapter. A server and a runner share it,
 //! so it uses no database and no actix.
 
+pub mod workspace;
+
 mod assignment;
 mod notes;
 mod toolbox;
@@ -13,7 +15,10 @@ use tokio::fs;
 use tokio_util::sync::CancellationToken;
 
 pub use self::assignment::{AssignedSkill, Assignment, Finished};
-use self::toolbox::Toolboxes;
+use self::{
+    toolbox::Toolboxes,
+    workspace::{Delivery, Tree, Turns},
+};
 use crate::{
     data_dir::{DataDir, remove_folder},
     domain::file_tree::Files,
@@ -24,17 +29,21 @@ use crate::{
 /// What a machine may ask the server for while it does one run.
 pub trait Origin: Sync {
     fn skill_files(&self, name: &str) -> impl Future<Output = Result<Files>> + Send;
+
+    /// Gives the server what the run left in its workspace.
+    fn deliver(&self, delivery: Delivery) -> impl Future<Output = Result<()>> + Send;
 }
 
 pub struct Machine {
     pub data_dir: DataDir,
     pub supervisor: Supervisor,
     toolboxes: Toolboxes,
+    turns: Turns,
 }
 
 impl Machine {
     pub fn new(data_dir: DataDir, supervisor: Supervisor) -> Self {
-        Self { data_dir, supervisor, toolboxes: Toolboxes::default() }
+        Self { data_dir, supervisor, toolboxes: Toolboxes::default(), turns: Turns::default() }
     }
 
     /// Returns when nothing of the run is left. Dropping `output` then ends the transcript.
@@ -74,6 +83,15 @@ impl Machine {
             false => toolbox::for_remote_run(&assignment),
         };
         let mut env = assignment.env;
+        let mut tree = None;
+        if let Some(spec) = assignment.workspace {
+            let preparing = Box::pin(Tree::prepare(self, spec, &env, output));
+            let Some(prepared) = stop.run_until_cancelled(preparing).await else {
+                return Ok(Finished { outcome: Failure::stopped().into(), ..Finished::default() });
+            };
+            tree = Some(prepared?);
+        }
+        let folder = tree.as_ref().map_or(home.as_path(), Tree::folder).to_owned();
         for (name, value) in assignment.long_variables {
             let file = scratch.join(&name);
             fs::write(&file, value).await?;
@@ -88,10 +106,10 @@ impl Machine {
             ("PAPERCLIP_RUN_SCRATCH_DIR", scratch.display().to_string()),
             ("TMPDIR", scratch.display().to_string()),
             ("AGENT_HOME", home.display().to_string()),
-            ("HOLDCO_NOTES_FILE", notes::make_room(&home)),
+            ("HOLDCO_NOTES_FILE", notes::make_room(&folder)),
         ];
         env.extend(variables.map(|(name, value)| (name.to_owned(), value)));
-        let invocation = Invocation {
+        let mut invocation = Invocation {
             run_id: assignment.run_id.0,
             agent_id: assignment.agent_id.0,
             company_id: assignment.company_id.0,
@@ -112,8 +130,18 @@ impl Machine {
             confinement: sandbox::of_agent(&self.data_dir, assignment.company_id, assignment.agent_id),
             stop,
         };
+        if let Some(tree) = &tree {
+            tree.admit(&mut invocation, runtime.kind);
+        }
         let outcome = runtime.adapter.invoke(&invocation, output).await;
-        Ok(Finished { outcome, notes: notes::take(&invocation.home_dir, output) })
+        let notes = notes::take(&folder, output);
+        // What is not delivered now is taken before the next run or merge, so the run's outcome stands.
+        if let Some(tree) = tree
+            && let Err(error) = async { origin.deliver(tree.finish().await?).await }.await
+        {
+            tracing::error!(%error, "cannot take the run's work");
+        }
+        Ok(Finished { outcome, notes })
     }
 }
 

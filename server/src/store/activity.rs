@@ -6,6 +6,7 @@ use holdco_entities::{
     policy, project, routine, routine_trigger, run, secret, skill, squad, user,
 };
 use holdco_entities::{attention_mark, destination, project_note, provider_account};
+use holdco_entities::{merge, workspace};
 use sea_orm::{Condition, EntityTrait, QuerySelect};
 use serde::Serialize;
 use serde_json::{Value, json, value::to_raw_value};
@@ -71,6 +72,13 @@ subjects! {
     goal => |goal| About::new(EntityType::Goal, goal.id, &goal.title), touches updated_at;
     project => |project| About::new(EntityType::Project, project.id, &project.name), touches updated_at,
         seals "env" in project.sealed_env.as_ref();
+    workspace => |workspace| About::new(EntityType::Workspace, workspace.id, &workspace.name), touches updated_at,
+        seals "credential" in workspace.sealed_credential.as_ref();
+    merge => |merge| About {
+        agent_id: merge.agent_id,
+        issue_id: Some(merge.issue_id),
+        ..About::new(EntityType::Merge, merge.id, format_args!("attempt {}", merge.attempt))
+    }, touches updated_at;
     milestone => |milestone| About::new(EntityType::Milestone, milestone.id, &milestone.name), touches updated_at;
     destination => |destination| About::new(EntityType::Destination, destination.id, &destination.name),
         touches updated_at, seals "connection" in Some(&destination.sealed_connection);

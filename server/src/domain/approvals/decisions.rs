@@ -52,6 +52,9 @@ pub async fn decide(tx: &mut Tx, id: ApprovalId, verdict: Verdict, decision: Dec
             "The server opened it, so approve it with the amount you want, or reject it.",
         ));
     }
+    if before.kind == ApprovalType::Merge && verdict == Verdict::RequestRevision {
+        return Err(wrong_state(&before, "To send the work back, reject it with a note."));
+    }
     let mut after = Model {
         status,
         decision_note: decision.decision_note.map(Into::into),
@@ -137,6 +140,10 @@ pub async fn cancel_all_of(tx: &mut Tx, agent: AgentId) -> Result<()> {
 
 /// Wakes the assignee of each open issue that waits for the approval, and the requester.
 pub(super) async fn tell(tx: &mut Tx, approval: &Model, reason: WakeReason, note: Option<String>) -> Result<()> {
+    // The merge queue acts on these itself.
+    if approval.kind == ApprovalType::Merge && reason != WakeReason::ApprovalCommented {
+        return Ok(());
+    }
     let linked = links::issues_of(tx, approval).await?;
     let cause = Cause {
         note,

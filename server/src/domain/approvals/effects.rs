@@ -5,7 +5,7 @@ use holdco_entities::approval::Model;
 use super::strategy;
 use crate::domain::{
     agents::{self, AgentFields},
-    budgets,
+    budgets, merges,
     prelude::*,
     routines,
 };
@@ -38,6 +38,7 @@ pub async fn spell_out(tx: &Tx, kind: ApprovalType, requester: Option<AgentId>, 
             payload.contains_key("amount")
         }
         ApprovalType::RequestBoardApproval => false,
+        ApprovalType::Merge => return Err(Error::invalid("type", "cannot be merge: the merge queue asks for those")),
         ApprovalType::Routine => {
             routines::proposals::spell_out(tx, requester.as_ref(), &mut payload).await?;
             true
@@ -58,6 +59,7 @@ pub async fn carry_out(tx: &mut Tx, approval: &Model, payload: Object) -> Result
             let amount = parse_strictly("amount", payload.get("amount").unwrap_or(&Value::Null))?;
             budgets::raise(tx, &tx.load(incident.policy_id).await?, amount).await
         }
+        (ApprovalType::Merge, Some(merge)) => merges::queue::approve(tx, MergeId(merge)).await,
         (kind, _) => {
             let linked = super::links::issues_of(tx, approval).await?;
             apply(tx, kind, approval.requested_by_agent_id, linked, payload).await
@@ -70,6 +72,10 @@ pub async fn undo_preparations(tx: &mut Tx, approval: &Model) -> Result<()> {
     match (approval.kind, approval.subject_id) {
         (ApprovalType::HireAgent, Some(agent)) => agents::terminate(tx, AgentId(agent)).await.map(drop),
         (ApprovalType::BudgetOverrideRequired, Some(incident)) => budgets::dismiss(tx, IncidentId(incident)).await,
+        (ApprovalType::Merge, Some(merge)) => {
+            let note = approval.decision_note.as_deref();
+            tx.as_system(async |tx| merges::outcomes::reject(tx, MergeId(merge), note).await).await
+        }
         _ => Ok(()),
     }
 }
@@ -103,7 +109,7 @@ async fn apply(
             budgets::set_policy(tx, read("payload", payload)?).await.map(drop)
         }
         ApprovalType::ApproveCeoStrategy => strategy::carry_out(tx, requester, linked.first(), payload).await,
-        ApprovalType::RequestBoardApproval => Ok(()),
+        ApprovalType::RequestBoardApproval | ApprovalType::Merge => Ok(()),
         ApprovalType::Routine => routines::proposals::carry_out(tx, payload).await,
     }
 }

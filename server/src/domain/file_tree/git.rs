@@ -1,10 +1,8 @@
 //! Reads one commit of a git repository with the `git` program. Nothing is checked out, so nothing of it runs.
 
-use std::{path::Path, process::Stdio, time::Duration};
+use std::{path::Path, time::Duration};
 
-use rustix::process::{Pid, Signal, kill_process_group};
-use tokio::{fs, io::AsyncReadExt, process::Command};
-use url::Url;
+use tokio::fs;
 use walkdir::WalkDir;
 
 use super::{
@@ -12,14 +10,14 @@ use super::{
     archive::{MOST_TAR_BYTES, read_tar},
     clean_path, join, last_name, refusal, too_large,
 };
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    git::{Git, check_url, is_name},
+};
 
-const TRANSPORTS: &str = "https:http:ssh:file";
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 const MOST_FETCHED_BYTES: usize = 128 << 20;
 const SIZE_CHECK_INTERVAL: Duration = Duration::from_millis(100);
-const SETTINGS: [&str; 4] =
-    ["core.hooksPath=/dev/null", "maintenance.auto=false", "fetch.unpackLimit=1", "fetch.recurseSubmodules=no"];
 /// Outranks the repository's own attributes, which could hide files, rewrite them or call a filter.
 const ATTRIBUTES: &str = "* -export-ignore -export-subst -filter -text -ident -working-tree-encoding\n";
 
@@ -41,9 +39,6 @@ impl Repository {
             return Self::new(&format!("https://github.com/{owner}/{name}"), reference.or(Some(shown)), &folder);
         }
         check_url(url).map_err(|problem| Error::invalid("url", problem))?;
-        let is_name = |text: &str| {
-            text.starts_with(char::is_alphanumeric) && text.chars().all(|c| c.is_alphanumeric() || "._-/+@".contains(c))
-        };
         if !reference.is_none_or(is_name) {
             return Err(Error::invalid("ref", "must be a branch, a tag or a whole commit id"));
         }
@@ -61,28 +56,6 @@ impl Repository {
     pub fn folder(&self) -> &str {
         &self.folder
     }
-}
-
-fn check_url(text: &str) -> Result<(), &'static str> {
-    const FORMS: &str = "must start with https://, http://, ssh:// or file://, or have the form user@host:path";
-    let is_plain = |name: &str| {
-        name.starts_with(char::is_alphanumeric) && name.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c))
-    };
-    if text.contains(|character: char| character.is_whitespace() || character.is_control()) {
-        return Err(FORMS);
-    }
-    let Some((transport, _)) = text.split_once("://") else {
-        let parts = text.split_once(':').and_then(|(login, path)| Some((login.split_once('@')?, path)));
-        let is_ssh =
-            parts.is_some_and(|((user, host), path)| is_plain(user) && is_plain(host) && !path.starts_with(['-', ':']));
-        return if is_ssh { Ok(()) } else { Err(FORMS) };
-    };
-    let url = Url::parse(text).ok().filter(|_| TRANSPORTS.split(':').any(|known| known == transport)).ok_or(FORMS)?;
-    if url.password().is_some() || (transport != "ssh" && !url.username().is_empty()) {
-        return Err("must hold no credential, because it is kept on record; set one up in the server's git");
-    }
-    let names = [url.username(), url.host_str().unwrap_or_default()];
-    if names.iter().any(|name| name.starts_with(['-', '%'])) { Err(FORMS) } else { Ok(()) }
 }
 
 /// The files below the repository's folder, and the commit that they are from.
@@ -122,65 +95,18 @@ async fn outgrowing(clone: &Path) -> Error {
 }
 
 async fn git(clone: &Path, arguments: &[&str]) -> Result<Vec<u8>> {
-    let mut command = Command::new("git");
-    command.arg("--git-dir").arg(clone).args(SETTINGS.iter().flat_map(|setting| ["-c", setting])).args(arguments);
-    command.envs([("GIT_ALLOW_PROTOCOL", TRANSPORTS), ("GIT_TERMINAL_PROMPT", "0"), ("SSH_ASKPASS_REQUIRE", "force")]);
-    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
-    let mut child = command.spawn().map_err(|error| refusal(format!("The server cannot run git: {error}.")))?;
-    let mut group = Group(child.id().and_then(|id| Pid::from_raw(id.try_into().ok()?)));
-    let (stdout, stderr) = child.stdout.take().zip(child.stderr.take()).ok_or_else(|| Error::internal("no pipes"))?;
-    let (mut output, mut complaint) = (Vec::new(), Vec::new());
-    let reading = async { stdout.take(MOST_TAR_BYTES).read_to_end(&mut output).await };
-    let listening = async { stderr.take(2048).read_to_end(&mut complaint).await };
-    if tokio::try_join!(reading, listening)?.0 as u64 == MOST_TAR_BYTES {
-        return Err(too_large());
-    }
-    let status = child.wait().await?;
-    group.0 = None;
-    if !status.success() {
-        let complaint = String::from_utf8_lossy(&complaint);
-        return Err(refusal(format!("git could not read that. Check the URL, ref and path. {}", complaint.trim())));
-    }
-    Ok(output)
-}
-
-/// Ends git with its helpers, if it is given up on.
-struct Group(Option<Pid>);
-
-impl Drop for Group {
-    fn drop(&mut self) {
-        if let Some(leader) = self.0 {
-            kill_process_group(leader, Signal::KILL).ok();
-        }
+    let git = Git::bare(clone, arguments).with([("fetch.unpackLimit", "1")]).up_to(MOST_TAR_BYTES);
+    let answer = git.answer().await.map_err(|error| refusal(error.message))?;
+    match answer.code {
+        _ if answer.is_cut => Err(too_large()),
+        Some(0) => Ok(answer.output),
+        _ => Err(refusal(format!("git could not read that. Check the URL, ref and path. {}", answer.complaint))),
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn only_plain_addresses_of_known_transports_pass() {
-        for url in ["https://example.com/a.git", "ssh://git@example.com:22/a", "git@example.com:a/b", "file:///srv/a"] {
-            assert_eq!(check_url(url), Ok(()), "{url}");
-        }
-        for url in [
-            "--upload-pack=x",
-            "ext::x",
-            "fd::3",
-            "ext::https://example.com/a",
-            "git://example.com/a",
-            "ssh://-oOption=x/a",
-            "ssh://%2DoOption@example.com/a",
-            "-x@example.com:a",
-            "git@example.com:-x",
-            "https://token@example.com/a",
-            "https://example.com/a\nb",
-            "a/b",
-        ] {
-            assert!(check_url(url).is_err(), "{url}");
-        }
-    }
 
     #[test]
     fn a_ref_is_only_a_name() {

@@ -7,7 +7,7 @@ use holdco_entities::{
     issue::{Column, Entity, Model},
 };
 
-use super::{blockers, consequences, listing, rules};
+use super::{blockers, consequences, landing, listing, rules};
 use crate::domain::{
     agents, budgets,
     prelude::*,
@@ -43,6 +43,7 @@ pub async fn check_out(tx: &mut Tx, id: IssueId, Checkout { agent_id, expected_s
     agents::require_employed(&agent)?;
     agents::privacy::require_access(tx, &agent).await?;
     require_unblocked(tx, &before).await?;
+    landing::require_own_tree(tx, &agent, &before).await?;
     if tx.actor.is_agent() {
         budgets::require_room_in(tx, before.project_id.map(|project| project.0).into_iter().chain([before.id.0]))
             .await?;
@@ -130,6 +131,7 @@ async fn claim(
     expected: Vec<IssueStatus>,
 ) -> Result<bool> {
     (after.status, after.assignee_agent_id) = (InProgress, Some(agent));
+    landing::gate(tx, before, after).await?;
     consequences::stamp(Some(before), after, tx.now);
     let available = Condition::all()
         .add(Column::Status.is_in(expected))

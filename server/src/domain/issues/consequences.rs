@@ -2,7 +2,7 @@
 
 use holdco_entities::{IssueStatus::*, issue::Model};
 
-use super::{blockers, checkout::LEASE, counts, review, rules};
+use super::{blockers, checkout::LEASE, counts, landing, review, rules};
 use crate::domain::{
     inbox,
     prelude::*,
@@ -18,8 +18,9 @@ pub async fn commit(tx: &mut Tx, action: Action, before: &Model, after: &mut Mod
     commit_past_review(tx, action, before, after).await
 }
 
-/// Only for a reviewer's verdict, which has been checked already.
+/// Only for a reviewer's verdict, which has been checked already, and for the outcome of a merge.
 pub async fn commit_past_review(tx: &mut Tx, action: Action, before: &Model, after: &mut Model) -> Result<Value> {
+    landing::gate(tx, before, after).await?;
     stamp(Some(before), after, tx.now);
     let changes = tx.change(action, before, after).await?;
     follow(tx, before, after).await?;
@@ -53,7 +54,7 @@ pub fn stamp(before: Option<&Model>, issue: &mut Model, now: Timestamp) {
 pub async fn follow(tx: &mut Tx, before: &Model, after: &Model) -> Result<()> {
     let (moved, reassigned) = (before.status != after.status, before.assignee_agent_id != after.assignee_agent_id);
     counts::recount(tx, Some(before), Some(after)).await?;
-    if moved || reassigned {
+    if moved || reassigned || before.merge_status != after.merge_status {
         wakes::drop_obsolete(tx, after).await?;
     }
     inbox::notices::on_change(tx, before, after).await?;
@@ -106,6 +107,7 @@ pub async fn note_input(tx: &Tx, before: &Model, after: &mut Model) -> Result<()
 pub async fn wake_assignee(tx: &mut Tx, before: Option<&Model>, issue: &Model) -> Result<()> {
     let Some(agent) = issue.assignee_agent_id else { return Ok(()) };
     let reason = match before {
+        _ if issue.merge_status.is_some() => return Ok(()),
         _ if !issue.status.is_open() || issue.status == Backlog || rules::is_held_by(tx.actor, issue) => return Ok(()),
         None => WakeReason::IssueAssigned,
         Some(before) if before.assignee_agent_id != Some(agent) => WakeReason::IssueAssigned,

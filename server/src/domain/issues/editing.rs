@@ -5,7 +5,7 @@ use holdco_entities::issue::{Column, Model};
 use super::{
     attachments, blockers, comments, consequences, counts, documents,
     filling::fill,
-    labels, review,
+    labels, landing, review,
     rules::{self, Standing},
     search,
 };
@@ -110,6 +110,7 @@ pub async fn create(tx: &mut Tx, mut fields: IssueFields) -> Result<Model> {
         title: String::new(),
         description: None,
         status: if assigned { IssueStatus::Todo } else { IssueStatus::Backlog },
+        merge_status: None,
         priority: Priority::default(),
         assignee_agent_id: None,
         assignee_user_id: None,
@@ -248,6 +249,7 @@ pub async fn delete(tx: &mut Tx, id: IssueId) -> Result<(Model, Vec<AttachmentId
     if tx.exists(super::of(tx.company_id).filter(Column::ParentId.eq(id))).await? {
         return Err(Error::conflict("in_use", "The issue has sub-issues. Move or delete them first, or cancel it."));
     }
+    landing::withdraw(tx, &issue, "Its issue was deleted.").await?;
     runs::cancel_all(tx, runs::unfinished_on(&issue), "issue_deleted", "The issue was deleted.").await?;
     budgets::remove_all(tx, id.0).await?;
     blockers::unlink(tx, &issue).await?;

@@ -9,6 +9,7 @@ pub mod counts;
 pub mod documents;
 pub mod holds;
 pub mod labels;
+pub mod landing;
 pub mod listing;
 pub mod mentions;
 pub mod overview;

@@ -47,7 +47,7 @@ pub async fn project_rule(db: &Db, project: Option<ProjectId>) -> Result<Option<
     Ok(found.pop().flatten().map(|team| team.0))
 }
 
-async fn rule_of(db: &Db, issue: &Model) -> Result<Option<Team>> {
+pub(super) async fn rule_of(db: &Db, issue: &Model) -> Result<Option<Team>> {
     let of_project = project_rule(db, issue.project_id.filter(|_| issue.reviewers.is_none())).await?;
     Ok(rule(issue, of_project.as_ref()).cloned())
 }
@@ -64,6 +64,10 @@ pub(super) async fn gate(tx: &Tx, before: Option<&Model>, after: &mut Model) -> 
     }
     let from = before.map(|before| before.status);
     if from == Some(after.status) || !matches!(after.status, InReview | Done | Cancelled) {
+        return Ok(false);
+    }
+    // Work in the merge queue has had its review.
+    if after.status == Done && after.merge_status.is_some() && !changes_rule(before, after) {
         return Ok(false);
     }
     let Some(rule) = rule_of(tx, after).await? else { return Ok(false) };
@@ -161,6 +165,9 @@ fn not_in_review(issue: &Model) -> Error {
 
 /// For an issue that has come into review, or whose reviewers have changed there.
 pub(super) async fn call_reviewers(tx: &mut Tx, issue: &Model) -> Result<()> {
+    if issue.merge_status.is_some() {
+        return Ok(());
+    }
     let reviewers = rule_of(tx, issue).await?.map(|rule| eligible(issue, &rule));
     let called = reviewers.as_ref().map_or(&[][..], |team| &team.agent_ids);
     for wake in tx.all(runs::unfinished_on(issue).filter(run::Column::Status.eq(RunStatus::Queued))).await? {
@@ -233,7 +240,7 @@ pub async fn decide(tx: &mut Tx, id: IssueId, Verdict { decision, comment }: Ver
 }
 
 /// Gives the issue to its last author, unless one of its authors has it.
-async fn hand_back(tx: &Tx, issue: &mut Model) -> Result<()> {
+pub(super) async fn hand_back(tx: &Tx, issue: &mut Model) -> Result<()> {
     if assignee(issue).is_some_and(|owner| issue.authors.contains(&owner)) {
         return Ok(());
     }

@@ -9,7 +9,7 @@ use super::{
     review,
 };
 use crate::domain::{
-    approvals,
+    approvals, merges,
     prelude::*,
     ready_queue::{self, Workers},
     runs::{
@@ -28,6 +28,7 @@ pub struct Surroundings {
     with_pending_approvals: HashSet<IssueId>,
     agents: HashMap<AgentId, agent::Model>,
     gate: Option<Gate>,
+    merges: HashMap<IssueId, merge::Model>,
     /// Only of the projects that have one of the issues in review.
     project_reviewers: HashMap<ProjectId, Team>,
     /// Only of the projects that may have one of the issues in their ready queue.
@@ -55,6 +56,11 @@ impl Surroundings {
             let parents = super::open_children(company, ids.iter().copied()).distinct();
             facts.with_open_children.extend(db.column::<IssueId, _>(parents, Column::ParentId).await?);
             facts.with_pending_approvals.extend(approvals::links::awaiting_decision(db, company, ids).await?);
+        }
+        let merging: Vec<_> = active().filter(|issue| issue.merge_status.is_some()).map(|issue| issue.id).collect();
+        if !merging.is_empty() {
+            let found = db.all(merges::unfinished(company).filter(merge::Column::IssueId.is_in(merging))).await?;
+            facts.merges.extend(found.into_iter().map(|merge| (merge.issue_id, merge)));
         }
         let in_review = || issues.iter().filter(|issue| issue.status == IssueStatus::InReview);
         let queues: HashSet<_> = issues.iter().filter_map(ready_queue::home_of).collect();
@@ -90,7 +96,8 @@ impl Surroundings {
     /// Those who may give the verdict on an issue that is in a required review.
     pub fn reviewers(&self, issue: &Model) -> Option<Team> {
         let of_project = issue.project_id.and_then(|id| self.project_reviewers.get(&id));
-        let rule = review::rule(issue, of_project).filter(|_| issue.status == IssueStatus::InReview)?;
+        let rule = review::rule(issue, of_project)
+            .filter(|_| issue.status == IssueStatus::InReview && issue.merge_status.is_none())?;
         Some(review::eligible(issue, rule))
     }
 
@@ -107,6 +114,8 @@ impl Surroundings {
             return None;
         } else if self.live_run(issue).is_some() {
             Waiting::new(WaitKind::Running, "An agent is working on it now.")
+        } else if let Some(merge) = self.merges.get(&issue.id) {
+            merges::waiting(merge)
         } else if let Some(waiting) = self.queued(issue, &blockers) {
             waiting
         } else if !blockers.is_empty() {

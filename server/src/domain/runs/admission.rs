@@ -45,6 +45,7 @@ pub enum WaitKind {
     Timer,
     Person,
     Review,
+    Merge,
     Assignee,
     /// It is in the ready queue, and a worker will pull it.
     Worker,
@@ -150,6 +151,9 @@ impl Gate {
             }
             if !blockers.is_empty() && wakes::is_only_for_work(wake) {
                 return Err(Waiting::blockers(blockers));
+            }
+            if matches!(issue.merge_status, Some(MergeStatus::Checking | MergeStatus::Landing)) {
+                return Err(Waiting::new(WaitKind::Merge, "It waits for the issue's merge."));
             }
             if let Some(end) = issue.lease_expires_at {
                 return Err(Waiting::lease(end));

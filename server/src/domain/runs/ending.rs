@@ -235,6 +235,9 @@ pub(super) async fn unfinished_work(db: &Db, run: &Model) -> Result<Vec<Option<I
         return Ok(vec![None]);
     }
     let is_unfinished = |issue: &&issue::Model| {
+        if issue.merge_status.is_some() {
+            return run.issue_id == Some(issue.id) && !wakes::is_only_for_work(run) && !run.made_progress;
+        }
         let closed_meanwhile =
             issue.completed_at.or(issue.cancelled_at).is_some_and(|closed| Some(closed) >= run.started_at);
         let is_own = issue.assignee_agent_id == Some(run.agent_id)

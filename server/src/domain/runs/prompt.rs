@@ -206,6 +206,8 @@ fn explain(cause: &Cause) -> String {
              `POST /issues/ID/review` with {\"decision\": \"approve\" or \"request_changes\", \"comment\"}."
         }
         WakeReason::ReviewChangesRequested => "A reviewer sent the issue back. Mend it, and mark it done again.",
+        WakeReason::MergeConflict => "The issue's work conflicts with what has landed. Resolve that, and hand it in.",
+        WakeReason::MergeFailed => "The issue's work did not land. Holdco's comment says why.",
         WakeReason::QuestionAsked => "You were asked a question.",
         WakeReason::QuestionAnswered => "A question on the issue is settled.",
         WakeReason::ChatMessage => "A person wrote to you in a private chat.",

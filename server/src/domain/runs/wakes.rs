@@ -51,12 +51,15 @@ pub fn cause(tx: &Tx, reason: WakeReason) -> Cause {
 pub fn is_only_for_work(run: &Model) -> bool {
     let has_message =
         |cause: &Cause| cause.comment_id.is_some() || cause.approval_id.is_some() || cause.interaction_id.is_some();
-    run.causes.iter().all(|cause| !has_message(cause) && cause.reason != OnDemand)
+    let is_from_queue = |cause: &Cause| matches!(cause.reason, MergeConflict | MergeFailed);
+    run.causes.iter().all(|cause| is_from_queue(cause) || (!has_message(cause) && cause.reason != OnDemand))
 }
 
 /// Whether the run was asked for a review that is still wanted.
 pub fn is_for_review(run: &Model, issue: &issue::Model) -> bool {
-    issue.status == IssueStatus::InReview && run.causes.iter().any(|cause| cause.reason == ReviewRequested)
+    issue.status == IssueStatus::InReview
+        && issue.merge_status.is_none()
+        && run.causes.iter().any(|cause| cause.reason == ReviewRequested)
 }
 
 pub fn timer_interval(config: &HeartbeatConfig) -> Option<Duration> {
@@ -182,7 +185,7 @@ pub(super) async fn enqueue(tx: &mut Tx, wanted: Model) -> Result<Model> {
 
 /// Cancels the issue's wakes that were only for work which is no longer that agent's to do.
 pub async fn drop_obsolete(tx: &mut Tx, issue: &issue::Model) -> Result<()> {
-    let workable = issue.status.is_open() && issue.status != IssueStatus::Backlog;
+    let workable = issue.status.is_open() && issue.status != IssueStatus::Backlog && issue.merge_status.is_none();
     for wake in tx.all(super::unfinished_on(issue).filter(Column::Status.eq(RunStatus::Queued))).await? {
         let is_wanted = (workable && issue.assignee_agent_id == Some(wake.agent_id)) || is_for_review(&wake, issue);
         if is_only_for_work(&wake) && !is_wanted {

@@ -20,6 +20,13 @@ pub fn prepare(db: &Db, table: &Table, row: &mut Row) -> Result<()> {
         "routine_triggers" if row.contains_key("public_id") => {
             seal(db, row, "sealed_secret", &standard_webhooks::new_secret()?.into())
         }
+        "working_trees" => {
+            row.remove("snapshot");
+            if row.remove("pack_id").is_some() {
+                row.insert("fault".into(), "The work stayed on the server that this company was moved from.".into());
+            }
+            Ok(())
+        }
         "secrets" => {
             row.insert("latest_version".into(), 0.into());
             if let Some(status) = row.get_mut("status").filter(|status| **status == "active") {
@@ -71,6 +78,11 @@ pub async fn what_is_lacking(tx: &Tx) -> Result<Vec<String>> {
     for project in tx.all(projects::of(company)).await? {
         if project.env.is_some_and(|env| bindings::hides_something(&env)) {
             lines.push(format!("Set the variables of the project {}.", project.name));
+        }
+    }
+    for workspace in tx.all(workspace::Entity::find().filter(workspace::Column::CompanyId.eq(company))).await? {
+        if let Some(repository) = workspace.repo_url.or(workspace.cwd) {
+            lines.push(format!("See that this server can reach {repository}, and give its credential if it has one."));
         }
     }
     let webhooks = routine_trigger::Entity::find().filter(routine_trigger::Column::CompanyId.eq(company));

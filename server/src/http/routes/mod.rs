@@ -34,6 +34,7 @@ mod secrets;
 mod skills;
 mod snapshots;
 mod squads;
+mod workspaces;
 
 use super::route::Route;
 
@@ -50,6 +51,7 @@ pub fn all() -> Vec<Route> {
         goals::routes,
         projects::routes,
         planning::routes,
+        workspaces::routes,
         agents::routes,
         issues::routes,
         comments::routes,

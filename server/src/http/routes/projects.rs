@@ -1,7 +1,9 @@
 use super::prelude::*;
 use crate::domain::{
+    issues::review,
     milestones::{self, Milestone, MilestoneFields},
     projects::{self, Project, ProjectFields},
+    workspaces,
 };
 
 routes! { "Projects":
@@ -41,11 +43,19 @@ async fn list_projects(
 async fn create_project(
     creator: Creator,
     InCompany(company): InCompany,
-    Body(fields): Body<ProjectFields>,
+    Body(mut fields): Body<ProjectFields>,
 ) -> Result<Created<Project>> {
+    let mut workspace = None;
+    if let Some(given) = fields.workspace.take() {
+        creator.caller.write(company, async |tx| review::require_board(tx, "give a project a workspace")).await?;
+        workspace = Some(workspaces::inspect(creator.caller.db(), None, given).await?);
+    }
     creator
         .create(company, async |tx| {
             let project = projects::create(tx, fields).await?;
+            if let Some(given) = workspace {
+                workspaces::create(tx, project.id, given).await?;
+            }
             projects::show(tx, project).await
         })
         .await

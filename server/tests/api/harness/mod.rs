@@ -25,6 +25,7 @@ mod operations;
 mod people;
 mod postgres;
 mod puppet;
+mod repository;
 mod world;
 
 use std::panic::{AssertUnwindSafe, resume_unwind};
@@ -36,7 +37,7 @@ pub use serde_json::{Value, json};
 
 pub use self::{
     agent_clis::*, checks::*, cli::*, cli_setup::*, client::*, company::*, operations::*, people::*, puppet::*,
-    world::*,
+    repository::*, world::*,
 };
 
 /// Turns `async fn name(acme: Company)` into the tests `name::sqlite` and `name::postgres`.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use reqwest::{Method, multipart};
 use serde_json::{Value, json};
 
-use super::{Client, Company, LiveRun, Reply, text};
+use super::{Client, Company, LiveRun, MARK_DONE, Reply, text};
 
 pub struct Operation {
     pub method: Method,
@@ -132,6 +132,10 @@ impl Samples {
         add("{squadId}", &company.create("squads", json!({ "name": name, "leaderAgentId": agent.id })).await["id"]);
         let question = json!({ "kind": "request_confirmation", "payload": { "version": 1, "prompt": "Ship it?" } });
         add("{interactionId}", &run.post(format!("{issue}/interactions"), question).await["id"]);
+        let workspace = post(format!("{project}/workspaces"), json!({ "checkCommand": "true" })).await;
+        add("{workspaceId}", &workspace["id"]);
+        let checked = company.assign_in(&project, &company.script("Finisher", MARK_DONE, json!({})).await).await;
+        add("{mergeId}", &company.until_merges(&checked, &["checked"]).await["id"]);
         add("keys/{keyId}", &post(format!("{agent}/keys"), json!({})).await["id"]);
         add("board-tokens/{keyId}", &post("/board-tokens".into(), json!({})).await["id"]);
         add("adapters/{key}", &json!("process"));

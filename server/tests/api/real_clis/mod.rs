@@ -31,8 +31,9 @@ macro_rules! conformance {
     };
 }
 
+pub mod common;
+
 mod ceiling;
-mod common;
 mod particular;
 
 conformance!(

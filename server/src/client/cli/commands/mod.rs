@@ -17,6 +17,7 @@ mod documents;
 mod goals;
 mod issues;
 mod login;
+mod merges;
 mod notes;
 mod packages;
 mod people;
@@ -56,6 +57,7 @@ pub fn all() -> Vec<Command> {
         skills::commands,
         goals::commands,
         projects::commands,
+        merges::commands,
         notes::commands,
         companies::commands,
         people::commands,

@@ -1,0 +1,29 @@
+# Puts the work in $COMMIT on top of $TIP, in an empty folder.
+borrow
+# Files that git would convert on the way out and in could look changed, which stops a rebase.
+echo '* -text -filter -ident -working-tree-encoding' >.git/info/attributes
+find_base "$COMMIT"
+result=$COMMIT
+if [ "$base" != "$TIP" ]; then
+    git checkout --quiet --detach "$COMMIT"
+    if ! rebase; then
+        is_unfinished || exit 1
+        # One commit may conflict where the work as a whole does not, as when a later one resolved it in a merge.
+        git rebase --abort
+        whole=$(git commit-tree -p "$base" -m "$SUBJECT" "$COMMIT^{tree}")
+        git checkout --quiet --detach "$whole"
+        if ! rebase; then
+            is_unfinished || exit 1
+            echo conflict
+            git diff --name-only --diff-filter=U | head -n 100 | sed 's/^/path /'
+            exit
+        fi
+    fi
+    result=$(git rev-parse HEAD)
+fi
+if [ "$(git rev-parse "$result^{tree}")" = "$(git rev-parse "$TIP^{tree}")" ]; then
+    echo empty
+    exit
+fi
+[ "$result" = "$COMMIT" ] || pack "$result" "$TIP"
+echo "result $result"
