@@ -1,7 +1,7 @@
 .PHONY: test test-full lint bench openapi
 
 test: ui/node_modules server/tests/tools/node_modules
-	.ci/install initdb chromium git curl python3 openssl ip unshare
+	.ci/install initdb chromium git curl python3 openssl ip unshare nginx weed
 	cargo test --workspace --locked
 	bench/growth.py target/debug/holdco
 	npm run --prefix ui e2e

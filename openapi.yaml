@@ -4616,6 +4616,40 @@ components:
         - blockedBy
         - blocks
         type: object
+    LiveServer:
+      properties:
+        id:
+          $ref: '#/components/schemas/ServerId'
+          description: It is new at each start.
+        isThisOne:
+          description: Whether it is the one that answered.
+          type: boolean
+        maxRuns:
+          format: int32
+          minimum: 0
+          type: integer
+        name:
+          type: string
+        runs:
+          description: How many runs it has now.
+          minimum: 0
+          type: integer
+        startedAt:
+          $ref: '#/components/schemas/Timestamp'
+        status:
+          $ref: '#/components/schemas/ServerStatus'
+        version:
+          type: string
+      required:
+      - id
+      - isThisOne
+      - maxRuns
+      - name
+      - runs
+      - startedAt
+      - status
+      - version
+      type: object
     LongContext:
       additionalProperties: false
       description: A call with more than `above` tokens of input pays these multiples for all its tokens.
@@ -7857,6 +7891,11 @@ components:
           oneOf:
           - $ref: '#/components/schemas/RunId'
           - type: 'null'
+        serverId:
+          oneOf:
+          - $ref: '#/components/schemas/ServerId'
+            description: The server that started its process.
+          - type: 'null'
         signal:
           type:
           - string
@@ -7894,6 +7933,7 @@ components:
       - notBefore
       - onFallback
       - retryOfRunId
+      - serverId
       - signal
       - startedAt
       - status
@@ -8162,6 +8202,15 @@ components:
       enum:
       - single
       - multi
+      type: string
+    ServerId:
+      format: uuid
+      type: string
+    ServerStatus:
+      enum:
+      - online
+      - draining
+      - silent
       type: string
     SignIn:
       properties:
@@ -18548,6 +18597,28 @@ paths:
       tags:
       - Secrets
       x-access: board
+  /api/servers:
+    get:
+      operationId: listServers
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/LiveServer'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List the live servers that share the database, the oldest first
+      tags:
+      - Server
+      x-access: instance
   /api/snapshot-imports:
     post:
       operationId: importSnapshot
@@ -18712,7 +18783,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: Failure
-      summary: List the snapshots that are being packed or imported, the oldest first
+      summary: List the snapshots that are being packed or imported, on any server
       tags:
       - Snapshots and backups
       x-access: instance

@@ -112,6 +112,8 @@ pub mod run {
         pub made_progress: bool,
         #[serde(skip)]
         pub token_hash: Option<Vec<u8>>,
+        /// The server that started its process.
+        pub server_id: Option<ServerId>,
         pub started_at: Option<Timestamp>,
         pub finished_at: Option<Timestamp>,
         pub exit_code: Option<i64>,

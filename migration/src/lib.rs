@@ -29,5 +29,6 @@ pub const STEPS: &[Step] = &[
     Step::shared(include_str!("../sql/008_gateway.sql")),
     Step::shared(include_str!("../sql/009_workspaces.sql")),
     Step::shared(include_str!("../sql/010_planning.sql")),
+    Step::shared(include_str!("../sql/011_servers.sql")),
     Step::shared(include_str!("../sql/014_scale.sql")),
 ];

@@ -54,6 +54,11 @@ impl DataDir {
         self.private("master.key")
     }
 
+    /// Which machine this folder is, and which server used it last.
+    pub fn identity(&self) -> PathBuf {
+        self.private("identity.json")
+    }
+
     /// The server's URL and a board token, for the CLI on this machine.
     pub fn local_credential(&self) -> PathBuf {
         self.private("local-credential.json")

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use sea_orm::DbErr;
+use sea_orm::{DbErr, RuntimeErr, sqlx};
 use serde_json::{Value, json};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -77,6 +77,13 @@ impl Error {
         Self::new(ErrorKind::Unavailable, "unavailable", format!("Nothing was changed: {cause}. Try again."))
     }
 
+    /// The database was lost between a commit and its answer.
+    pub fn outcome_unknown() -> Self {
+        let message = "The database was lost while the change was saved, so it may have been made. \
+            Look before you repeat it, or repeat it with the same Idempotency-Key.";
+        Self::new(ErrorKind::Unavailable, "outcome_unknown", message)
+    }
+
     /// Whether the request is at fault, and not the server.
     pub fn is_refusal(&self) -> bool {
         !matches!(self.kind, ErrorKind::Internal | ErrorKind::Unavailable)
@@ -94,8 +101,44 @@ impl Error {
 
 impl From<DbErr> for Error {
     fn from(error: DbErr) -> Self {
-        match error {
+        match &error {
             DbErr::ConnectionAcquire(_) | DbErr::Conn(_) => Self::unavailable(error),
+            DbErr::Exec(RuntimeErr::SqlxError(cause)) | DbErr::Query(RuntimeErr::SqlxError(cause))
+                if is_passing(cause) =>
+            {
+                Self::unavailable(error)
+            }
+            _ => Self::internal(error),
+        }
+    }
+}
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        if is_passing(&error) { Self::unavailable(error) } else { Self::internal(error) }
+    }
+}
+
+/// Whether the same statement may well work in a moment.
+fn is_passing(error: &sqlx::Error) -> bool {
+    // A broken connection, a deadlock, a lack of resources, a shutdown, a standby, and a write that was silent too long.
+    const STATES: [&str; 6] = ["08", "40", "53", "57", "25006", "25P03"];
+    match error {
+        sqlx::Error::Io(_) | sqlx::Error::Tls(_) | sqlx::Error::PoolTimedOut | sqlx::Error::PoolClosed => true,
+        sqlx::Error::Database(error) => {
+            error.code().is_some_and(|code| STATES.iter().any(|state| code.starts_with(state)))
+        }
+        _ => false,
+    }
+}
+
+impl From<object_store::Error> for Error {
+    fn from(error: object_store::Error) -> Self {
+        match error {
+            object_store::Error::Generic { store: "S3", source } => {
+                tracing::warn!(error = %source, "the bucket failed");
+                Self::unavailable("the bucket with the files cannot be reached")
+            }
             _ => Self::internal(error),
         }
     }
@@ -121,4 +164,4 @@ macro_rules! internal_from {
     )+};
 }
 
-internal_from!(std::io::Error, serde_json::Error, object_store::Error, tokio::task::JoinError);
+internal_from!(std::io::Error, serde_json::Error, tokio::task::JoinError);

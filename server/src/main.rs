@@ -82,12 +82,23 @@ struct Place {
     database_url: Option<String>,
     #[arg(long, env = "HOLDCO_BACKUP_DIR", hide = true)]
     backup_dir: Option<PathBuf>,
+    #[arg(long, env = "HOLDCO_MASTER_KEY", hide = true)]
+    master_key: Option<String>,
+    #[arg(long, env = "HOLDCO_MASTER_KEY_FILE", hide = true)]
+    master_key_file: Option<String>,
 }
 
 impl Place {
     fn settings(self) -> anyhow::Result<Settings> {
-        let Self { data_dir, database_url, backup_dir } = self;
-        Settings::resolve(Options { data_dir, database_url, backup_dir, ..Options::default() })
+        let Self { data_dir, database_url, backup_dir, master_key, master_key_file } = self;
+        Settings::resolve(Options {
+            data_dir,
+            database_url,
+            backup_dir,
+            master_key,
+            master_key_file,
+            ..Options::default()
+        })
     }
 }
 
@@ -133,7 +144,7 @@ fn back_up(place: Place, to: Option<PathBuf>) -> anyhow::Result<()> {
     let settings = Place { backup_dir: to.or(place.backup_dir), ..place }.settings()?;
     let backup = backups::create(&Settings { backups_kept: 0, ..settings.clone() }, Clock::default().now())?;
     println!("{}", settings.backup_dir.join(backup.name).display());
-    eprintln!("Its secrets open only with {}, which is not in it.", settings.data_dir.master_key().display());
+    eprintln!("Its secrets open only with {}, which is not in it.", settings.master_key_source());
     Ok(())
 }
 

@@ -21,7 +21,8 @@ use serde::Deserialize;
 use crate::{data_dir::DataDir, settings::Settings};
 
 /// Any process can read another's command line.
-const SECRET_FLAGS: [&str; 3] = ["--board-token", "--database-url", "--join-token"];
+const SECRET_FLAGS: [&str; 5] =
+    ["--board-token", "--database-url", "--join-token", "--master-key", "--s3-secret-access-key"];
 const PATIENCE: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, clap::ValueEnum)]

@@ -86,7 +86,13 @@ impl Server {
         if accounts::get(self.app.db(), self.app.owner).await?.password_hash.is_some() {
             return Ok(None);
         }
-        Ok(Some(http::new_sign_in_link(&self.app, Actor::System, self.app.owner).await?))
+        let (app, owner) = (&self.app, self.app.owner);
+        if app.db().cluster().others().await?.is_empty() {
+            return Ok(Some(http::new_sign_in_link(app, Actor::System, owner).await?));
+        }
+        // The link that another server has printed may be the one that the owner is about to use.
+        let add = async move |tx: &mut _| identity::add_sign_in_link(tx, owner).await;
+        Ok(Some(http::sign_in_url(app, &app.store.write(Actor::System, CompanyId::INSTANCE, add).await?)))
     }
 
     /// Stops the runs, leaving a wake for each, and answers the requests that are under way.
@@ -94,6 +100,7 @@ impl Server {
         self.app.stopping.cancel();
         self.heartbeat.stopped().await;
         self.http.stop(true).await;
+        self.app.store.close().await;
         // Closing the file is not enough while a child that was just forked still has a copy of it.
         if let Err(error) = self.data_dir_lock.unlock() {
             tracing::warn!(%error, "cannot release the data folder");

@@ -1,5 +1,7 @@
 //! Settings, layered as defaults, `holdco.toml` in the data folder, `HOLDCO_*` variables, flags.
 
+mod shared;
+
 use std::{
     collections::BTreeMap,
     fs, io,
@@ -15,6 +17,8 @@ use secrecy::SecretString;
 use serde::Deserialize;
 use url::Url;
 
+pub use shared::{Bucket, MasterKey};
+
 use crate::machine::workspace::cleanup;
 use crate::{
     data_dir::DataDir,
@@ -23,6 +27,7 @@ use crate::{
 };
 
 const SHORTEST_BOARD_TOKEN: usize = 16;
+const SHORTEST_SERVER_TIMEOUT_SECS: u32 = 5;
 
 /// What a flag, a variable or the file may set.
 #[derive(Default, Deserialize, clap::Args)]
@@ -80,6 +85,37 @@ pub struct Options {
     /// Use no newer version of Landlock than this, as an older kernel would
     #[arg(long, env = "HOLDCO_LANDLOCK_ABI", hide = true)]
     pub landlock_abi: Option<u8>,
+    /// The key that encrypts secrets, as 64 hex digits [default: private/master.key, made at the first start]
+    #[arg(long, env = "HOLDCO_MASTER_KEY", hide_env_values = true)]
+    pub master_key: Option<String>,
+    /// A file that holds the master key
+    #[arg(long, env = "HOLDCO_MASTER_KEY_FILE")]
+    pub master_key_file: Option<String>,
+    /// Start on PostgreSQL although its master key is lost, and with it every secret and hidden setting
+    #[arg(long)]
+    #[serde(skip)]
+    pub accept_new_master_key: bool,
+    /// Where several servers keep attachments and run output, as s3://BUCKET/PREFIX [default: the data folder]
+    #[arg(long, env = "HOLDCO_STORAGE_URL")]
+    pub storage_url: Option<String>,
+    /// The URL of an S3-compatible service [default: Amazon's]
+    #[arg(long, env = "HOLDCO_S3_ENDPOINT")]
+    pub s3_endpoint: Option<String>,
+    /// The bucket's region [default: us-east-1]
+    #[arg(long, env = "HOLDCO_S3_REGION")]
+    pub s3_region: Option<String>,
+    /// The id of the bucket's access key
+    #[arg(long, env = "HOLDCO_S3_ACCESS_KEY_ID")]
+    pub s3_access_key_id: Option<String>,
+    /// The secret of the bucket's access key
+    #[arg(long, env = "HOLDCO_S3_SECRET_ACCESS_KEY", hide_env_values = true)]
+    pub s3_secret_access_key: Option<String>,
+    /// What the list of servers calls this one [default: the host's name]
+    #[arg(long, env = "HOLDCO_SERVER_NAME")]
+    pub server_name: Option<String>,
+    /// How many seconds this server may be silent before the others take over its runs [default: 60]
+    #[arg(long, env = "HOLDCO_SERVER_TIMEOUT_SECS")]
+    pub server_timeout_secs: Option<NonZeroU32>,
     #[arg(skip)]
     pub prices: BTreeMap<String, Price>,
 }
@@ -99,6 +135,12 @@ pub struct Settings {
     pub backup_dir: PathBuf,
     pub backups_kept: usize,
     pub sandbox: Sandbox,
+    /// With none, it is the one in the data folder.
+    pub master_key: Option<MasterKey>,
+    pub accept_new_master_key: bool,
+    pub bucket: Option<Bucket>,
+    pub server_name: String,
+    pub server_timeout: Duration,
     /// The operator's prices by model, which win over the built-in ones.
     pub prices: BTreeMap<String, Price>,
 }
@@ -106,12 +148,14 @@ pub struct Settings {
 impl Settings {
     /// Lays `given` over the file and the defaults.
     pub fn resolve(given: Options) -> anyhow::Result<Self> {
-        let data_dir = DataDir::at(given.data_dir)?;
+        let data_dir = DataDir::at(given.data_dir.clone())?;
         let file = read_file(&data_dir)?;
         let count = |given: Option<NonZeroU32>, file, default| given.or(file).map_or(default, NonZeroU32::get);
         // An empty variable is how shells and Compose files say "not set".
         let text = |given: Option<String>, file: Option<String>| given.filter(|text| !text.is_empty()).or(file);
 
+        let master_key = MasterKey::resolve(&given, &file, &data_dir)?;
+        let bucket = Bucket::resolve(&given, &file)?;
         let public_url = text(given.public_url, file.public_url)
             .map(|url| {
                 let parsed = Url::parse(&url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
@@ -123,6 +167,14 @@ impl Settings {
         {
             bail!("database_url must start with postgres://; leave it out to use SQLite");
         }
+        if bucket.is_some() && database_url.is_none() {
+            bail!("storage_url needs database_url; with SQLite, files stay in the data folder and in its backups");
+        }
+        let server_timeout_secs = count(given.server_timeout_secs, file.server_timeout_secs, 60);
+        if !(SHORTEST_SERVER_TIMEOUT_SECS..=86_400).contains(&server_timeout_secs) {
+            bail!("server_timeout_secs must be from {SHORTEST_SERVER_TIMEOUT_SECS} to 86400");
+        }
+        let host_name = || rustix::system::uname().nodename().to_string_lossy().into_owned();
         let board_token = text(given.board_token, file.board_token);
         if board_token.as_ref().is_some_and(|token| token.len() < SHORTEST_BOARD_TOKEN) {
             bail!("board_token must have at least {SHORTEST_BOARD_TOKEN} characters");
@@ -144,6 +196,9 @@ impl Settings {
         let mut sandbox = sandbox::of_machine(given.sandbox.or(file.sandbox) == Some(Switch::Off), &data_dir);
         sandbox.hidden.extend(full_paths("sandbox_hidden", given.sandbox_hidden.or(file.sandbox_hidden))?);
         sandbox.hidden.push(backup_dir.clone());
+        if let Some(MasterKey::File(path)) = &master_key {
+            sandbox.hidden.push(path.clone());
+        }
         sandbox.writable = full_paths("sandbox_writable", given.sandbox_writable.or(file.sandbox_writable))?;
         sandbox.landlock_abi = given.landlock_abi.or(file.landlock_abi);
         Ok(Self {
@@ -160,8 +215,22 @@ impl Settings {
             max_runs: count(given.max_runs, file.max_runs, 20),
             loop_limit: count(given.loop_limit, file.loop_limit, 12),
             log_retention_days: count(given.log_retention_days, file.log_retention_days, 30),
+            master_key,
+            accept_new_master_key: given.accept_new_master_key,
+            bucket,
+            server_name: text(given.server_name, file.server_name).unwrap_or_else(host_name),
+            server_timeout: Duration::from_secs(server_timeout_secs.into()),
             prices,
         })
+    }
+
+    /// Where the master key comes from, for a message.
+    pub fn master_key_source(&self) -> String {
+        match &self.master_key {
+            Some(MasterKey::Given(_)) => "the setting master_key".to_owned(),
+            Some(MasterKey::File(path)) => path.display().to_string(),
+            None => self.data_dir.master_key().display().to_string(),
+        }
     }
 }
 

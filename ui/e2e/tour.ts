@@ -113,7 +113,7 @@ export function everyPage({
     "/costs",
     "/settings?tab=providers",
     "/activity",
-    ...["company", "people", "labels", "secrets", "notifications", "package", "backups", "tokens", "account"].map(
+    ...["company", "people", "labels", "secrets", "notifications", "package", "backups", "servers", "tokens", "account"].map(
       (tab) => `/settings?tab=${tab}`,
     ),
   ];

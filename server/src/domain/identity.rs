@@ -47,6 +47,11 @@ pub async fn open_session(tx: &mut Tx, user: UserId) -> Result<IssuedCredential>
 /// Replaces the person's earlier link, and returns the token of the new one.
 pub async fn issue_sign_in_link(tx: &mut Tx, user: UserId) -> Result<String> {
     revoke(tx, of_user(user, CredentialKind::SignInLink)).await?;
+    add_sign_in_link(tx, user).await
+}
+
+/// Using one of a person's links ends all of them.
+pub async fn add_sign_in_link(tx: &mut Tx, user: UserId) -> Result<String> {
     Ok(issue_to_user(tx, user, draft(tx, CredentialKind::SignInLink, "Sign-in link".into())?).await?.token)
 }
 

@@ -3,20 +3,28 @@
 use std::{
     collections::{HashMap, VecDeque},
     sync::Arc,
+    time::Duration,
 };
 
-use holdco_entities::{CompanyId, RunId};
-use tokio::{sync::mpsc, task::JoinSet};
+use holdco_entities::{CompanyId, RunId, RunStatus, company, run};
+use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QuerySelect};
+use tokio::{
+    sync::mpsc,
+    task::JoinSet,
+    time::{MissedTickBehavior, interval},
+};
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
 use super::{driver, log_failure, merger};
 use crate::{
     app::App,
-    domain::runs::{self, starting},
-    error::ErrorKind,
-    store::{Actor, Signal},
+    domain::runs::{self, servers, starting},
+    error::{ErrorKind, Result},
+    store::{Actor, Signal, is_published},
 };
+
+const REVIEW_INTERVAL: Duration = Duration::from_secs(1);
 
 struct Dispatcher {
     app: Arc<App>,
@@ -42,12 +50,14 @@ async fn dispatch(app: Arc<App>, mut signals: mpsc::UnboundedReceiver<Signal>) {
         live: HashMap::new(),
         drivers: JoinSet::new(),
     };
-    let mut received = Vec::new();
+    let (mut received, mut reviews) = (Vec::new(), interval(REVIEW_INTERVAL));
+    reviews.set_missed_tick_behavior(MissedTickBehavior::Delay);
     loop {
         tokio::select! {
             biased;
             () = app.stopping.cancelled() => return dispatcher.shut_down().await,
             Some(ended) = dispatcher.drivers.join_next() => log_failure("drive a run", ended.map(|run| dispatcher.live.remove(&run))),
+            _ = reviews.tick(), if app.db().cluster().is_shared() => dispatcher.review().await,
             1.. = signals.recv_many(&mut received, usize::MAX) => received.drain(..).for_each(|signal| dispatcher.note(signal)),
             () = std::future::ready(()), if !dispatcher.due.is_empty() => {}
         }
@@ -71,14 +81,51 @@ impl Dispatcher {
         }
     }
 
+    /// Makes this server's processes agree with the record, whatever signal or answer was lost on the way.
+    async fn review(&self) {
+        if self.app.db().cluster().is_in_touch() {
+            log_failure("review the runs", self.try_review().await);
+        }
+    }
+
+    async fn try_review(&self) -> Result<()> {
+        let db = self.app.db();
+        let own = servers::executing().filter(run::Column::ServerId.eq(db.cluster().id)).select_only();
+        let own: Vec<(RunId, CompanyId, RunStatus)> =
+            db.rows(own.columns([run::Column::Id, run::Column::CompanyId, run::Column::Status])).await?;
+        for (id, (_, stop)) in &self.live {
+            if !own.iter().any(|(run, _, status)| run == id && *status == RunStatus::Running) {
+                stop.cancel();
+            }
+        }
+        // Its start was committed, and the answer never came.
+        for (id, company, _) in own.into_iter().filter(|(id, ..)| !self.live.contains_key(id)) {
+            self.app.store.write(Actor::System, company, async move |tx| runs::recover(tx, id).await).await?;
+        }
+        Ok(())
+    }
+
+    async fn admit(&self, company: CompanyId) -> Result<starting::Pass> {
+        let db = self.app.db();
+        let published = company::Entity::find_by_id(company).filter(is_published(company::Column::Id));
+        // Every server hears every signal, and those that come second need not queue for the company's lock.
+        if db.cluster().is_shared() && !(db.cluster().is_in_touch() && starting::has_candidates(db, company).await?) {
+            return Ok(starting::Pass::default());
+        }
+        match self.app.store.write(Actor::System, company, async |tx| starting::start_admitted(tx).await).await {
+            Err(error) if error.kind == ErrorKind::NotFound && !db.exists(published).await? => {
+                Ok(starting::Pass::default())
+            }
+            pass => pass,
+        }
+    }
+
     async fn start_runs(&mut self, company: CompanyId) {
-        let pass =
-            match self.app.store.write(Actor::System, company, async |tx| starting::start_admitted(tx).await).await {
-                Ok(pass) => pass,
-                Err(error) if error.kind == ErrorKind::NotFound => return,
-                // The next sweep asks again.
-                Err(error) => return tracing::error!(%error, %company, "cannot start runs"),
-            };
+        let pass = match self.admit(company).await {
+            Ok(pass) => pass,
+            // The next sweep asks again.
+            Err(error) => return tracing::error!(%error, %company, "cannot start runs"),
+        };
         // A company keeps its place in the queue until it has had a turn.
         if !pass.wants_room || !pass.started.is_empty() {
             self.starved.retain(|waiting| *waiting != company);
@@ -87,7 +134,7 @@ impl Dispatcher {
             self.starved.push_back(company);
         }
         for started in pass.started {
-            let (id, stop) = (started.run.id, CancellationToken::new());
+            let (id, stop) = (started.run.id, self.app.db().cluster().tenure());
             self.live.insert(id, (company, stop.clone()));
             let driving =
                 driver::drive(self.app.clone(), started, stop).instrument(tracing::info_span!("run", run_id = %id));

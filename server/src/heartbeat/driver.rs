@@ -40,7 +40,7 @@ pub async fn drive(app: Arc<App>, started: Started, stop: CancellationToken) {
 
 async fn execute(app: &App, Started { run, token }: Started, stop: CancellationToken) -> Result<Report> {
     let Assigned { assignment, account } = assigning::assign(app, &run, token, &app.local_url).await?;
-    let log = app.store.run_logs.create(&run).await?;
+    let log = app.store.run_logs.open(&run).await?;
     let adapter = assignment.adapter_type.clone();
     let (output, messages) = Output::new(assignment.sensitive.clone());
     let origin = ThisServer { app, run: &run };

@@ -1,5 +1,6 @@
 //! Starts runs when their wakes are admitted, drives them, and sweeps for what only time sets off.
 
+mod archiver;
 mod assigning;
 mod dispatcher;
 mod driver;
@@ -12,7 +13,7 @@ mod transcript;
 
 use std::{sync::Arc, time::Duration};
 
-use holdco_entities::{CompanyId, RunId, RunPhase, run};
+use holdco_entities::{CompanyId, RunId, run};
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QuerySelect};
 use tokio::{sync::mpsc, task::JoinHandle};
 use tokio_cron_scheduler::{Job, JobScheduler};
@@ -21,10 +22,12 @@ use crate::{
     app::App,
     data_dir::remove_folder,
     domain::runs,
-    error::{ErrorKind, Result},
-    store::{Actor, Signal, Tx},
+    error::{Error, ErrorKind, Result},
+    store::{Actor, Receipt, Signal, Tx, is_published},
 };
 use sweeper::Sweeper;
+
+const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 
 pub struct Heartbeat {
     sweeper: Arc<Sweeper>,
@@ -54,6 +57,9 @@ impl Heartbeat {
         scheduler.add(Job::new_async("0 17 * * * *", tidy)?).await?;
         scheduler.start().await?;
         sweeper.sweep_unless_busy().await;
+        if app.settings().bucket.is_some() {
+            tokio::spawn(archiver::run(app.clone()));
+        }
         Ok(Self { sweeper, scheduler, dispatcher: tokio::spawn(dispatcher::run(app, signals)) })
     }
 
@@ -78,39 +84,63 @@ impl Heartbeat {
     }
 }
 
-/// Ends the runs that an earlier server left live, and repairs unfinished ones that cannot be read.
+/// Repairs the unfinished runs that cannot be read, and ends those that a dead server left live.
 async fn recover(app: &App) -> Result<()> {
     let unfinished = run::Entity::find().filter(run::Column::Phase.is_not_null());
-    let keys = unfinished.select_only().columns([run::Column::CompanyId, run::Column::Id]);
-    for (company, id) in app.db().rows::<(CompanyId, RunId)>(keys).await? {
-        if !app.db().get::<run::Model>(company, id).await.is_ok_and(|run| run.phase == Some(RunPhase::Waiting)) {
+    for (company, id) in keys(app, unfinished.filter(is_published(run::Column::CompanyId))).await? {
+        if app.db().get::<run::Model>(company, id).await.is_err_and(|error| error.kind == ErrorKind::Internal) {
             let recovered = app.store.write(Actor::System, company, async move |tx| runs::recover(tx, id).await).await;
-            log_failure("recover a run", recovered);
+            log_failure("repair a run", recovered);
         }
+    }
+    recover_abandoned(app).await
+}
+
+async fn recover_abandoned(app: &App) -> Result<()> {
+    for (company, id) in keys(app, runs::servers::abandoned(app.db())).await? {
+        let recover = async move |tx: &mut Tx| runs::servers::recover_if_abandoned(tx, id).await;
+        log_failure("recover a run", app.store.write(Actor::System, company, recover).await);
     }
     Ok(())
 }
 
-/// Makes a write that must not be lost, and tries again for as long as the database is unavailable.
+async fn keys(app: &App, runs: sea_orm::Select<run::Entity>) -> Result<Vec<(CompanyId, RunId)>> {
+    app.db().rows(runs.select_only().columns([run::Column::CompanyId, run::Column::Id])).await
+}
+
+/// Makes a write that must not be lost or made twice, and tries again for as long as the database is unavailable.
 pub(crate) async fn persist(
     app: &App,
     company: CompanyId,
     operation: impl AsyncFnOnce(&mut Tx) -> Result<()> + Clone + Send + 'static,
 ) -> Result<()> {
-    for failures in 0.. {
-        match app.store.write(Actor::System, company, operation.clone()).await {
-            Err(error)
-                if !app.stopping.is_cancelled()
-                    && (error.kind == ErrorKind::Unavailable
-                        || (error.kind == ErrorKind::Internal && failures < 30)) =>
-            {
-                tracing::warn!(%error, "cannot write; trying again");
-                tokio::time::sleep(Duration::from_secs(1)).await;
-            }
+    let (receipt, mut tries) = (Receipt::default(), Tries::default());
+    loop {
+        let (receipt, operation) = (receipt.clone(), operation.clone());
+        match app.store.write(Actor::System, company, async move |tx| tx.once(&receipt, operation).await).await {
+            Err(error) if tries.go_on(app, &error).await => {}
             done => return done,
         }
     }
-    Ok(())
+}
+
+/// The tries to store something that must not be lost.
+#[derive(Default)]
+struct Tries {
+    faults: u32,
+}
+
+impl Tries {
+    /// Whether another try is due after this error. If so, it has waited for it.
+    async fn go_on(&mut self, app: &App, error: &Error) -> bool {
+        self.faults += u32::from(error.kind == ErrorKind::Internal);
+        let is_due = !error.is_refusal() && self.faults <= 30 && !app.stopping.is_cancelled();
+        if is_due {
+            tracing::warn!(%error, "cannot write; trying again");
+            tokio::time::sleep(RETRY_INTERVAL).await;
+        }
+        is_due
+    }
 }
 
 fn log_failure<T>(task: &str, outcome: Result<T, impl std::fmt::Display>) {

@@ -48,8 +48,8 @@ struct State {
 
 #[derive(Default)]
 struct Lane {
-    task: Option<JoinHandle<Result<()>>>,
-    /// The end of the log when the last task began, unless that task broke off.
+    task: Option<JoinHandle<Result<bool>>>,
+    /// The end of the log when the last task began, unless that task broke off or left the work to another server.
     head: Option<i64>,
 }
 
@@ -118,7 +118,7 @@ impl Notifier {
             let lane = lanes.entry(standing.id).or_default();
             if let Some(ended) = lane.task.take_if(|task| task.is_finished()).and_then(FutureExt::now_or_never) {
                 let ended = ended.unwrap_or_else(|error| Err(error.into()));
-                lane.head = lane.head.filter(|_| ended.is_ok());
+                lane.head = lane.head.filter(|_| matches!(ended, Ok(true)));
                 log_failure("send notifications", ended);
             }
             let has_news = lane.head != Some(standing.head);
@@ -138,10 +138,15 @@ async fn raise_new(app: &App, company: CompanyId) -> Result<()> {
     Ok(())
 }
 
-/// Sends what waits, in order, until nothing does or an attempt fails.
-async fn drain(app: Arc<App>, id: DestinationId) -> Result<()> {
+/// Sends what waits, in order, until nothing does or an attempt fails. Returns `false` if another server is sending.
+async fn drain(app: Arc<App>, id: DestinationId) -> Result<bool> {
     let db = app.db();
-    while !app.stopping.is_cancelled() {
+    let Some(destination) = db.find::<destination::Model>(id).await? else { return Ok(true) };
+    if matches!(deliveries::next(db, &destination).await?, Next::Rest) {
+        return Ok(true);
+    }
+    let Some(lease) = db.cluster().lease(format!("destination:{id}")).await? else { return Ok(false) };
+    while !app.stopping.is_cancelled() && !lease.lost.is_cancelled() {
         let Some(destination) = db.find::<destination::Model>(id).await? else { break };
         let company = destination.company_id;
         let noted = match deliveries::next(db, &destination).await? {
@@ -167,7 +172,7 @@ async fn drain(app: Arc<App>, id: DestinationId) -> Result<()> {
             noted => noted?,
         }
     }
-    Ok(())
+    Ok(!lease.lost.is_cancelled())
 }
 
 async fn out_of_time(app: &App) {

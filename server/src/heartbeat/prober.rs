@@ -3,6 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use holdco_entities::{AgentId, agent};
+use sea_orm::{ColumnTrait, QueryFilter};
 use tokio::{sync::Mutex, task::JoinHandle};
 
 use super::{log_failure, persist};
@@ -47,6 +48,10 @@ async fn check(app: Arc<App>, agent: agent::Model) {
 }
 
 async fn try_check(app: &App, agent: agent::Model) -> Result<()> {
+    let Some(_lease) = app.db().cluster().lease(format!("check:{}", agent.id)).await? else { return Ok(()) };
+    // Another server may just have checked it.
+    let due = detection::due(app.db().now()).filter(agent::Column::Id.eq(agent.id));
+    let Some(agent) = app.db().one(due).await? else { return Ok(()) };
     let Some(findings) =
         app.stopping.run_until_cancelled(detection::check(app.db(), &app.machine.supervisor, &agent)).await
     else {

@@ -1,12 +1,13 @@
-//! What only the passing of time sets off. Each sweep reads first, so an idle server writes nothing.
+//! What only the passing of time sets off. Every server sweeps. Each sweep reads first, so an idle server writes
+//! nothing, and each write looks again under the company's lock, so nothing is done twice.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
-use holdco_entities::{CompanyId, activity_head, project, run};
-use sea_orm::{EntityTrait, QuerySelect};
+use holdco_entities::{FromRow, activity_head, agent, issue, policy, project, routine_trigger, run};
+use sea_orm::{EntityTrait, QueryFilter, QuerySelect, Select};
 use tokio::sync::Mutex;
 
-use super::{log_failure, notifier::Notifier, prober::Prober};
+use super::{log_failure, notifier::Notifier, prober::Prober, recover_abandoned};
 use crate::{
     app::App,
     domain::{
@@ -15,12 +16,16 @@ use crate::{
         ready_queue, retention,
         routines::slots,
         runs::{starting, timers},
+        snapshots,
         workspaces::trees,
     },
     error::{ErrorKind, Result},
     machine::workspace::cleanup,
-    store::{Actor, Signal, Tx, backups},
+    store::{Actor, Record, Signal, Tx, backups, is_published},
 };
+
+/// How long a server that has ended is remembered, so that its folder's next one gets back its issues.
+const SERVERS_KEPT: Duration = Duration::from_secs(30 * 24 * 3600);
 
 pub struct Sweeper {
     app: Arc<App>,
@@ -35,7 +40,8 @@ impl Sweeper {
     }
 
     pub async fn sweep_unless_busy(&self) {
-        if self.sweeping.try_lock().is_ok() && !self.app.stopping.is_cancelled() {
+        let is_free = self.sweeping.try_lock().is_ok();
+        if is_free && !self.app.stopping.is_cancelled() && self.app.db().cluster().is_in_touch() {
             log_failure("sweep", self.sweep().await);
         }
     }
@@ -43,45 +49,65 @@ impl Sweeper {
     pub async fn sweep(&self) -> Result<()> {
         let _turn = self.sweeping.lock().await;
         let db = self.app.db();
-        for call in db.all(gateway::calls::lost(db.now())).await? {
-            self.write(call.company_id, async move |tx| gateway::calls::book_if_lost(tx, call.id).await).await;
+        if db.cluster().is_shared() {
+            self.sweep_for_others().await?;
         }
-        for policy in db.all(budgets::strained()).await? {
+        for call in db.all(gateway::calls::lost(db.now())).await? {
+            let id = call.id;
+            self.write(&call, async move |tx| gateway::calls::book_if_lost(tx, id).await).await;
+        }
+        for policy in self.published(budgets::strained(), policy::Column::CompanyId).await? {
             if budgets::is_out_of_date(db, &policy).await? {
-                self.write(policy.company_id, async move |tx| budgets::check(tx, &tx.load(policy.id).await?).await)
-                    .await;
+                let id = policy.id;
+                self.write(&policy, async move |tx| budgets::check(tx, &tx.load(id).await?).await).await;
             }
         }
         for due in holds::due(db.now()) {
-            for issue in db.all(due).await? {
-                self.write(issue.company_id, async move |tx| holds::wake_if_due(tx, issue.id).await).await;
+            for issue @ issue::Model { id, .. } in self.published(due, issue::Column::CompanyId).await? {
+                self.write(&issue, async move |tx| holds::wake_if_due(tx, id).await).await;
             }
         }
-        for agent in db.all(agents::holds::due(db.now())).await? {
-            self.write(agent.company_id, async move |tx| agents::holds::release_if_due(tx, agent.id).await).await;
+        for agent @ agent::Model { id, .. } in
+            self.published(agents::holds::due(db.now()), agent::Column::CompanyId).await?
+        {
+            self.write(&agent, async move |tx| agents::holds::release_if_due(tx, id).await).await;
         }
-        for agent in db.all(timers::due(db.now())).await? {
-            self.write(agent.company_id, async move |tx| timers::tick(tx, agent.id).await).await;
+        for agent @ agent::Model { id, .. } in self.published(timers::due(db.now()), agent::Column::CompanyId).await? {
+            self.write(&agent, async move |tx| timers::tick(tx, id).await).await;
         }
-        for trigger in db.all(slots::due(db.now())).await? {
-            self.write(trigger.company_id, async move |tx| slots::fire_due(tx, trigger.id).await).await;
+        for trigger in self.published(slots::due(db.now()), routine_trigger::Column::CompanyId).await? {
+            let id = trigger.id;
+            self.write(&trigger, async move |tx| slots::fire_due(tx, id).await).await;
         }
         for company in db.column(starting::pending().distinct(), run::Column::CompanyId).await? {
-            self.app.store.signal(Signal::Dispatch(company));
+            self.app.store.signal_here(Signal::Dispatch(company));
         }
         for company in db.column(ready_queue::marked().distinct(), project::Column::CompanyId).await? {
-            self.app.store.signal(Signal::Dispatch(company));
+            self.app.store.signal_here(Signal::Dispatch(company));
         }
         self.prober.sweep().await?;
         self.notifier.sweep().await
     }
 
+    /// What sharing the database adds: the work of servers that died, and news that did not arrive.
+    async fn sweep_for_others(&self) -> Result<()> {
+        self.app.db().cluster().show_transfers(serde_json::to_value(self.app.transfers.list())?);
+        self.app.store.catch_up().await?;
+        recover_abandoned(&self.app).await?;
+        log_failure("remove an unfinished import", snapshots::discard_unfinished(&self.app.store).await);
+        Ok(())
+    }
+
     pub async fn tidy(&self) -> Result<()> {
         let db = self.app.db();
-        for head in db.all(activity_head::Entity::find()).await? {
-            self.write(head.company_id, async |tx| retention::forget_what_is_old(tx).await).await;
-        }
+        // Each server has trees of its own.
         log_failure("clean up working trees", self.reclaim_trees().await);
+        let Some(_lease) = db.cluster().lease("tidy").await? else { return Ok(()) };
+        for activity_head::Model { company_id, .. } in db.all(activity_head::Entity::find()).await? {
+            let forget = async |tx: &mut Tx| retention::forget_what_is_old(tx).await;
+            log_failure("forget what is old", self.app.store.write(Actor::System, company_id, forget).await);
+        }
+        db.cluster().forget_the_dead(SERVERS_KEPT).await?;
         self.app.store.run_logs.remove_before(retention::first_day_kept(db)).await
     }
 
@@ -100,12 +126,23 @@ impl Sweeper {
         }
     }
 
-    /// One record's failure must not keep the others from their turn.
-    async fn write(&self, company: CompanyId, operation: impl AsyncFnOnce(&mut Tx) -> Result<()> + Send + 'static) {
-        match self.app.store.write(Actor::System, company, operation).await {
-            // It was deleted meanwhile, or its company is still being imported.
-            Err(error) if error.kind == ErrorKind::NotFound => {}
-            outcome => log_failure("sweep a record", outcome),
+    /// Those of the `due` records whose company takes writes.
+    async fn published<E>(&self, due: Select<E>, company: E::Column) -> Result<Vec<E::Model>>
+    where
+        E: EntityTrait<Model: FromRow>,
+    {
+        self.app.db().all(due.filter(is_published(company))).await
+    }
+
+    /// One record's failure must not keep the others from their turn. It is no failure if the record has been deleted.
+    async fn write<M: Record + Sync>(
+        &self,
+        record: &M,
+        operation: impl AsyncFnOnce(&mut Tx) -> Result<()> + Send + 'static,
+    ) {
+        let Err(error) = self.app.store.write(Actor::System, record.company_id(), operation).await else { return };
+        if error.kind != ErrorKind::NotFound || !matches!(self.app.db().find::<M>(record.id()).await, Ok(None)) {
+            tracing::error!(%error, id = %record.id(), "cannot sweep a {}", M::NOUN);
         }
     }
 }

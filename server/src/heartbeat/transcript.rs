@@ -9,14 +9,15 @@ use tokio::{
     time::{Instant, sleep_until},
 };
 
-use super::{log_failure, persist};
+use super::{RETRY_INTERVAL, Tries, log_failure, persist};
 use crate::{
     app::App,
     domain::{
         costs,
         runs::{Report, conversations},
     },
-    store::{FeedEvent, RunLogWriter, RunOutput},
+    error::Result,
+    store::{RunLogWriter, RunOutput},
 };
 
 const REPLY_BYTES: usize = 500_000;
@@ -39,8 +40,8 @@ pub async fn record(
         tokio::select! {
             biased;
             () = sleep_until(next_flush), if unflushed => {
-                flush(app, run, &mut log).await;
-                (unflushed, next_flush) = (false, Instant::now() + FLUSH_INTERVAL);
+                unflushed = flush(app, run, &mut log).await.is_err();
+                next_flush = Instant::now() + if unflushed { RETRY_INTERVAL } else { FLUSH_INTERVAL };
             }
             message = messages.recv() => {
                 let Some(message) = message else { break };
@@ -51,7 +52,13 @@ pub async fn record(
         }
     }
     if unflushed {
-        flush(app, run, &mut log).await;
+        let mut tries = Tries::default();
+        while let Err(error) = flush(app, run, &mut log).await {
+            if !tries.go_on(app, &error).await {
+                log_failure("store run output", Err::<(), _>(error));
+                break;
+            }
+        }
     }
     report
 }
@@ -88,13 +95,11 @@ async fn act_on(app: &App, run: &run::Model, adapter: &str, message: &Message, r
     }
 }
 
-async fn flush(app: &App, run: &run::Model, log: &mut RunLogWriter) {
-    let grown =
-        log.flush().await.map(|seq| RunOutput { run_id: run.id, agent_id: run.agent_id, issue_id: run.issue_id, seq });
-    log_failure(
-        "store run output",
-        grown.map(|output| app.store.feed.publish(run.company_id, FeedEvent::RunOutput(output))),
-    );
+async fn flush(app: &App, run: &run::Model, log: &mut RunLogWriter) -> Result<()> {
+    let seq = log.flush().await?;
+    let output = RunOutput { run_id: run.id, agent_id: run.agent_id, issue_id: run.issue_id, seq };
+    app.store.announce_output(run.company_id, output);
+    Ok(())
 }
 
 fn keep_start(reply: &mut String, text: &str) {

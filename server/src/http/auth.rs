@@ -54,7 +54,7 @@ pub async fn identify(app: &App, request: &HttpRequest) -> Result<Actor> {
         return identity::bearer(app.db(), token, named_run(request)?).await;
     }
     let not_signed_in = || Error::unauthenticated("Sign in, or send a token as `Authorization: Bearer TOKEN`.");
-    let session = session_token(request).ok_or_else(not_signed_in)?;
+    let session = session_token(app, request).ok_or_else(not_signed_in)?;
     require_own_page(app, request, !request.method().is_safe())?;
     identity::token_owner(app.db(), CredentialKind::Session, &session).await?.map(Actor::User).ok_or_else(not_signed_in)
 }
@@ -69,13 +69,17 @@ pub fn no_bearer_token() -> Error {
     Error::unauthenticated("Send the token as `Authorization: Bearer TOKEN`.")
 }
 
-/// Cookies are shared by all ports of a host, so each server on it names its own.
-pub fn session_cookie_name(request: &HttpRequest) -> String {
-    format!("{SESSION_COOKIE}_{}", request.app_config().local_addr().port())
+/// Cookies are shared by all ports of a host, so each installation on it names its own. The servers on one
+/// PostgreSQL may have any ports, and go by the master key that they share.
+pub fn session_cookie_name(app: &App, request: &HttpRequest) -> String {
+    match app.db().cluster().is_shared() {
+        true => format!("{SESSION_COOKIE}_{:.8}", app.db().vault().derive("session cookie")),
+        false => format!("{SESSION_COOKIE}_{}", request.app_config().local_addr().port()),
+    }
 }
 
-pub fn session_token(request: &HttpRequest) -> Option<String> {
-    request.cookie(&session_cookie_name(request)).map(|cookie| cookie.value().to_owned())
+pub fn session_token(app: &App, request: &HttpRequest) -> Option<String> {
+    request.cookie(&session_cookie_name(app, request)).map(|cookie| cookie.value().to_owned())
 }
 
 /// Keeps a page whose name was pointed at this machine (DNS rebinding) from reaching the server.

@@ -10,7 +10,6 @@ mod body;
 mod call;
 mod extract;
 mod gateway;
-mod guesses;
 mod mcp;
 mod pages;
 mod reply;
@@ -29,27 +28,25 @@ use tracing::Instrument;
 use uuid::Uuid;
 
 pub use access::Access;
-pub use routes::session::new_sign_in_link;
+pub use routes::session::{new_sign_in_link, sign_in_url};
 
 use crate::{
     app::App,
     client::{api::Api, mcp::Mcp},
     error::Result,
 };
-use guesses::Guesses;
 use route::Router;
 
 /// What all workers share.
 struct Site {
     app: Arc<App>,
     router: Router,
-    guesses: Guesses,
     mcp: Mcp,
 }
 
 pub fn serve(app: Arc<App>, listener: TcpListener) -> io::Result<ServerHandle> {
     let mcp = Mcp::new(Api::new(&app.local_url, "", None).map_err(io::Error::other)?, None, None);
-    let site = web::Data::new(Site { app, router: Router::new(routes::all()), guesses: Guesses::default(), mcp });
+    let site = web::Data::new(Site { app, router: Router::new(routes::all()), mcp });
     let worker = move || actix_web::App::new().app_data(site.clone()).default_service(web::to(respond));
     let server =
         HttpServer::new(worker).disable_signals().shutdown_timeout(5).tcp_nodelay(true).listen(listener)?.run();

@@ -10,14 +10,18 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use holdco_entities::{AttachmentId, CompanyId, Timestamp};
+use holdco_entities::{
+    AttachmentId, CompanyId, Timestamp,
+    attachment::{self, Column},
+};
 use rusqlite::{Connection, OpenFlags};
+use sea_orm::{DbBackend, EntityTrait, QueryFilter, QuerySelect, QueryTrait};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 use walkdir::WalkDir;
 
-use super::{Vault, sqlite};
+use super::{Vault, is_published, sqlite};
 use crate::{data_dir::write_private, settings::Settings};
 
 pub(super) const DATABASE: &str = "holdco.db";
@@ -65,7 +69,7 @@ pub fn create(settings: &Settings, now: Timestamp) -> Result<Backup> {
         "there is no database in {}; --data-dir names another folder",
         data.root().display()
     );
-    ensure!(data.master_key().is_file(), "{} is missing", data.master_key().display());
+    let key_fingerprint = Vault::existing(settings)?.fingerprint();
     let cannot_write = || format!("cannot write a backup to {}", folder.display());
     fs::create_dir_all(folder).with_context(cannot_write)?;
     let mut draft = tempfile::Builder::new();
@@ -85,7 +89,7 @@ pub fn create(settings: &Settings, now: Timestamp) -> Result<Backup> {
         created_at: now,
         database_bytes: database.metadata()?.len(),
         database_sha256: sha256(&database)?,
-        key_fingerprint: Vault::open(&data.master_key())?.fingerprint(),
+        key_fingerprint,
     };
     check_contents(draft.path()).context("the new backup is not sound")?;
     write_private(&draft.path().join(MANIFEST), &serde_json::to_vec_pretty(&backup)?).with_context(cannot_write)?;
@@ -113,10 +117,9 @@ fn check_contents(path: &Path) -> Result<()> {
     let verdict: String = database.query_one("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
     ensure!(verdict == "ok", "its database is damaged: {verdict}");
     // A company that is being imported has rows before it has files, and is dropped at the next start.
-    let published = "SELECT company_id, id, sha256 FROM attachments JOIN activity_heads USING (company_id)";
-    let mut attachments = database.prepare(published)?;
-    for attachment in attachments.query_map([], |row| row.try_into())? {
-        let (company, id, expected): (CompanyId, AttachmentId, String) = attachment?;
+    let published = attachment::Entity::find().filter(is_published(Column::CompanyId)).select_only();
+    let published = published.columns([Column::CompanyId, Column::Id, Column::Sha256]).build(DbBackend::Sqlite);
+    for (company, id, expected) in sqlite::query::<(CompanyId, AttachmentId, String)>(&database, &published)? {
         if sha256(&path.join(format!("{ATTACHMENTS}/{company}/{id}")))? != expected {
             bail!("the file of attachment {id} is damaged");
         }

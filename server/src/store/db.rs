@@ -1,25 +1,26 @@
 //! Reading, from either database.
 
-use std::{fmt::Display, sync::Arc, time::Duration};
+use std::{fmt::Display, sync::Arc};
 
 use holdco_entities::{Cell, Cells, CompanyId, FromRow, Owned, Timestamp};
 use parking_lot::Mutex;
 use sea_orm::{
-    AccessMode, ColumnTrait, ConnectOptions, ConnectionTrait, Database, DatabaseConnection, DatabaseTransaction,
-    DbBackend, EntityTrait, IsolationLevel, Iterable, ModelTrait, PrimaryKeyToColumn, QueryFilter, QuerySelect,
-    QueryTrait, Select, Statement, TransactionTrait, Value, sea_query::Expr,
+    AccessMode, ColumnTrait, ConnectionTrait, DatabaseTransaction, DbBackend, EntityTrait, IsolationLevel, Iterable,
+    ModelTrait, PrimaryKeyToColumn, QueryFilter, QuerySelect, QueryTrait, Select, Statement, TransactionTrait, Value,
+    sea_query::Expr,
 };
-use secrecy::ExposeSecret;
 
-use super::{Vault, sqlite};
+use super::{
+    Cluster, Vault,
+    postgres::{self, Pools, Postgres},
+    sqlite,
+};
 use crate::{
     clock::Clock,
-    error::{Error, Result},
+    error::{Error, ErrorKind, Result},
     settings::Settings,
 };
 
-const POSTGRES_READERS: u32 = 8;
-const POSTGRES_WRITERS: u32 = 4;
 const ROWS_PER_FETCH: usize = 100;
 
 /// A model that is found by its id within a company.
@@ -42,6 +43,7 @@ pub(super) struct Shared {
     pub settings: Settings,
     pub clock: Clock,
     pub vault: Vault,
+    pub cluster: Arc<Cluster>,
 }
 
 /// Something to read from: the committed data, or a write's own transaction.
@@ -53,8 +55,8 @@ pub struct Db {
 enum Link {
     Sqlite(sqlite::Readers),
     SqliteTransaction(Arc<Mutex<rusqlite::Connection>>),
-    Postgres(DatabaseConnection),
-    PostgresTransaction(DatabaseTransaction),
+    Postgres(Arc<Postgres>),
+    PostgresTransaction(DatabaseTransaction, Arc<Pools>),
 }
 
 impl Db {
@@ -64,6 +66,10 @@ impl Db {
 
     pub fn vault(&self) -> &Vault {
         &self.shared.vault
+    }
+
+    pub fn cluster(&self) -> &Arc<Cluster> {
+        &self.shared.cluster
     }
 
     pub fn now(&self) -> Timestamp {
@@ -125,10 +131,12 @@ impl Db {
     pub async fn frozen(&self) -> Result<Self> {
         let link = match &self.link {
             Link::Sqlite(readers) => Link::SqliteTransaction(Arc::new(Mutex::new(readers.begin()?))),
-            Link::Postgres(pool) => Link::PostgresTransaction(
-                pool.begin_with_config(Some(IsolationLevel::RepeatableRead), Some(AccessMode::ReadOnly)).await?,
-            ),
-            Link::SqliteTransaction(_) | Link::PostgresTransaction(_) => {
+            Link::Postgres(postgres) => {
+                let (pools, isolation) = (postgres.pools(), Some(IsolationLevel::RepeatableRead));
+                let begun = pools.unless_lost(pools.readers.begin_with_config(isolation, Some(AccessMode::ReadOnly)));
+                Link::PostgresTransaction(begun.await?, pools.clone())
+            }
+            Link::SqliteTransaction(_) | Link::PostgresTransaction(..) => {
                 return Err(Error::internal("a transaction is frozen already"));
             }
         };
@@ -142,9 +150,9 @@ impl Db {
         statement: Statement,
         visit: &mut dyn FnMut(&Cells) -> Result<()>,
     ) -> Result<()> {
-        let transaction = match &self.link {
+        let (transaction, pools) = match &self.link {
             Link::SqliteTransaction(connection) => return sqlite::for_each(&connection.lock(), &statement, visit),
-            Link::PostgresTransaction(transaction) => transaction,
+            Link::PostgresTransaction(transaction, pools) => (transaction, pools),
             Link::Sqlite(_) | Link::Postgres(_) => return Err(Error::internal("a cursor outside a transaction")),
         };
         let sql = format!("DECLARE rows_of_{cursor} NO SCROLL CURSOR FOR {}", statement.sql);
@@ -152,7 +160,7 @@ impl Db {
         let fetch =
             Statement::from_string(DbBackend::Postgres, format!("FETCH {ROWS_PER_FETCH} FROM rows_of_{cursor}"));
         loop {
-            let rows = transaction.query_all_raw(fetch.clone()).await?;
+            let rows = pools.unless_lost(transaction.query_all_raw(fetch.clone())).await?;
             rows.iter().try_for_each(|row| visit(&Cells::Postgres(row)))?;
             if rows.len() < ROWS_PER_FETCH {
                 return self.execute_sql(&format!("CLOSE rows_of_{cursor}")).await;
@@ -163,7 +171,7 @@ impl Db {
     pub(super) fn backend(&self) -> DbBackend {
         match self.link {
             Link::Sqlite(_) | Link::SqliteTransaction(_) => DbBackend::Sqlite,
-            Link::Postgres(_) | Link::PostgresTransaction(_) => DbBackend::Postgres,
+            Link::Postgres(_) | Link::PostgresTransaction(..) => DbBackend::Postgres,
         }
     }
 
@@ -171,8 +179,13 @@ impl Db {
         let rows = match &self.link {
             Link::Sqlite(readers) => return readers.query(&statement),
             Link::SqliteTransaction(connection) => return sqlite::query(&connection.lock(), &statement),
-            Link::Postgres(pool) => pool.query_all_raw(statement).await?,
-            Link::PostgresTransaction(transaction) => transaction.query_all_raw(statement).await?,
+            Link::Postgres(postgres) => {
+                let pools = postgres.pools();
+                pools.unless_lost(pools.readers.query_all_raw(statement)).await?
+            }
+            Link::PostgresTransaction(transaction, pools) => {
+                pools.unless_lost(transaction.query_all_raw(statement)).await?
+            }
         };
         rows.iter().map(|row| Ok(T::from_row(&Cells::Postgres(row))?)).collect()
     }
@@ -181,7 +194,9 @@ impl Db {
     pub(super) async fn execute(&self, statement: Statement) -> Result<u64> {
         match &self.link {
             Link::SqliteTransaction(connection) => sqlite::execute(&connection.lock(), &statement),
-            Link::PostgresTransaction(transaction) => Ok(transaction.execute_raw(statement).await?.rows_affected()),
+            Link::PostgresTransaction(transaction, pools) => {
+                Ok(pools.unless_lost(transaction.execute_raw(statement)).await?.rows_affected())
+            }
             Link::Sqlite(_) | Link::Postgres(_) => Err(Error::internal("a write outside a transaction")),
         }
     }
@@ -193,7 +208,9 @@ impl Db {
     pub(super) async fn execute_script(&self, script: &str) -> Result<()> {
         match &self.link {
             Link::SqliteTransaction(connection) => Ok(connection.lock().execute_batch(script)?),
-            Link::PostgresTransaction(transaction) => Ok(transaction.execute_unprepared(script).await.map(drop)?),
+            Link::PostgresTransaction(transaction, pools) => {
+                pools.unless_lost(transaction.execute_unprepared(script)).await.map(drop)
+            }
             Link::Sqlite(_) | Link::Postgres(_) => Err(Error::internal("a write outside a transaction")),
         }
     }
@@ -209,10 +226,13 @@ impl Db {
                 }
                 committed
             }
-            Link::PostgresTransaction(transaction) => {
-                if work.is_ok() { transaction.commit().await } else { transaction.rollback().await }?;
-                work
+            Link::PostgresTransaction(transaction, pools) if work.is_ok() => {
+                match pools.unless_lost(transaction.commit()).await {
+                    Err(error) if error.kind == ErrorKind::Unavailable => Err(Error::outcome_unknown()),
+                    committed => committed.and(work),
+                }
             }
+            Link::PostgresTransaction(transaction, pools) => pools.unless_lost(transaction.rollback()).await.and(work),
             Link::Sqlite(_) | Link::Postgres(_) => work,
         }
     }
@@ -226,49 +246,44 @@ pub(super) struct TransactionSource {
 
 enum WritableConnection {
     Sqlite(Arc<Mutex<rusqlite::Connection>>),
-    Postgres(DatabaseConnection),
+    Postgres(Arc<Postgres>),
 }
 
 impl TransactionSource {
+    pub fn cluster(&self) -> &Cluster {
+        &self.shared.cluster
+    }
+
     pub async fn begin(&self) -> Result<Db> {
         let link = match &self.connection {
             WritableConnection::Sqlite(connection) => {
                 connection.lock().execute_batch("BEGIN IMMEDIATE")?;
                 Link::SqliteTransaction(connection.clone())
             }
-            WritableConnection::Postgres(pool) => Link::PostgresTransaction(pool.begin().await?),
+            WritableConnection::Postgres(postgres) => {
+                let pools = postgres.pools();
+                let transaction = pools.unless_lost(pools.writers.begin()).await?;
+                Link::PostgresTransaction(transaction, pools)
+            }
         };
         Ok(Db { link, shared: self.shared.clone() })
     }
 }
 
 /// Opens the readers, and one source for each writer that the database can serve at a time.
-pub(super) async fn connect(shared: Arc<Shared>) -> Result<(Db, Vec<TransactionSource>)> {
-    let (link, writers) = match &shared.settings.database_url {
+pub(super) fn connect(shared: Arc<Shared>, postgres: Option<Arc<Postgres>>) -> Result<(Db, Vec<TransactionSource>)> {
+    let (link, writers) = match postgres {
         None => {
             let path = shared.settings.data_dir.database();
             let writer = WritableConnection::Sqlite(Arc::new(Mutex::new(sqlite::open_writer(&path)?)));
             (Link::Sqlite(sqlite::Readers::new(path)), vec![writer])
         }
-        Some(url) => {
-            let readers = postgres_pool(url.expose_secret(), POSTGRES_READERS).await?;
-            let writers = postgres_pool(url.expose_secret(), POSTGRES_WRITERS).await?;
-            let writers = (0..POSTGRES_WRITERS).map(|_| WritableConnection::Postgres(writers.clone()));
-            (Link::Postgres(readers), writers.collect())
+        Some(database) => {
+            let writers = (0..postgres::WRITERS).map(|_| WritableConnection::Postgres(database.clone())).collect();
+            (Link::Postgres(database), writers)
         }
     };
     let sources = writers.into_iter().map(|connection| TransactionSource { connection, shared: shared.clone() });
     let sources = sources.collect();
     Ok((Db { link, shared }, sources))
-}
-
-async fn postgres_pool(url: &str, size: u32) -> Result<DatabaseConnection> {
-    let mut options = ConnectOptions::new(url);
-    options
-        .max_connections(size)
-        .acquire_timeout(Duration::from_secs(10))
-        .test_before_acquire(false)
-        .sqlx_logging(false);
-    // sea-orm's message for a malformed URL repeats the URL, password and all.
-    Database::connect(options).await.map_err(|error| Error::internal(error.to_string().replace(url, "database_url")))
 }

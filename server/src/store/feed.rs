@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use holdco_entities::{AgentId, CompanyId, IssueId, RunId, activity};
 use parking_lot::Mutex;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tokio::sync::broadcast;
 
 const BACKLOG: usize = 256;
@@ -12,11 +12,13 @@ const BACKLOG: usize = 256;
 #[derive(Clone)]
 pub enum FeedEvent {
     Activity(Arc<activity::Model>),
+    /// The log has reached this `seq` through another server.
+    Grown(i64),
     RunOutput(RunOutput),
 }
 
 /// Says that a run's transcript has grown up to `seq`.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct RunOutput {
     pub run_id: RunId,
@@ -27,17 +29,38 @@ pub struct RunOutput {
 
 #[derive(Default)]
 pub struct Feed {
-    companies: Mutex<HashMap<CompanyId, broadcast::Sender<FeedEvent>>>,
+    companies: Mutex<HashMap<CompanyId, Channel>>,
+}
+
+struct Channel {
+    listeners: broadcast::Sender<FeedEvent>,
+    /// The furthest `seq` that they have heard of.
+    seq: i64,
 }
 
 impl Feed {
     pub fn subscribe(&self, company: CompanyId) -> broadcast::Receiver<FeedEvent> {
-        self.companies.lock().entry(company).or_insert_with(|| broadcast::Sender::new(BACKLOG)).subscribe()
+        let new = || Channel { listeners: broadcast::Sender::new(BACKLOG), seq: 0 };
+        self.companies.lock().entry(company).or_insert_with(new).listeners.subscribe()
     }
 
-    pub fn publish(&self, company: CompanyId, event: FeedEvent) {
+    /// The companies that have a listener.
+    pub(super) fn followed(&self) -> Vec<CompanyId> {
         let mut companies = self.companies.lock();
-        if companies.get(&company).is_some_and(|listeners| listeners.send(event).is_err()) {
+        companies.retain(|_, channel| channel.listeners.receiver_count() > 0);
+        companies.keys().copied().collect()
+    }
+
+    pub(super) fn publish(&self, company: CompanyId, event: FeedEvent) {
+        let mut companies = self.companies.lock();
+        let Some(channel) = companies.get_mut(&company) else { return };
+        match &event {
+            FeedEvent::Grown(seq) if *seq <= channel.seq => return,
+            FeedEvent::Grown(seq) => channel.seq = *seq,
+            FeedEvent::Activity(row) => channel.seq = channel.seq.max(row.seq),
+            FeedEvent::RunOutput(_) => {}
+        }
+        if channel.listeners.send(event).is_err() {
             companies.remove(&company);
         }
     }

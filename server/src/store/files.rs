@@ -1,15 +1,16 @@
 //! The bytes of attachments, streamed to and from an object store.
 
-use std::{fs, path::Path as FilePath, pin::pin, sync::Arc};
+use std::{pin::pin, sync::Arc};
 
 use bytes::Bytes;
 use futures_util::{Stream, StreamExt, TryStreamExt, stream::BoxStream};
 use holdco_entities::{AttachmentId, CompanyId};
-use object_store::{ObjectStore, ObjectStoreExt, buffered::BufWriter, local::LocalFileSystem, path::Path};
+use object_store::{ObjectStore, ObjectStoreExt, buffered::BufWriter, path::Path, prefix::PrefixStore};
 use sha2::{Digest, Sha256};
 use tokio::io::AsyncWriteExt;
 
-use crate::error::Result;
+use super::objects;
+use crate::error::{Error, Result};
 
 const BUFFER_BYTES: usize = 5 << 20;
 
@@ -18,10 +19,8 @@ pub struct Files {
 }
 
 impl Files {
-    pub(super) fn open(folder: &FilePath) -> anyhow::Result<Self> {
-        fs::create_dir_all(folder)?;
-        let local = LocalFileSystem::new_with_prefix(folder)?.with_automatic_cleanup(true).with_fsync(true);
-        Ok(Self { objects: Arc::new(local) })
+    pub(super) fn new(objects: Arc<dyn ObjectStore>) -> Self {
+        Self { objects: Arc::new(PrefixStore::new(objects, "attachments")) }
     }
 
     /// Stores all of `content` or nothing. Returns its size and SHA-256.
@@ -43,7 +42,7 @@ impl Files {
             digest.update(&chunk);
             upload.put(chunk).await?;
         }
-        upload.shutdown().await?;
+        upload.shutdown().await.map_err(Error::unavailable)?;
         Ok((size, hex::encode(digest.finalize())))
     }
 
@@ -52,8 +51,7 @@ impl Files {
     }
 
     pub async fn discard_company(&self, company: CompanyId) -> Result<()> {
-        let files = self.objects.list(Some(&Path::from(company.to_string()))).map_ok(|file| file.location).boxed();
-        Ok(self.objects.delete_stream(files).try_for_each(async |_| Ok(())).await?)
+        objects::remove_under(&*self.objects, &Path::from(company.to_string())).await
     }
 
     /// For files whose rows are gone. A failure only wastes space, so it is logged and not returned.

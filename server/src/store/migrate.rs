@@ -11,7 +11,7 @@ use super::{Db, activity, db::TransactionSource, sqlite, statistics};
 use crate::data_dir::DataDir;
 
 pub(super) async fn run(source: &TransactionSource, data_dir: &DataDir) -> anyhow::Result<()> {
-    let db = source.begin().await?;
+    let db = source.begin().await.context("cannot open the database")?;
     let version = pending_from(&db, data_dir).await?;
     let applied = apply(&db, version).await;
     db.finish(applied).await.context("cannot migrate the database")

@@ -40,11 +40,11 @@ pub fn restore(settings: &Settings, options: Restore, now: Timestamp) -> Result<
         options.backup.or_else(newest).with_context(|| format!("{} has no backup", settings.backup_dir.display()))?;
     let path = if named.is_dir() { named } else { settings.backup_dir.join(named) };
     let backup = backups::verify(&path)?;
-    let key = options.key.clone().unwrap_or_else(|| data.master_key());
+    let vault = options.key.as_deref().map_or_else(|| Vault::existing(settings), Vault::read);
     ensure!(
-        options.without_key || (key.is_file() && Vault::open(&key)?.fingerprint() == backup.key_fingerprint),
+        options.without_key || vault.is_ok_and(|vault| vault.fingerprint() == backup.key_fingerprint),
         "{} is not the key that opens this backup's secrets; name that with --key, or pass --without-key",
-        key.display()
+        options.key.as_ref().map_or_else(|| settings.master_key_source(), |key| key.display().to_string())
     );
 
     // Everything is copied before anything is moved, so a full disk leaves the data as it was.
@@ -54,7 +54,7 @@ pub fn restore(settings: &Settings, options: Restore, now: Timestamp) -> Result<
         copy_tree(&path.join(folder), &staged.path().join(folder), copy_file)?;
     }
     let mut names = vec!["holdco.db-wal", "holdco.db-shm", DATABASE, ATTACHMENTS, RUN_LOGS];
-    if options.key.is_some() {
+    if let Some(key) = &options.key {
         crate::data_dir::write_private(&staged.path().join("master.key"), &fs::read(key)?)?;
         names.push("master.key");
     }

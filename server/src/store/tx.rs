@@ -1,17 +1,18 @@
 //! What an operation can do inside the write path.
 
-use std::{mem, ops::Deref, rc::Rc};
+use std::{mem, ops::Deref, rc::Rc, sync::Arc};
 
 use holdco_entities::{
-    Action, CompanyId, IssueId, Role, RunId, Timestamp, activity as activity_row, activity_head, company,
+    Action, ActivityId, CompanyId, IssueId, Role, RunId, Timestamp, activity as activity_row, activity_head, company,
     idempotency_key, tally,
 };
+use parking_lot::Mutex;
 use sea_orm::{
     ColumnTrait, Condition, EntityTrait, Iterable, ModelTrait, PrimaryKeyToColumn, QueryFilter, QueryTrait,
     StatementBuilder,
     sea_query::{Expr, ExprTrait, InsertStatement, OnConflict, Query},
 };
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use uuid::Uuid;
 
@@ -25,8 +26,8 @@ use crate::error::Result;
 /// Keeps one statement well under both databases' limits on bound values.
 pub(super) const ROWS_PER_INSERT: usize = 200;
 
-/// A hint to the heartbeat, sent after the commit. The tables hold the truth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A hint to every server's heartbeat, sent after the commit. The tables hold the truth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Signal {
     /// A wake of this company may be able to start.
     Dispatch(CompanyId),
@@ -43,6 +44,10 @@ pub(super) struct Effects {
     pub company_erased: bool,
 }
 
+/// The last activity row of an operation's latest try, and the `seq` that it came after. See [`Tx::once`].
+#[derive(Clone, Default)]
+pub struct Receipt(Arc<Mutex<Option<(ActivityId, i64)>>>);
+
 /// One operation's transaction. It reads like a [`Db`], and sees its own writes.
 pub struct Tx {
     pub actor: Actor,
@@ -52,6 +57,8 @@ pub struct Tx {
     /// The one time that all of this operation's changes carry.
     pub now: Timestamp,
     db: Rc<Db>,
+    /// The end of the log when the transaction began.
+    log_seq: i64,
     effects: Effects,
 }
 
@@ -64,8 +71,8 @@ impl Deref for Tx {
 }
 
 impl Tx {
-    pub(super) fn new(db: Rc<Db>, actor: Actor, company_id: CompanyId) -> Self {
-        Self { actor, role: None, company_id, now: db.now(), db, effects: Effects::default() }
+    pub(super) fn new(db: Rc<Db>, actor: Actor, company_id: CompanyId, log_seq: i64) -> Self {
+        Self { actor, role: None, company_id, now: db.now(), db, log_seq, effects: Effects::default() }
     }
 
     pub(super) fn into_effects(self) -> Effects {
@@ -213,10 +220,30 @@ impl Tx {
         result
     }
 
+    /// Runs an operation that is tried again when its commit gets no answer, unless the log shows that the commit
+    /// went through. One that records no activity must be harmless to repeat.
+    pub async fn once(
+        &mut self,
+        receipt: &Receipt,
+        operation: impl AsyncFnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        use activity_row::Column::{CompanyId as Company, Id, Seq};
+        let earlier = *receipt.0.lock();
+        if let Some((id, seq)) = earlier {
+            let since = activity_row::Entity::find().filter(Company.eq(self.company_id)).filter(Seq.gt(seq));
+            if self.exists(since.filter(Id.eq(id))).await? {
+                return Ok(());
+            }
+        }
+        operation(self).await?;
+        *receipt.0.lock() = self.effects.activity.last().map(|row| (row.id, self.log_seq));
+        Ok(())
+    }
+
     /// Finds out whether the server could do something, and undoes it.
     pub async fn rehearse(&self, attempt: impl AsyncFnOnce(&mut Self) -> Result<()>) -> Result<()> {
         self.db.execute_sql("SAVEPOINT rehearsal").await?;
-        let result = attempt(&mut Self::new(self.db.clone(), Actor::System, self.company_id)).await;
+        let result = attempt(&mut Self::new(self.db.clone(), Actor::System, self.company_id, self.log_seq)).await;
         self.db.execute_script("ROLLBACK TO rehearsal; RELEASE rehearsal").await?;
         result
     }

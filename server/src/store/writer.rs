@@ -10,7 +10,7 @@ use tokio::{
 };
 use tracing::{Instrument, Span};
 
-use super::{Actor, Db, Feed, Signal, Tx, activity, db::TransactionSource, search, tx::Effects};
+use super::{Actor, Db, Feed, Signal, Tx, activity, cluster::Notice, db::TransactionSource, search, tx::Effects};
 use crate::error::{Error, Result};
 
 /// Bounds how long the first write of a batch waits for its answer.
@@ -111,6 +111,9 @@ impl Lane {
     async fn commit(&self, company: CompanyId, jobs: Vec<Job>) {
         let mut batch = Batch { jobs: jobs.into_iter(), answers: Vec::new() };
         let outcome = self.transact(company, &mut batch).await.map(|effects| {
+            let logs = effects.activity.chunk_by(|a, b| a.company_id == b.company_id).filter_map(<[_]>::last);
+            let grown = logs.map(|row| Notice::Grown(row.company_id, row.seq));
+            self.source.cluster().announce(grown.chain(effects.signals.iter().copied().map(Notice::Signal)));
             self.feed.publish_activity(effects.activity);
             for signal in effects.signals {
                 // Nobody listens once the heartbeat has shut down.
@@ -147,7 +150,7 @@ impl Batch {
                 db.execute_sql("SAVEPOINT operation").await?;
             }
             let Some(job) = self.jobs.next() else { break };
-            let mut tx = Tx::new(db.clone(), job.actor, company);
+            let mut tx = Tx::new(db.clone(), job.actor, company, head.seq);
             let (succeeded, answer) = job.operation.run(&mut tx).instrument(job.span).await;
             self.answers.push(answer);
             if succeeded {

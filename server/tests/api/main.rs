@@ -50,6 +50,7 @@ mod runs;
 mod sandbox;
 mod search;
 mod secrets;
+mod servers;
 mod sign_in;
 mod skill_imports;
 mod skills;

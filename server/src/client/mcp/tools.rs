@@ -91,6 +91,7 @@ pub const TOOLS: &[Tool] = &[
     board("list_members"),
     board("list_inbox").or(FIRST_PAGE),
     board("verify_log"),
+    board("list_servers"),
     board("list_skills").showing(&["name", "description"]),
     board("attach_skill").showing(&["name", "skills"]),
     board("list_starters"),

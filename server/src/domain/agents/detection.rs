@@ -8,7 +8,10 @@ use holdco_entities::agent::{Column, Entity, Model};
 use sea_orm::sea_query::Expr;
 
 use super::{accounts, fallback, holds, trial};
-use crate::domain::{prelude::*, projects};
+use crate::{
+    domain::{prelude::*, projects},
+    store::is_published,
+};
 
 /// A live run counts too, because work does not wait while a fallback takes it.
 const HAS_WORK: &str = "EXISTS (SELECT 1 FROM runs WHERE runs.phase IN ('waiting', 'executing') \
@@ -24,9 +27,10 @@ pub struct Finding {
 /// The agents of all companies that are to be checked.
 pub fn due(now: Timestamp) -> Select<Entity> {
     // A check runs the agent's command, which a company that is paused, or still being imported, has not asked for.
-    const IS_ACTIVE: &str = "EXISTS (SELECT 1 FROM companies JOIN activity_heads ON activity_heads.company_id = companies.id \
-        WHERE companies.id = agents.company_id AND companies.status = 'active')";
-    Entity::find().filter(Column::NextCheckAt.lte(now)).filter(Expr::cust(HAS_WORK)).filter(Expr::cust(IS_ACTIVE))
+    const IS_ACTIVE: &str =
+        "EXISTS (SELECT 1 FROM companies WHERE companies.id = agents.company_id AND companies.status = 'active')";
+    let due = Entity::find().filter(Column::NextCheckAt.lte(now)).filter(Expr::cust(HAS_WORK));
+    due.filter(Expr::cust(IS_ACTIVE)).filter(is_published(Column::CompanyId))
 }
 
 pub(super) fn first_check(agent: &Model, on_fallback: bool, now: Timestamp) -> Option<AgentHold> {

@@ -26,7 +26,6 @@ mod views;
 use std::collections::HashMap;
 
 use holdco_entities::issue::{Column, Entity, Model};
-use sea_orm::sea_query::Expr;
 
 pub use editing::{Edit, IssueFields, Origin, create, delete, reassign, unassign_all, unassign_person, update};
 pub use views::{Issue, IssueDetail, IssueSummary, detail, show, show_all};
@@ -38,9 +37,8 @@ pub fn of(company: CompanyId) -> Select<Entity> {
 }
 
 pub async fn by_identifier(db: &Db, identifier: &str) -> Result<Option<Model>> {
-    // A company that is still being imported has no log, and must not be seen.
-    let is_published = Expr::cust("EXISTS (SELECT 1 FROM activity_heads WHERE company_id = issues.company_id)");
-    db.one(Entity::find().filter(Column::Identifier.eq(identifier.to_ascii_uppercase())).filter(is_published)).await
+    let named = Entity::find().filter(Column::Identifier.eq(identifier.to_ascii_uppercase()));
+    db.one(named.filter(crate::store::is_published(Column::CompanyId))).await
 }
 
 pub fn open_children(company: CompanyId, parents: impl IntoIterator<Item = IssueId>) -> Select<Entity> {

@@ -1,6 +1,7 @@
 //! People: their accounts, the companies that they belong to, and their role in each.
 
 pub mod accounts;
+pub mod guesses;
 pub mod invitations;
 
 use holdco_entities::membership::{Column, Entity, Model};

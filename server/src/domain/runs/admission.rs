@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use holdco_entities::run::{Column, Entity, Model};
 use uuid::Uuid;
 
-use super::wakes;
+use super::{servers::Servers, wakes};
 use crate::domain::{
     agents::{fallback, holds},
     budgets,
@@ -102,7 +102,7 @@ pub struct Gate {
     out_of_budget: HashSet<Uuid>,
     /// The agent, issue and chat of each run whose processes may be alive, in any company.
     executing: Vec<(AgentId, Option<IssueId>, Option<ChatId>)>,
-    max_runs: usize,
+    pub(super) servers: Servers,
     sandbox_obstacle: Option<String>,
     now: Timestamp,
 }
@@ -110,13 +110,13 @@ pub struct Gate {
 impl Gate {
     pub async fn load(db: &Db, company: CompanyId) -> Result<Self> {
         let executing = Entity::find().filter(Column::Phase.eq(RunPhase::Executing));
+        let columns = [Column::AgentId, Column::IssueId, Column::ChatId, Column::ServerId];
+        let executing: Vec<(_, _, _, _)> = db.rows(executing.select_only().columns(columns)).await?;
         Ok(Self {
             company: db.get(company, company).await?,
             out_of_budget: HashSet::from_iter(db.column(budgets::stopped(company), policy::Column::ScopeId).await?),
-            executing: db
-                .rows(executing.select_only().columns([Column::AgentId, Column::IssueId, Column::ChatId]))
-                .await?,
-            max_runs: db.settings().max_runs as usize,
+            executing: executing.iter().map(|&(agent, issue, chat, _)| (agent, issue, chat)).collect(),
+            servers: Servers::new(db, executing.iter().map(|&(.., server)| server)),
             sandbox_obstacle: db.settings().sandbox.obstacle(),
             now: db.now(),
         })
@@ -124,6 +124,7 @@ impl Gate {
 
     pub fn note_start(&mut self, run: &Model) {
         self.executing.push((run.agent_id, run.issue_id, run.chat_id));
+        self.servers.note_start(run.server_id);
     }
 
     pub fn note_spent_budgets(&mut self, scopes: Vec<Uuid>) {
@@ -229,12 +230,6 @@ impl Gate {
         if own >= agent.runtime_config.heartbeat.max_concurrent_runs as usize {
             return Err(Waiting::new(WaitKind::AgentBusy, format!("{} is busy with another run.", agent.name)));
         }
-        if self.executing.len() >= self.max_runs {
-            return Err(Waiting::new(
-                WaitKind::ServerBusy,
-                format!("The server is at its limit of {} runs.", self.max_runs),
-            ));
-        }
-        Ok(())
+        self.servers.require_room()
     }
 }

@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     domain::{agents, chats, costs, issues, notes, prelude::*, routines},
+    error::ErrorKind,
     store::Signal,
 };
 
@@ -103,7 +104,7 @@ pub async fn interrupt(tx: &mut Tx, id: RunId) -> Result<()> {
 
 /// Ends a run whose server died. A record that cannot be read is made readable first.
 pub async fn recover(tx: &mut Tx, id: RunId) -> Result<()> {
-    if tx.load::<Model>(id).await.is_err() {
+    if tx.load::<Model>(id).await.is_err_and(|error| error.kind == ErrorKind::Internal) {
         let repair = Entity::update_many()
             .col_expr(Column::Status, RunStatus::Running.into())
             .col_expr(Column::Phase, RunPhase::Executing.into())
@@ -148,6 +149,10 @@ pub async fn finish_by_callback(tx: &mut Tx, id: RunId, callback: Callback) -> R
 pub async fn settle(tx: &mut Tx, id: RunId, report: Report) -> Result<()> {
     let Report { outcome, stdout_excerpt, stderr_excerpt, said, printed, suspects, notes } = report;
     let before: Model = tx.load(id).await?;
+    // Another server has recovered it meanwhile.
+    if before.phase.is_none() {
+        return Ok(());
+    }
     let run =
         Model { phase: None, exit_code: outcome.exit_code.map(Into::into), signal: outcome.signal, ..before.clone() };
     tx.save(&before, &run).await?;

@@ -3,6 +3,7 @@
 pub mod admission;
 pub mod briefing;
 pub mod conversations;
+pub mod servers;
 pub mod starting;
 pub mod template;
 pub mod timers;

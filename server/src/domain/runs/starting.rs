@@ -31,6 +31,12 @@ pub fn pending() -> Select<Entity> {
     Entity::find().filter(Column::Phase.eq(RunPhase::Waiting))
 }
 
+/// Whether [`start_admitted`] has anything to look at.
+pub async fn has_candidates(db: &Db, company: CompanyId) -> Result<bool> {
+    Ok(db.exists(super::in_phase(company, RunPhase::Waiting)).await?
+        || !ready_queue::marked_in(db, company).await?.is_empty())
+}
+
 /// Starts all that may start: first for the agent that has waited longest, and for each its most urgent issue first.
 pub async fn start_admitted(tx: &mut Tx) -> Result<Pass> {
     let waiting = super::in_phase(tx.company_id, RunPhase::Waiting).group_by(Column::AgentId);
@@ -41,6 +47,7 @@ pub async fn start_admitted(tx: &mut Tx) -> Result<Pass> {
         return Ok(pass);
     }
     let mut gate = Gate::load(tx, tx.company_id).await?;
+    gate.servers.start_here();
     for id in agents {
         let agent: agent::Model = tx.load(id).await?;
         start_for(tx, &mut gate, &agent, &mut pass).await?;
@@ -99,7 +106,7 @@ async fn try_start(tx: &mut Tx, gate: &mut Gate, agent: &agent::Model, wake: Mod
         None => Vec::new(),
     };
     let blockers: Vec<_> = blockers.iter().map(|link| link.identifier.as_str()).collect();
-    if gate.admit(agent, &wake, issue.as_ref(), &blockers).is_err() {
+    if gate.admit(agent, &wake, issue.as_ref(), &blockers).is_err() || gate.servers.is_for_another(tx, &wake).await? {
         return Ok(None);
     }
     if let Some(issue) = &mut issue
@@ -113,6 +120,7 @@ async fn try_start(tx: &mut Tx, gate: &mut Gate, agent: &agent::Model, wake: Mod
         status: RunStatus::Running,
         phase: Some(RunPhase::Executing),
         token_hash: Some(identity::hash(&token)),
+        server_id: Some(tx.cluster().id),
         started_at: Some(tx.now),
         on_fallback: holds::choose(agent, wake.on_fallback).unwrap_or(false),
         ..wake.clone()

@@ -256,6 +256,7 @@ fn draft(tx: &Tx, agent_id: AgentId, issue_id: Option<IssueId>, cause: Cause) ->
         made_progress: false,
         metered_providers: None,
         token_hash: None,
+        server_id: None,
         started_at: None,
         finished_at: None,
         exit_code: None,

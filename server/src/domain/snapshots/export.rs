@@ -1,9 +1,6 @@
 //! Writes a company's snapshot.
 
-use std::{
-    fs::{self, File},
-    io::{ErrorKind, Write},
-};
+use std::{fs::File, io::Write};
 
 use futures_util::TryStreamExt;
 
@@ -57,11 +54,9 @@ pub async fn export(store: &Store, company: CompanyId, file: File, progress: &Pr
         archive.end_entry(size as u64)?;
         progress.report("packing", done, total)?;
     }
-    for file in store.run_logs.files(company) {
-        match fs::read(store.run_logs.path(company, file)) {
-            // Its time was up.
-            Err(error) if error.kind() == ErrorKind::NotFound => {}
-            content => archive.run_output(file, &content?)?,
+    for file in store.run_logs.files(company).await? {
+        if let Some(content) = store.run_logs.read_whole(company, file).await? {
+            archive.run_output(file, &content)?;
         }
         progress.report("packing", done, total)?;
     }

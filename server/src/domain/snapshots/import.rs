@@ -5,8 +5,8 @@
 
 use std::{
     collections::{BTreeMap, HashMap},
-    fs::{self, File},
-    io::{self, Read},
+    fs::File,
+    io::Read,
 };
 
 use sha2::{Digest, Sha256};
@@ -28,7 +28,7 @@ use crate::{
         runs,
     },
     error::ErrorKind,
-    store::{Row, Store, Table, chain},
+    store::{Lease, Row, Store, Table, chain, is_published},
 };
 
 #[apply(view)]
@@ -43,6 +43,8 @@ pub struct SnapshotImport {
 
 struct Import<'a> {
     store: &'a Store,
+    /// Keeps the other servers from taking the company for one that a dead server has left.
+    lease: Lease,
     manifest: Manifest,
     renaming: Renaming,
     company: CompanyId,
@@ -58,7 +60,17 @@ pub async fn import(store: &Store, owner: UserId, file: &File, progress: &Progre
     renaming.owner = manifest.people.iter().find(|person| person.is_instance_owner).map(|old| (old.id, owner));
     let company = CompanyId(renaming.id(manifest.company_id.0));
     let log = Head { seq: 0, hash: manifest.log.hash.clone() };
-    let mut import = Import { store, manifest, renaming, company, log, memberships: Vec::new(), rows: BTreeMap::new() };
+    let lease = lease_on(store, company).await?.ok_or_else(|| Error::unavailable("the database cannot be reached"))?;
+    let mut import = Import {
+        store,
+        lease: lease.clone(),
+        manifest,
+        renaming,
+        company,
+        log,
+        memberships: Vec::new(),
+        rows: BTreeMap::new(),
+    };
     let stored = archive::read(file, async |part, at| {
         progress.report("storing", at, size)?;
         import.take(part).await
@@ -67,24 +79,35 @@ pub async fn import(store: &Store, owner: UserId, file: &File, progress: &Progre
         Ok(()) => import.publish(owner).await,
         Err(error) => Err(error),
     };
-    if outcome.is_err() && !store.db().exists(activity_head::Entity::find_by_id(company)).await? {
-        discard(store, company).await?;
+    if outcome.is_err() {
+        discard_unless_published(store, company).await?;
     }
+    drop(lease);
     outcome
 }
 
 /// Removes what the imports of a server that died have left.
 pub async fn discard_unfinished(store: &Store) -> Result<()> {
-    let published = activity_head::Entity::find().select_only().column(activity_head::Column::CompanyId);
-    let unfinished = company::Entity::find().filter(company::Column::Id.not_in_subquery(published.into_query()));
-    for company in store.db().column(unfinished, company::Column::Id).await? {
-        discard(store, company).await?;
+    let is_unfinished = Condition::all().add(is_published(company::Column::Id)).not();
+    for company in store.db().column(company::Entity::find().filter(is_unfinished), company::Column::Id).await? {
+        if let Some(_lease) = lease_on(store, company).await? {
+            discard_unless_published(store, company).await?;
+        }
     }
     Ok(())
 }
 
+async fn lease_on(store: &Store, company: CompanyId) -> Result<Option<Lease>> {
+    store.db().cluster().lease(format!("import:{company}")).await
+}
+
 /// The files go first, so that a crash in between leaves the row that brings the server back here.
-async fn discard(store: &Store, company: CompanyId) -> Result<()> {
+async fn discard_unless_published(store: &Store, company: CompanyId) -> Result<()> {
+    // Asked in a write, which waits for a last write of the import that may still be committing.
+    let published = company::Entity::find_by_id(company).filter(is_published(company::Column::Id));
+    if store.write(Actor::System, CompanyId::INSTANCE, async move |tx| tx.exists(published).await).await? {
+        return Ok(());
+    }
     store.files.discard_company(company).await?;
     store.run_logs.remove_company(company).await?;
     let erase = async move |tx: &mut Tx| {
@@ -166,11 +189,9 @@ impl Import<'_> {
                 if self.store.db().get_many::<run::Model>(self.company, vec![file.run]).await?.is_empty() {
                     return Ok(());
                 }
-                let path = self.store.run_logs.path(self.company, file);
-                path.parent().map_or(Ok(()), fs::create_dir_all)?;
-                let mut output = File::create_new(path).map_err(unreadable)?;
-                io::copy(content, &mut output)?;
-                Ok(output.sync_data()?)
+                let mut output = Vec::new();
+                content.read_to_end(&mut output).map_err(unreadable)?;
+                self.store.run_logs.put_whole(self.company, file, output).await
             }
         }
     }
@@ -184,7 +205,9 @@ impl Import<'_> {
         if old.is_empty() || !old.chars().all(|letter| letter.is_ascii_uppercase()) {
             return Err(damaged("its issue prefix is not made of capital letters"));
         }
+        let lease = self.lease.clone();
         let insert = async move |tx: &mut Tx| {
+            lease.confirm(tx).await?;
             company.issue_prefix = companies::free_prefix(tx, company.issue_prefix).await?;
             tx.insert(&company).await.map(|()| company.issue_prefix)
         };
@@ -211,8 +234,9 @@ impl Import<'_> {
                 .try_for_each(|row| table.decode(row).map(|membership| self.memberships.push(membership)));
         }
         let values = rows.iter().map(|row| table.values(row)).collect::<Result<_>>()?;
-        let (company, name, table) = (self.company, table.name, table.clone());
+        let (company, name, table, lease) = (self.company, table.name, table.clone(), self.lease.clone());
         let insert = async move |tx: &mut Tx| {
+            lease.confirm(tx).await?;
             tx.company_id = company;
             rows.iter().try_for_each(|row| search::index_row(tx, &table, row))?;
             if table.name == "issues" {
@@ -228,13 +252,14 @@ impl Import<'_> {
     }
 
     async fn publish(self, owner: UserId) -> Result<SnapshotImport> {
-        let Self { store, manifest, company: id, log, memberships, rows, renaming } = self;
+        let Self { store, lease, manifest, company: id, log, memberships, rows, renaming } = self;
         let people: Vec<_> =
             manifest.people.into_iter().map(|person| Person { id: renaming.person(person.id), ..person }).collect();
         let from = Head { seq: manifest.log.seq, hash: manifest.log.hash };
         let details =
             json!({ "companyId": manifest.company_id, "head": from.to_string(), "exportedAt": manifest.exported_at });
         let publish = async move |tx: &mut Tx| {
+            lease.confirm(tx).await?;
             let mut to_do = Vec::new();
             for person in &people {
                 to_do.extend(accounts::adopt(tx, person.id, &person.name, person.email.as_deref()).await?);

@@ -8,10 +8,10 @@ use tokio_util::sync::CancellationToken;
 use crate::domain::prelude::*;
 
 #[apply(view)]
-#[derive(Clone)]
+#[derive(Clone, serde::Deserialize)]
 pub struct Transfer {
     /// `packing`, `checking` or `storing`.
-    pub stage: &'static str,
+    pub stage: String,
     /// Of this stage.
     pub percent: u64,
 }
@@ -27,7 +27,7 @@ pub struct Progress {
 
 impl Transfers {
     pub fn begin(&self, stage: &'static str, stopping: &CancellationToken) -> Progress {
-        let transfer = Arc::new(Mutex::new(Transfer { stage, percent: 0 }));
+        let transfer = Arc::new(Mutex::new(Transfer { stage: stage.to_owned(), percent: 0 }));
         let mut all = self.0.lock();
         all.retain(|transfer| transfer.strong_count() > 0);
         all.push(Arc::downgrade(&transfer));
@@ -42,7 +42,7 @@ impl Transfers {
 impl Progress {
     /// Fails once the server is stopping, which ends the transfer.
     pub(super) fn report(&self, stage: &'static str, done: u64, total: u64) -> Result<()> {
-        *self.transfer.lock() = Transfer { stage, percent: (done * 100 / total.max(1)).min(100) };
+        *self.transfer.lock() = Transfer { stage: stage.to_owned(), percent: (done * 100 / total.max(1)).min(100) };
         if self.stopping.is_cancelled() { Err(Error::unavailable("the server is stopping")) } else { Ok(()) }
     }
 }

@@ -26,6 +26,11 @@ pub const LEFT_OUT: &[(&str, &str)] = &[
     ("routine_delivery_keys", "belongs to webhook secrets"),
     ("progress_counts", "is counted again"),
     ("search_entries", "is built again"),
+    ("run_output", "is in the files of run output"),
+    ("servers", "belongs to the installation"),
+    ("leases", "belongs to servers"),
+    ("master_keys", "belongs to the installation"),
+    ("guesses", "belongs to the installation"),
     ("schema_versions", "belongs to the database"),
 ];
 

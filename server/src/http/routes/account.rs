@@ -72,7 +72,8 @@ async fn set_password(
         let unlocked = session::unlock(&visitor, Some(account), &current).await?;
         unlocked.ok_or_else(|| Error::invalid("currentPassword", "is wrong"))?;
     }
-    let (hash, keep) = (accounts::hash_password(&change.password).await?, auth::session_token(&visitor.request));
+    let (hash, keep) =
+        (accounts::hash_password(&change.password).await?, auth::session_token(&visitor.site.app, &visitor.request));
     caller.write(CompanyId::INSTANCE, async move |tx| accounts::set_password(tx, user, hash, keep).await).await?;
     Ok(DONE)
 }

@@ -114,7 +114,6 @@ async fn erase_text(
     let text = request.text()?.to_owned();
     let in_files = erasure::escaped(&text);
     let erasure = caller.write(company, async move |tx| erasure::erase(tx, &text).await).await?;
-    let run_files =
-        tokio::task::spawn_blocking(move || caller.app.store.run_logs.blot_out(company, &in_files)).await??;
+    let run_files = caller.app.store.run_logs.blot_out(company, &in_files).await?;
     Ok(Json(ErasureReport { erasure, run_files }))
 }

@@ -100,6 +100,7 @@ async fn follow_events(
                     yield event(reader, &row)?;
                 }
                 Some(Ok(Ok(FeedEvent::Activity(row)))) => is_behind = row.seq > sent,
+                Some(Ok(Ok(FeedEvent::Grown(seq)))) => is_behind = seq > sent,
                 Some(Ok(Ok(FeedEvent::RunOutput(output)))) => yield Data::new_json(output)?.event("run.output").into(),
                 Some(Ok(Err(RecvError::Lagged(_)))) => is_behind = true,
                 Some(Ok(Err(RecvError::Closed))) => break,

@@ -31,6 +31,7 @@ mod routines;
 mod runs;
 mod sandbox;
 mod secrets;
+mod servers;
 mod skills;
 mod snapshots;
 mod squads;
@@ -42,6 +43,7 @@ pub fn all() -> Vec<Route> {
     [
         instance::routes,
         sandbox::routes,
+        servers::routes,
         session::routes,
         account::routes,
         people::routes,

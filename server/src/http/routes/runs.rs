@@ -223,7 +223,7 @@ async fn get_run_log(
         .ok_or_else(|| Error::not_found("log of run", run.id))?;
     Ok(Json(RunLog {
         run_id: run.id,
-        store: "local_file",
+        store: if caller.app.settings().bucket.is_some() { "s3" } else { "local_file" },
         log_ref: run.id,
         content: page.content,
         next_offset: page.next_offset,

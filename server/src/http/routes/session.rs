@@ -9,7 +9,7 @@ use crate::{
     domain::{
         identity,
         people::{
-            self, accounts,
+            self, accounts, guesses,
             invitations::{self, InvitationPreview, Joiner},
         },
     },
@@ -75,6 +75,7 @@ struct Joining {
 /// Sets the session cookie, or with no token removes it.
 struct Session {
     state: AuthState,
+    cookie_name: String,
     token: Option<String>,
     over_https: bool,
 }
@@ -82,7 +83,7 @@ struct Session {
 impl Reply for Session {
     fn respond(self, request: &HttpRequest) -> Result<HttpResponse> {
         let life = if self.token.is_some() { identity::SESSION_LIFE.as_secs() } else { 0 };
-        let cookie = Cookie::build(auth::session_cookie_name(request), self.token.unwrap_or_default())
+        let cookie = Cookie::build(self.cookie_name, self.token.unwrap_or_default())
             .path("/api")
             .http_only(true)
             .same_site(SameSite::Strict)
@@ -103,7 +104,7 @@ pub async fn new_sign_in_link(app: &App, actor: Actor, user: UserId) -> Result<S
     Ok(sign_in_url(app, &app.store.write(actor, CompanyId::INSTANCE, issue).await?))
 }
 
-pub(super) fn sign_in_url(app: &App, token: &str) -> String {
+pub fn sign_in_url(app: &App, token: &str) -> String {
     format!("{}/sign-in#token={token}", app.public_url())
 }
 
@@ -113,12 +114,12 @@ pub(super) async fn unlock(
     user: Option<user::Model>,
     password: &str,
 ) -> Result<Option<user::Model>> {
-    let (site, address) = (&visitor.site, visitor.request.peer_addr().map(|peer| peer.ip()));
-    site.guesses.count(address, site.app.db().now())?;
+    let (store, address) = (&visitor.site.app.store, visitor.request.peer_addr().map(|peer| peer.ip()));
+    store.write(Actor::System, CompanyId::INSTANCE, async move |tx| guesses::count(tx, address).await).await?;
     if !accounts::is_password_of(user.as_ref(), password).await? {
         return Ok(None);
     }
-    site.guesses.refund(address);
+    store.write(Actor::System, CompanyId::INSTANCE, async move |tx| guesses::refund(tx, address).await).await?;
     Ok(user)
 }
 
@@ -131,7 +132,8 @@ async fn state(app: &App, user: Option<UserId>) -> Result<AuthState> {
 
 async fn session(visitor: &Visitor, user: Option<UserId>, token: Option<String>) -> Result<Session> {
     let over_https = auth::text(&visitor.request, "origin").is_some_and(|origin| origin.starts_with("https://"));
-    Ok(Session { state: state(&visitor.site.app, user).await?, token, over_https })
+    let cookie_name = auth::session_cookie_name(&visitor.site.app, &visitor.request);
+    Ok(Session { state: state(&visitor.site.app, user).await?, cookie_name, token, over_https })
 }
 
 async fn get_auth_state(visitor: Visitor) -> Result<Json<AuthState>> {
@@ -161,7 +163,7 @@ async fn sign_in(visitor: Visitor, Body(SignIn { email, password, link_token }):
     let open_session = async move |tx: &mut Tx| {
         if let Some(token) = link_token {
             identity::valid_credential(tx, &token).await?.ok_or_else(used_up)?;
-            identity::revoke(tx, identity::with_token(&token)).await?;
+            identity::revoke(tx, identity::of_user(user, CredentialKind::SignInLink)).await?;
         }
         identity::open_session(tx, user).await
     };
@@ -170,7 +172,7 @@ async fn sign_in(visitor: Visitor, Body(SignIn { email, password, link_token }):
 }
 
 async fn sign_out(caller: Caller, visitor: Visitor) -> Result<Session> {
-    if let Some(token) = auth::session_token(&visitor.request) {
+    if let Some(token) = auth::session_token(&caller.app, &visitor.request) {
         caller
             .write(CompanyId::INSTANCE, async move |tx| identity::revoke(tx, identity::with_token(&token)).await)
             .await?;

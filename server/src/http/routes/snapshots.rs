@@ -19,7 +19,7 @@ routes! { "Snapshots and backups":
     POST "/companies/{companyId}/snapshots" Instance => export_snapshot;
     /// Make a new, paused company from a snapshot of up to 64 GiB
     POST "/snapshot-imports" Instance => import_snapshot;
-    /// List the snapshots that are being packed or imported, the oldest first
+    /// List the snapshots that are being packed or imported, on any server
     GET "/transfers" Instance => list_transfers;
     /// List the good backups, and say whether the latest one failed
     GET "/backups" Instance => get_backups;
@@ -110,7 +110,9 @@ async fn import_snapshot(Caller { app, .. }: Caller, Upload(mut body): Upload) -
 }
 
 async fn list_transfers(caller: Caller) -> Result<Vec<Transfer>> {
-    Ok(caller.app.transfers.list())
+    let others = caller.db().cluster().others().await?.into_iter();
+    let theirs = others.flat_map(|server| serde_json::from_value::<Vec<Transfer>>(server.transfers)).flatten();
+    Ok(theirs.chain(caller.app.transfers.list()).collect())
 }
 
 async fn get_backups(caller: Caller) -> Result<Json<Backups>> {

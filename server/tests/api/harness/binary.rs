@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{ExitStatus, Stdio},
 };
 
@@ -20,26 +20,40 @@ impl World {
     /// Puts the program in the place of the in-process server, on the same data. It keeps the system's time.
     pub async fn start_binary(&self, variables: &[(&str, &str)]) -> Binary {
         self.stop().await;
-        let output = self.folder.path().join(format!("{}.log", uuid::Uuid::new_v4()));
-        let file = File::create(&output).unwrap();
+        let mut command = self.command(&self.data_dir(), 0);
+        command.envs(variables.iter().copied());
+        let (binary, origin) = Binary::start(command, self.folder.path()).await;
+        self.nobody.point_at(&origin);
+        binary
+    }
+
+    /// Serves this world's database.
+    pub(super) fn command(&self, data_dir: &Path, port: u16) -> Command {
         let mut command = Command::new(PROGRAM);
-        command.args(["serve", "--port", "0", "--data-dir"]).arg(self.data_dir());
+        command.args(["serve", "--port", &port.to_string(), "--data-dir"]).arg(data_dir);
         command.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env("HOLDCO_BOARD_TOKEN", BOARD_TOKEN);
         command.env("HOLDCO_SANDBOX_WRITABLE", self.folder());
-        command.envs(self.database_url.iter().map(|url| ("HOLDCO_DATABASE_URL", url))).envs(variables.iter().copied());
-        command.stdin(Stdio::null()).stdout(file.try_clone().unwrap()).stderr(file).kill_on_drop(true);
-        let binary = Binary { child: command.spawn().unwrap(), output };
-        let origin = eventually("the server to say where it is", async || {
-            let output = binary.output();
-            let origin = output.split_once("Holdco is at ").and_then(|(_, rest)| rest.split_once(','));
-            origin.map(|(origin, _)| origin.to_owned()).ok_or(output.clone())
-        });
-        self.nobody.point_at(&origin.await);
-        binary
+        command.envs(self.database_url.iter().map(|url| ("HOLDCO_DATABASE_URL", url)));
+        command.stdin(Stdio::null()).kill_on_drop(true);
+        command
     }
 }
 
 impl Binary {
+    /// Returns it with its origin, once it answers. Its output goes to a file in `folder`.
+    pub(super) async fn start(mut command: Command, folder: &Path) -> (Self, String) {
+        let output = folder.join(format!("{}.log", uuid::Uuid::now_v7()));
+        let file = File::create(&output).unwrap();
+        let binary = Self { child: command.stdout(file.try_clone().unwrap()).stderr(file).spawn().unwrap(), output };
+        let origin = eventually("the server to say where it is", async || {
+            let output = binary.output();
+            let origin = output.split_once("Holdco is at ").and_then(|(_, rest)| rest.split_once(','));
+            origin.map(|(origin, _)| origin.to_owned()).ok_or(output.clone())
+        })
+        .await;
+        (binary, origin)
+    }
+
     /// Its stdout and its log so far.
     pub fn output(&self) -> String {
         String::from_utf8_lossy(&fs::read(&self.output).unwrap()).into_owned()

@@ -20,11 +20,14 @@ mod cli;
 mod cli_setup;
 mod client;
 mod company;
+mod daemons;
 mod events;
+mod nodes;
 mod operations;
 mod people;
 mod postgres;
 mod puppet;
+mod relay;
 mod repository;
 mod world;
 
@@ -36,8 +39,8 @@ pub use reqwest::Method;
 pub use serde_json::{Value, json};
 
 pub use self::{
-    agent_clis::*, checks::*, cli::*, cli_setup::*, client::*, company::*, operations::*, people::*, puppet::*,
-    repository::*, world::*,
+    agent_clis::*, binary::*, checks::*, cli::*, cli_setup::*, client::*, company::*, daemons::*, nodes::*,
+    operations::*, people::*, puppet::*, relay::*, repository::*, world::*,
 };
 
 /// Turns `async fn name(acme: Company)` into the tests `name::sqlite` and `name::postgres`.
@@ -62,6 +65,22 @@ macro_rules! on_both_databases {
     };
 }
 pub(crate) use on_both_databases;
+
+/// Turns `async fn name(acme: Company)` into the test `name::postgres`.
+macro_rules! on_postgres {
+    ($(#[$attribute:meta])* async fn $name:ident $parameters:tt $body:block) => {
+        $(#[$attribute])*
+        async fn $name $parameters $body
+
+        mod $name {
+            #[test]
+            fn postgres() {
+                crate::harness::run_test(crate::harness::Engine::Postgres, super::$name);
+            }
+        }
+    };
+}
+pub(crate) use on_postgres;
 
 /// Stops the server, and with it every agent, whether the test passes or not.
 pub fn run_test(engine: Engine, test: impl AsyncFnOnce(Company)) {

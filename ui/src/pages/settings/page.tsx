@@ -12,6 +12,7 @@ import { Labels } from "./labels";
 import { People } from "./people";
 import { ProviderAccounts } from "./providers";
 import { Secrets } from "./secrets";
+import { Servers } from "./servers";
 import { BoardTokens } from "./tokens";
 
 const route = getRouteApi("/$company/settings");
@@ -25,6 +26,7 @@ const TABS = [
   { value: "notifications", label: "Notifications", Content: Notifications, forBoard: true },
   { value: "package", label: "Package", Content: Packages, forBoard: true },
   { value: "backups", label: "Backups", Content: Backups, forInstanceOwner: true },
+  { value: "servers", label: "Servers", Content: Servers, forInstanceOwner: true },
   { value: "tokens", label: "Tokens", Content: BoardTokens },
   { value: "account", label: "Account", Content: Account },
 ] as const;

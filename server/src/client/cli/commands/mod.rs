@@ -28,6 +28,7 @@ mod questions;
 mod routines;
 mod runs;
 mod secrets;
+mod servers;
 mod skills;
 mod snapshots;
 mod squads;
@@ -69,6 +70,7 @@ pub fn all() -> Vec<Command> {
         activity::commands,
         audit::commands,
         snapshots::commands,
+        servers::commands,
         api::commands,
         login::commands,
         doctor::commands,
