@@ -120,6 +120,21 @@ components:
       - issue.changes_requested
       - issue.question_asked
       - issue.question_resolved
+      - plugin.installed
+      - plugin.accepted
+      - plugin.upgraded
+      - plugin.upgrade_requested
+      - plugin.upgrade_declined
+      - plugin.enabled
+      - plugin.disabled
+      - plugin.restarted
+      - plugin.uninstalled
+      - plugin.configured
+      - plugin.job_triggered
+      - plugin.tool_called
+      - plugin.action_performed
+      - plugin.logged
+      - plugin.event_emitted
       - squad.created
       - squad.updated
       - squad.deleted
@@ -251,6 +266,7 @@ components:
       - user
       - agent
       - system
+      - plugin
       type: string
     Adapter:
       properties:
@@ -1468,6 +1484,9 @@ components:
           oneOf:
           - $ref: '#/components/schemas/AgentId'
           - type: 'null'
+        authorPlugin:
+          description: The key of the plugin that wrote it. An agent or a person that is named too is whom it says it speaks for.
+          type: string
         authorType:
           $ref: '#/components/schemas/ActorType'
         authorUserId:
@@ -1601,6 +1620,51 @@ components:
     CompanyId:
       format: uuid
       type: string
+    CompanyPlugin:
+      description: A plugin, as a company sees it.
+      properties:
+        capabilities:
+          items:
+            type: string
+          type: array
+        configSchema:
+          additionalProperties: {}
+          propertyNames:
+            type: string
+          type:
+          - object
+          - 'null'
+        description:
+          type: string
+        displayName:
+          type: string
+        enabled:
+          description: Whether this company has enabled it.
+          type: boolean
+        pluginId:
+          $ref: '#/components/schemas/PluginId'
+        pluginKey:
+          type: string
+        status:
+          $ref: '#/components/schemas/PluginStatus'
+        version:
+          type: string
+        webhooks:
+          items:
+            $ref: '#/components/schemas/PluginWebhook'
+          type: array
+      required:
+      - capabilities
+      - configSchema
+      - description
+      - displayName
+      - enabled
+      - pluginId
+      - pluginKey
+      - status
+      - version
+      - webhooks
+      type: object
     CompanyRecord:
       properties:
         createdAt:
@@ -2466,6 +2530,11 @@ components:
           items:
             $ref: '#/components/schemas/Member'
           type: array
+        pluginSlots:
+          description: What the company's plugins add to its pages.
+          items:
+            $ref: '#/components/schemas/PluginSlot'
+          type: array
         squads:
           items:
             $ref: '#/components/schemas/Squad'
@@ -2480,6 +2549,7 @@ components:
       required:
       - agents
       - members
+      - pluginSlots
       - squads
       - unreadCount
       - userId
@@ -2609,6 +2679,7 @@ components:
       - provider_account
       - workspace
       - merge
+      - plugin
       - company
       - goal
       - project
@@ -6370,6 +6441,534 @@ components:
         - isRoutine
         - plannedTitle
         type: object
+    Plugin:
+      properties:
+        capabilities:
+          description: Those that the owner has accepted.
+          items:
+            type: string
+          type: array
+        description:
+          type: string
+        displayName:
+          type: string
+        id:
+          $ref: '#/components/schemas/PluginId'
+        installedAt:
+          $ref: '#/components/schemas/Timestamp'
+        isLocalPath:
+          type: boolean
+        manifestJson:
+          additionalProperties: {}
+          propertyNames:
+            type: string
+          type: object
+        packageName:
+          type: string
+        pluginKey:
+          type: string
+        request:
+          oneOf:
+          - $ref: '#/components/schemas/PluginRequest'
+            description: What waits for the owner to accept it.
+          - type: 'null'
+        status:
+          $ref: '#/components/schemas/PluginStatus'
+        updatedAt:
+          $ref: '#/components/schemas/Timestamp'
+        version:
+          type: string
+        warnings:
+          description: What it declares that this server does not do.
+          items:
+            type: string
+          type: array
+      required:
+      - capabilities
+      - description
+      - displayName
+      - id
+      - installedAt
+      - isLocalPath
+      - manifestJson
+      - packageName
+      - pluginKey
+      - request
+      - status
+      - updatedAt
+      - version
+      - warnings
+      type: object
+    PluginAcceptance:
+      properties:
+        digest:
+          description: The plugin's `request.digest`, so that what is accepted is what was shown.
+          type: string
+      required:
+      - digest
+      type: object
+    PluginBacklog:
+      properties:
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        eventsBehind:
+          description: The rows of the company's activity log that are still to be looked at for it.
+          format: int64
+          type: integer
+        name:
+          type: string
+      required:
+      - companyId
+      - eventsBehind
+      - name
+      type: object
+    PluginCall:
+      properties:
+        params:
+          additionalProperties: {}
+          description: Its `companyId` is always the path's.
+          propertyNames:
+            type: string
+          type:
+          - object
+          - 'null'
+        renderEnvironment:
+          additionalProperties: {}
+          propertyNames:
+            type: string
+          type:
+          - object
+          - 'null'
+      type: object
+    PluginCapability:
+      properties:
+        description:
+          type: string
+        isNew:
+          type: boolean
+        isSupported:
+          type: boolean
+        name:
+          type: string
+      required:
+      - description
+      - isNew
+      - isSupported
+      - name
+      type: object
+    PluginConfig:
+      properties:
+        configJson:
+          additionalProperties: {}
+          description: |-
+            It must fit the plugin's `configSchema`. A `secret-ref` field takes a secret's id, or
+            `{"type": "secret_ref", "secretId"}`.
+          propertyNames:
+            type: string
+          type: object
+      required:
+      - configJson
+      type: object
+    PluginConfigVerdict:
+      properties:
+        message:
+          type:
+          - string
+          - 'null'
+        supported:
+          description: Whether the worker had an opinion. If not, only the schema was checked.
+          type: boolean
+        valid:
+          type: boolean
+      required:
+      - message
+      - supported
+      - valid
+      type: object
+    PluginData:
+      properties:
+        data: {}
+      required:
+      - data
+      type: object
+    PluginDelivery:
+      properties:
+        deliveryId:
+          format: uuid
+          type: string
+        status:
+          description: Always `success`.
+          type: string
+      required:
+      - deliveryId
+      - status
+      type: object
+    PluginEnabling:
+      properties:
+        configJson:
+          additionalProperties: {}
+          description: In place of the saved settings.
+          propertyNames:
+            type: string
+          type:
+          - object
+          - 'null'
+      type: object
+    PluginHealth:
+      properties:
+        companies:
+          description: Those that have enabled it.
+          items:
+            $ref: '#/components/schemas/PluginBacklog'
+          type: array
+        healthy:
+          type: boolean
+        message:
+          description: What the worker says is wrong with it, or why it last failed.
+          type:
+          - string
+          - 'null'
+        metrics:
+          description: The latest value of each.
+          items:
+            $ref: '#/components/schemas/PluginMetric'
+          type: array
+        nextStartAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        pluginId:
+          $ref: '#/components/schemas/PluginId'
+        restarts:
+          description: How often it has failed since this server started.
+          format: int32
+          minimum: 0
+          type: integer
+        startedAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        status:
+          $ref: '#/components/schemas/PluginStatus'
+        worker:
+          $ref: '#/components/schemas/PluginWorkerState'
+      required:
+      - companies
+      - healthy
+      - message
+      - metrics
+      - nextStartAt
+      - pluginId
+      - restarts
+      - startedAt
+      - status
+      - worker
+      type: object
+    PluginId:
+      format: uuid
+      type: string
+    PluginJob:
+      properties:
+        description:
+          type:
+          - string
+          - 'null'
+        displayName:
+          type: string
+        id:
+          description: The same as `jobKey`.
+          type: string
+        jobKey:
+          type: string
+        lastRunAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        nextRunAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+          - type: 'null'
+        schedule:
+          description: A cron expression, in UTC.
+          type:
+          - string
+          - 'null'
+      required:
+      - description
+      - displayName
+      - id
+      - jobKey
+      - lastRunAt
+      - nextRunAt
+      - schedule
+      type: object
+    PluginJobRun:
+      properties:
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        durationMs:
+          format: int64
+          type:
+          - integer
+          - 'null'
+        error:
+          type:
+          - string
+          - 'null'
+        id:
+          $ref: '#/components/schemas/PluginJobRunId'
+        jobKey:
+          type: string
+        pluginId:
+          $ref: '#/components/schemas/PluginId'
+        status:
+          $ref: '#/components/schemas/PluginJobStatus'
+        trigger:
+          $ref: '#/components/schemas/PluginJobTrigger'
+      required:
+      - createdAt
+      - durationMs
+      - error
+      - id
+      - jobKey
+      - pluginId
+      - status
+      - trigger
+      type: object
+    PluginJobRunId:
+      format: uuid
+      type: string
+    PluginJobStatus:
+      enum:
+      - queued
+      - running
+      - succeeded
+      - failed
+      type: string
+    PluginJobTrigger:
+      enum:
+      - schedule
+      - manual
+      type: string
+    PluginLog:
+      properties:
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        id:
+          $ref: '#/components/schemas/PluginLogId'
+        level:
+          $ref: '#/components/schemas/PluginLogLevel'
+        message:
+          type: string
+        meta:
+          additionalProperties: {}
+          propertyNames:
+            type: string
+          type:
+          - object
+          - 'null'
+        pluginId:
+          $ref: '#/components/schemas/PluginId'
+      required:
+      - createdAt
+      - id
+      - level
+      - message
+      - meta
+      - pluginId
+      type: object
+    PluginLogId:
+      format: uuid
+      type: string
+    PluginLogLevel:
+      enum:
+      - debug
+      - info
+      - warn
+      - error
+      type: string
+    PluginMetric:
+      properties:
+        at:
+          $ref: '#/components/schemas/Timestamp'
+        name:
+          type: string
+        value:
+          format: double
+          type: number
+      required:
+      - at
+      - name
+      - value
+      type: object
+    PluginRequest:
+      properties:
+        capabilities:
+          items:
+            $ref: '#/components/schemas/PluginCapability'
+          type: array
+        digest:
+          description: The SHA-256 of its files.
+          type: string
+        version:
+          type: string
+        warnings:
+          items:
+            type: string
+          type: array
+      required:
+      - capabilities
+      - digest
+      - version
+      - warnings
+      type: object
+    PluginSlot:
+      properties:
+        capabilities:
+          items:
+            type: string
+          type: array
+        displayName:
+          type: string
+        entityTypes:
+          items:
+            type: string
+          type: array
+        entryUrl:
+          description: It changes with the plugin's files.
+          type: string
+        exportName:
+          description: The component's name in the module at `entryUrl`.
+          type: string
+        id:
+          type: string
+        order:
+          format: int64
+          type: integer
+        pluginId:
+          $ref: '#/components/schemas/PluginId'
+        pluginKey:
+          type: string
+        pluginName:
+          type: string
+        routePath:
+          type:
+          - string
+          - 'null'
+        type:
+          description: Such as `page`, `dashboardWidget` or `detailTab`.
+          type: string
+      required:
+      - capabilities
+      - displayName
+      - entityTypes
+      - entryUrl
+      - exportName
+      - id
+      - order
+      - pluginId
+      - pluginKey
+      - pluginName
+      - routePath
+      - type
+      type: object
+    PluginSource:
+      properties:
+        isLocalPath:
+          type:
+          - boolean
+          - 'null'
+        packageName:
+          oneOf:
+          - $ref: '#/components/schemas/Title'
+            description: |-
+              An npm package's name, or with `isLocalPath` the absolute path of a folder or a tarball. For an upgrade, the
+              default is where the plugin came from.
+          - type: 'null'
+        version:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+            description: A version, a range or a tag. The default is `latest`.
+          - type: 'null'
+      type: object
+    PluginStatus:
+      enum:
+      - installed
+      - ready
+      - upgrade_pending
+      - disabled
+      type: string
+    PluginTool:
+      properties:
+        description:
+          type: string
+        displayName:
+          type: string
+        name:
+          description: '`KEY:TOOL`.'
+          type: string
+        parametersSchema:
+          additionalProperties: {}
+          propertyNames:
+            type: string
+          type: object
+        pluginId:
+          $ref: '#/components/schemas/PluginId'
+      required:
+      - description
+      - displayName
+      - name
+      - parametersSchema
+      - pluginId
+      type: object
+    PluginToolCall:
+      properties:
+        parameters:
+          additionalProperties: {}
+          propertyNames:
+            type: string
+          type:
+          - object
+          - 'null'
+        tool:
+          $ref: '#/components/schemas/Title'
+          description: '`KEY:TOOL`, as it is listed.'
+      required:
+      - tool
+      type: object
+    PluginToolResult:
+      properties:
+        pluginId:
+          $ref: '#/components/schemas/PluginId'
+        result:
+          description: '`{content?, data?, error?}`.'
+        toolName:
+          type: string
+      required:
+      - pluginId
+      - result
+      - toolName
+      type: object
+    PluginWebhook:
+      properties:
+        displayName:
+          type: string
+        endpointKey:
+          type: string
+        url:
+          type: string
+      required:
+      - displayName
+      - endpointKey
+      - url
+      type: object
+    PluginWorkerState:
+      enum:
+      - stopped
+      - starting
+      - running
+      - restarting
+      type: string
     Policy:
       allOf:
       - $ref: '#/components/schemas/PolicyRecord'
@@ -13537,6 +14136,10 @@ paths:
         name: originKind
         schema:
           $ref: '#/components/schemas/Name'
+      - in: query
+        name: originKindPrefix
+        schema:
+          $ref: '#/components/schemas/Name'
       - description: An id, or `null` for top-level issues.
         in: query
         name: parentId
@@ -14149,6 +14752,419 @@ paths:
       tags:
       - Plans and notes
       x-access: teammate
+  /api/companies/{companyId}/plugin-streams:
+    get:
+      description: Each has `{pluginId, channel, type, event}` as its data, where `type` is `open`, `event` or `close`. None is kept.
+      operationId: followPluginStreams
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            text/event-stream:
+              schema:
+                type: string
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Follow what a company's plugins stream, as server-sent events
+      tags:
+      - Plugins
+      x-access: person
+  /api/companies/{companyId}/plugin-tools:
+    get:
+      operationId: listPluginTools
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/PluginTool'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List the tools of a company's plugins
+      tags:
+      - Plugins
+      x-access: member
+  /api/companies/{companyId}/plugin-tools/execute:
+    post:
+      operationId: executePluginTool
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PluginToolCall'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PluginToolResult'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Call a plugin's tool
+      tags:
+      - Plugins
+      x-access: member
+  /api/companies/{companyId}/plugins:
+    get:
+      operationId: listCompanyPlugins
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/CompanyPlugin'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List the plugins that a company can use, and whether it has enabled each
+      tags:
+      - Plugins
+      x-access: member
+  /api/companies/{companyId}/plugins/{pluginId}/actions/{key}:
+    post:
+      operationId: performPluginAction
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: pluginId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: key
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PluginCall'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PluginData'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Have a plugin perform an action
+      tags:
+      - Plugins
+      x-access: teammate
+  /api/companies/{companyId}/plugins/{pluginId}/config:
+    get:
+      operationId: getPluginConfig
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: pluginId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PluginConfig'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get a company's settings for a plugin
+      tags:
+      - Plugins
+      x-access: board
+    put:
+      operationId: putPluginConfig
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: pluginId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PluginConfig'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PluginConfig'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Replace a company's settings for a plugin
+      tags:
+      - Plugins
+      x-access: board
+  /api/companies/{companyId}/plugins/{pluginId}/config/test:
+    post:
+      operationId: testPluginConfig
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: pluginId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PluginConfig'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PluginConfigVerdict'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Check settings against the schema, and ask the worker about them, without saving them
+      tags:
+      - Plugins
+      x-access: board
+  /api/companies/{companyId}/plugins/{pluginId}/data/{key}:
+    post:
+      description: A failure of the worker is a 502, with the protocol's name for it as the code.
+      operationId: getPluginData
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: pluginId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: key
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PluginCall'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PluginData'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Ask a plugin for data
+      tags:
+      - Plugins
+      x-access: person
+  /api/companies/{companyId}/plugins/{pluginId}/disable:
+    post:
+      operationId: disableCompanyPlugin
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: pluginId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CompanyPlugin'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Take a plugin from a company; its settings and its state stay
+      tags:
+      - Plugins
+      x-access: board
+  /api/companies/{companyId}/plugins/{pluginId}/enable:
+    post:
+      operationId: enableCompanyPlugin
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: pluginId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PluginEnabling'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CompanyPlugin'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Let a plugin serve a company, from now on
+      tags:
+      - Plugins
+      x-access: owner
+  /api/companies/{companyId}/plugins/{pluginId}/ui:
+    get:
+      operationId: getPluginUi
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: pluginId
+        required: true
+        schema:
+          type: string
+      - description: The release's, which lets a browser keep the file.
+        in: query
+        name: digest
+        schema:
+          type: string
+      - description: Within the UI's folder. The default is `index.js`.
+        in: query
+        name: file
+        schema:
+          $ref: '#/components/schemas/Title'
+      responses:
+        '200':
+          content:
+            text/plain:
+              schema:
+                type: string
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get a file of a plugin's UI as plain text, for the dashboard to run in a sandboxed frame
+      tags:
+      - Plugins
+      x-access: person
   /api/companies/{companyId}/projects:
     get:
       operationId: listProjects
@@ -17454,6 +18470,476 @@ paths:
       tags:
       - Account
       x-access: instance
+  /api/plugins:
+    get:
+      operationId: listPlugins
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Plugin'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List the server's plugins
+      tags:
+      - Plugins
+      x-access: instance
+  /api/plugins/install:
+    post:
+      description: No install script runs, and the plugin does not until its capabilities are accepted.
+      operationId: installPlugin
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PluginSource'
+        required: true
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Plugin'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Install a plugin from npm, or from a folder or a tarball on the server
+      tags:
+      - Plugins
+      x-access: instance
+  /api/plugins/{pluginId}:
+    delete:
+      operationId: uninstallPlugin
+      parameters:
+      - in: path
+        name: pluginId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Uninstall a plugin, with its settings, state and logs in every company
+      tags:
+      - Plugins
+      x-access: instance
+    get:
+      operationId: getPlugin
+      parameters:
+      - in: path
+        name: pluginId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Plugin'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get a plugin, by its id or its key
+      tags:
+      - Plugins
+      x-access: instance
+  /api/plugins/{pluginId}/accept:
+    post:
+      operationId: acceptPlugin
+      parameters:
+      - in: path
+        name: pluginId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PluginAcceptance'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Plugin'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Accept the capabilities of a new plugin, or of its upgrade
+      tags:
+      - Plugins
+      x-access: instance
+  /api/plugins/{pluginId}/disable:
+    post:
+      operationId: disablePlugin
+      parameters:
+      - in: path
+        name: pluginId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Plugin'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Stop a plugin for every company
+      tags:
+      - Plugins
+      x-access: instance
+  /api/plugins/{pluginId}/enable:
+    post:
+      operationId: enablePlugin
+      parameters:
+      - in: path
+        name: pluginId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Plugin'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Let a disabled plugin run again, with the events that it has missed
+      tags:
+      - Plugins
+      x-access: instance
+  /api/plugins/{pluginId}/health:
+    get:
+      operationId: getPluginHealth
+      parameters:
+      - in: path
+        name: pluginId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PluginHealth'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get how a plugin's worker is doing on this server
+      tags:
+      - Plugins
+      x-access: instance
+  /api/plugins/{pluginId}/jobs:
+    get:
+      operationId: listPluginJobs
+      parameters:
+      - in: path
+        name: pluginId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/PluginJob'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List a plugin's jobs
+      tags:
+      - Plugins
+      x-access: instance
+  /api/plugins/{pluginId}/jobs/{jobKey}/runs:
+    get:
+      operationId: listPluginJobRuns
+      parameters:
+      - in: path
+        name: pluginId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: jobKey
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/PluginJobRun'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List a job's latest 50 runs, newest first
+      tags:
+      - Plugins
+      x-access: instance
+  /api/plugins/{pluginId}/jobs/{jobKey}/trigger:
+    post:
+      operationId: triggerPluginJob
+      parameters:
+      - in: path
+        name: pluginId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: jobKey
+        required: true
+        schema:
+          type: string
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PluginJobRun'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Run a job now
+      tags:
+      - Plugins
+      x-access: instance
+  /api/plugins/{pluginId}/logs:
+    get:
+      operationId: listPluginLogs
+      parameters:
+      - in: path
+        name: pluginId
+        required: true
+        schema:
+          type: string
+      - description: This level and those above it.
+        in: query
+        name: level
+        schema:
+          $ref: '#/components/schemas/PluginLogLevel'
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/PluginLog'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List a plugin's log, newest first
+      tags:
+      - Plugins
+      x-access: instance
+  /api/plugins/{pluginId}/restart:
+    post:
+      operationId: restartPlugin
+      parameters:
+      - in: path
+        name: pluginId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Plugin'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Start a plugin's worker again now
+      tags:
+      - Plugins
+      x-access: instance
+  /api/plugins/{pluginId}/upgrade:
+    delete:
+      operationId: declinePluginUpgrade
+      parameters:
+      - in: path
+        name: pluginId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Plugin'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Decline the upgrade that waits
+      tags:
+      - Plugins
+      x-access: instance
+    post:
+      description: A version that wants more capabilities waits to be accepted, and the old one runs on.
+      operationId: upgradePlugin
+      parameters:
+      - in: path
+        name: pluginId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PluginSource'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Plugin'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Fetch a plugin again
+      tags:
+      - Plugins
+      x-access: instance
+  /api/plugins/{pluginId}/webhooks/{endpointKey}:
+    post:
+      operationId: deliverPluginWebhook
+      parameters:
+      - in: path
+        name: pluginId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: endpointKey
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema: {}
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PluginDelivery'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      security: []
+      summary: Hand a webhook's delivery to a plugin, which checks the signature itself
+      tags:
+      - Plugins
+      x-access: open
   /api/prices:
     get:
       operationId: getPrices

@@ -3,6 +3,7 @@
 //! An [`Adapter`] does one run: it takes an [`Invocation`], streams [`Message`]s to an [`Output`] and returns one
 //! [`Outcome`]. [`runtimes`] lists the adapters. `docs/adapters.md` is the manual.
 
+pub mod jsonrpc;
 pub mod outbound;
 
 mod adapter;

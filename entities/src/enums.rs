@@ -25,7 +25,12 @@ macro_rules! names {
 }
 
 names! {
-    ActorType { User, Agent, System }
+    ActorType { User, Agent, System, Plugin }
+    /// What a plugin's state or entity belongs to.
+    PluginScope { Instance, Company, Project, ProjectWorkspace, Agent, Issue, Goal, Run }
+    PluginLogLevel { Debug, Info, Warn, Error }
+    PluginJobTrigger { Schedule, Manual }
+    PluginJobStatus { Queued, Running, Succeeded, Failed }
     DestinationKind { Webhook, Slack, Discord, Ntfy, Email }
     DestinationStatus {
         Active,
@@ -188,6 +193,7 @@ names! {
         Note,
         ProviderAccount,
         Workspace, Merge,
+        Plugin,
         Company, Goal, Project, Milestone, Agent, Issue, Label, HeartbeatRun, CostEvent, BudgetPolicy, Approval, Secret,
         Routine,
         Skill, User, Credential,
@@ -283,6 +289,21 @@ names! {
         IssueChangesRequested = "issue.changes_requested",
         IssueQuestionAsked = "issue.question_asked",
         IssueQuestionResolved = "issue.question_resolved",
+        PluginInstalled = "plugin.installed",
+        PluginAccepted = "plugin.accepted",
+        PluginUpgraded = "plugin.upgraded",
+        PluginUpgradeRequested = "plugin.upgrade_requested",
+        PluginUpgradeDeclined = "plugin.upgrade_declined",
+        PluginEnabled = "plugin.enabled",
+        PluginDisabled = "plugin.disabled",
+        PluginRestarted = "plugin.restarted",
+        PluginUninstalled = "plugin.uninstalled",
+        PluginConfigured = "plugin.configured",
+        PluginJobTriggered = "plugin.job_triggered",
+        PluginToolCalled = "plugin.tool_called",
+        PluginActionPerformed = "plugin.action_performed",
+        PluginLogged = "plugin.logged",
+        PluginEventEmitted = "plugin.event_emitted",
         SquadCreated = "squad.created",
         SquadUpdated = "squad.updated",
         SquadDeleted = "squad.deleted",

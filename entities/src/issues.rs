@@ -126,6 +126,10 @@ pub mod comment {
         pub author_type: ActorType,
         pub author_agent_id: Option<AgentId>,
         pub author_user_id: Option<UserId>,
+        /// The key of the plugin that wrote it. An agent or a person that is named too is whom it says it speaks for.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schema(nullable = false)]
+        pub author_plugin: Option<String>,
         pub created_by_run_id: Option<RunId>,
         pub created_at: Timestamp,
     }

@@ -30,5 +30,6 @@ pub const STEPS: &[Step] = &[
     Step::shared(include_str!("../sql/009_workspaces.sql")),
     Step::shared(include_str!("../sql/010_planning.sql")),
     Step::shared(include_str!("../sql/011_servers.sql")),
+    Step::shared(include_str!("../sql/013_plugins.sql")),
     Step::shared(include_str!("../sql/014_scale.sql")),
 ];

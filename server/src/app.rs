@@ -27,6 +27,7 @@ pub struct App {
     pub transfers: Transfers,
     /// A hint to look at the merge queues.
     pub merge_due: Notify,
+    pub plugins: crate::plugins::Host,
     /// Why the latest backup failed, if it did.
     pub backup_failure: Mutex<Option<String>>,
 }

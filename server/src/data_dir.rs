@@ -124,6 +124,11 @@ impl DataDir {
         [self.0.clone(), self.settings_file(), self.0.join("work"), self.scratch()].into_iter().chain(private).collect()
     }
 
+    /// A folder for each plugin, with its unpacked files and its home.
+    pub fn plugins(&self) -> PathBuf {
+        self.0.join("work").join("plugins")
+    }
+
     pub fn scratch(&self) -> PathBuf {
         self.0.join("work").join("scratch")
     }

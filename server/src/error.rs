@@ -17,6 +17,8 @@ pub enum ErrorKind {
     TooLarge,
     BrokenRule,
     TooManyAttempts,
+    /// A program that the server called, such as a plugin's worker, has failed.
+    BadGateway,
     Unavailable,
     Internal,
 }

@@ -73,10 +73,12 @@ impl Server {
             stopping: CancellationToken::new(),
             transfers: Default::default(),
             merge_due: Default::default(),
+            plugins: crate::plugins::Host::new(tokio::runtime::Handle::current()),
             backup_failure: Default::default(),
         });
         keep_local_credential(&app).await.context("cannot store the CLI's credential")?;
         let heartbeat = Heartbeat::start(app.clone(), signals).await?;
+        crate::plugins::start(&app).await.context("cannot start the plugins")?;
         let http = http::serve(app.clone(), socket.listen(2048)?.into_std()?)?;
         Ok(Self { app, heartbeat, http, data_dir_lock })
     }
@@ -99,6 +101,7 @@ impl Server {
     pub async fn stop(self) {
         self.app.stopping.cancel();
         self.heartbeat.stopped().await;
+        self.app.plugins.stopped().await;
         self.http.stop(true).await;
         self.app.store.close().await;
         // Closing the file is not enough while a child that was just forked still has a copy of it.

@@ -116,6 +116,9 @@ pub struct Options {
     /// How many seconds this server may be silent before the others take over its runs [default: 60]
     #[arg(long, env = "HOLDCO_SERVER_TIMEOUT_SECS")]
     pub server_timeout_secs: Option<NonZeroU32>,
+    /// Hosts of a private network that plugins may fetch from, each as HOST or HOST:PORT
+    #[arg(long, env = "HOLDCO_PLUGIN_PRIVATE_HOSTS", value_delimiter = ',')]
+    pub plugin_private_hosts: Option<Vec<String>>,
     #[arg(skip)]
     pub prices: BTreeMap<String, Price>,
 }
@@ -141,6 +144,7 @@ pub struct Settings {
     pub bucket: Option<Bucket>,
     pub server_name: String,
     pub server_timeout: Duration,
+    pub plugin_private_hosts: Vec<String>,
     /// The operator's prices by model, which win over the built-in ones.
     pub prices: BTreeMap<String, Price>,
 }
@@ -220,6 +224,7 @@ impl Settings {
             bucket,
             server_name: text(given.server_name, file.server_name).unwrap_or_else(host_name),
             server_timeout: Duration::from_secs(server_timeout_secs.into()),
+            plugin_private_hosts: given.plugin_private_hosts.or(file.plugin_private_hosts).unwrap_or_default(),
             prices,
         })
     }

@@ -26,8 +26,9 @@ use self::pipe::Input;
 pub(crate) use self::{
     pipe::{JsonLines, Pipe, Streams},
     probe::Probe,
-    rpc::{Listener, Refusal, Rpc, RpcError},
+    rpc::{Listener, Rpc, RpcError},
 };
+pub(crate) use crate::jsonrpc::Refusal;
 use crate::{
     Failure, FailureKind, Invocation, Outcome, Output, Sandbox, Stream, Toolbox,
     settings::{Kind, Setting, silence_limit, time_limit},

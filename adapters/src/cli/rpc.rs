@@ -1,12 +1,13 @@
 //! JSON-RPC with a command, one message to a line and one request at a time.
 
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
 use super::{Input, JsonLines, Streams};
-use crate::{Message, Output};
-
-const METHOD_NOT_FOUND: i64 = -32601;
+use crate::{
+    Message, Output,
+    jsonrpc::{self, Incoming, METHOD_NOT_FOUND, Refusal},
+};
 
 /// Takes what the command sends of its own accord.
 pub(crate) trait Listener {
@@ -29,30 +30,6 @@ pub(crate) enum RpcError {
     Closed,
     Refused(Refusal),
     Unreadable(serde_json::Error),
-}
-
-#[derive(Deserialize)]
-pub(crate) struct Refusal {
-    pub code: i64,
-    message: String,
-    data: Option<Value>,
-}
-
-impl Refusal {
-    pub fn text(&self) -> String {
-        self.data.as_ref().map_or_else(|| self.message.clone(), |data| format!("{}: {data}", self.message))
-    }
-}
-
-#[derive(Deserialize)]
-struct Incoming {
-    id: Option<Value>,
-    method: Option<String>,
-    #[serde(default)]
-    params: Value,
-    #[serde(default)]
-    result: Value,
-    error: Option<Refusal>,
 }
 
 pub(crate) struct Rpc<'a, L> {
@@ -117,8 +94,7 @@ impl<'a, L: Listener> Rpc<'a, L> {
         Ok(None)
     }
 
-    async fn send(&mut self, mut message: Value) {
-        message["jsonrpc"] = "2.0".into();
-        self.stdin.write(&format!("{message}\n")).await;
+    async fn send(&mut self, message: Value) {
+        self.stdin.write(&jsonrpc::line(message)).await;
     }
 }

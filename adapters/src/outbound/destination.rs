@@ -44,7 +44,7 @@ pub fn is_loopback(url: &Url) -> bool {
         || address(url).is_some_and(|address| address.to_canonical().is_loopback())
 }
 
-fn address(url: &Url) -> Option<IpAddr> {
+pub(super) fn address(url: &Url) -> Option<IpAddr> {
     match url.host()? {
         Host::Ipv4(address) => Some(address.into()),
         Host::Ipv6(address) => Some(address.into()),

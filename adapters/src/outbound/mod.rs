@@ -1,6 +1,7 @@
 //! Connections to addresses that the board chose, for agents' webhooks, notifications and model providers.
 
 mod destination;
+mod public;
 
 use std::{error::Error, iter, net::SocketAddr, sync::LazyLock, time::Duration};
 
@@ -12,7 +13,10 @@ use reqwest::{
 use url::Url;
 
 use self::destination::Forbidden;
-pub use self::destination::{is_loopback, parse};
+pub use self::{
+    destination::{is_loopback, parse},
+    public::public_client_for,
+};
 use crate::{Failure, FailureKind};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
@@ -88,6 +92,7 @@ fn causes(error: &reqwest::Error) -> impl Iterator<Item = &(dyn Error + 'static)
     iter::successors(Some(error as &dyn Error), |&error| error.source())
 }
 
+/// The error with its causes.
 pub fn describe(error: &reqwest::Error) -> String {
     causes(error).map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }

@@ -4,6 +4,7 @@ use super::{
     agents::{self, Agent},
     inbox,
     people::{self, Member},
+    plugins::offers::PluginSlot,
     prelude::*,
     squads,
 };
@@ -18,9 +19,11 @@ pub struct Directory {
     pub user_id: UserId,
     /// How many issues in the caller's inbox have unread news, up to 100.
     pub unread_count: usize,
+    /// What the company's plugins add to its pages.
+    pub plugin_slots: Vec<PluginSlot>,
 }
 
-pub async fn of(db: &Db, company: CompanyId, user_id: UserId) -> Result<Directory> {
+pub async fn of(db: &Db, company: CompanyId, user_id: UserId, plugin_slots: Vec<PluginSlot>) -> Result<Directory> {
     let reader = Actor::User(user_id);
     let agents = agent::Entity::find().filter(agent::Column::CompanyId.eq(company)).order_by_asc(agent::Column::Id);
     Ok(Directory {
@@ -28,6 +31,7 @@ pub async fn of(db: &Db, company: CompanyId, user_id: UserId) -> Result<Director
         members: people::list(db, reader, company).await?,
         squads: db.all(squads::of(company).order_by_asc(squad::Column::UrlKey)).await?,
         user_id,
+        plugin_slots,
         unread_count: inbox::count_unread(db, company, user_id).await?,
     })
 }

@@ -191,7 +191,7 @@ pub async fn confirm(tx: &Tx) -> Result<()> {
             }
             Ok(())
         }
-        Actor::User(_) | Actor::System => Ok(()),
+        Actor::User(_) | Actor::System | Actor::Plugin(_) => Ok(()),
     }
 }
 

@@ -14,6 +14,7 @@ use utoipa::{
 use crate::error::{Error, Result};
 
 pub const MICROS_PER_CENT: i64 = 10_000;
+const DEEPEST: usize = 48;
 
 /// A request body whose optional fields may be left out or `null`. Use it as `#[apply(input)]`.
 macro_rules! input {
@@ -108,6 +109,34 @@ pub fn parse_strictly<T: DeserializeOwned>(field: &str, value: &Value) -> Result
 
 pub fn unknown_field(path: &str) -> Error {
     Error::invalid(path, "is not a field of this request; /api/openapi.json lists them")
+}
+
+/// Refuses what the databases could not store or read back.
+pub fn require_storable(value: &Value) -> Result<()> {
+    check(value, 0).map_err(|(mut path, problem)| {
+        path.reverse();
+        Error::invalid(&path.join("."), problem)
+    })
+}
+
+/// Fails with the path, innermost first.
+fn check(value: &Value, depth: usize) -> Result<(), (Vec<String>, String)> {
+    let within = |name: &dyn ToString, value| {
+        check(value, depth + 1).map_err(|(mut path, problem)| {
+            path.push(name.to_string());
+            (path, problem)
+        })
+    };
+    match value {
+        _ if depth > DEEPEST => Err((Vec::new(), format!("is nested more than {DEEPEST} deep"))),
+        Value::String(text) if text.contains('\0') => Err((Vec::new(), "must not contain NUL".into())),
+        Value::Object(fields) if fields.keys().any(|key| key.contains('\0')) => {
+            Err((Vec::new(), "has a key with NUL".into()))
+        }
+        Value::Object(fields) => fields.iter().try_for_each(|(key, value)| within(key, value)),
+        Value::Array(items) => items.iter().enumerate().try_for_each(|(index, item)| within(&index, item)),
+        _ => Ok(()),
+    }
 }
 
 /// Lays `patch` over `base` at every depth. `null` removes a key.

@@ -29,6 +29,7 @@ pub mod packages;
 pub mod paging;
 pub mod people;
 pub mod plans;
+pub mod plugins;
 pub mod projects;
 pub mod questions;
 pub mod ready_queue;

@@ -71,6 +71,10 @@ impl Dispatcher {
     fn note(&mut self, signal: Signal) {
         match signal {
             Signal::Stop(run) => self.live.get(&run).into_iter().for_each(|(_, stop)| stop.cancel()),
+            Signal::Plugins => {
+                let app = self.app.clone();
+                tokio::spawn(async move { log_failure("read the plugins", crate::plugins::refresh(&app).await) });
+            }
             Signal::Dispatch(company) => {
                 for company in self.starved.iter().copied().chain([company]) {
                     if !self.due.contains(&company) {

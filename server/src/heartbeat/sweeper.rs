@@ -102,6 +102,8 @@ impl Sweeper {
         let db = self.app.db();
         // Each server has trees of its own.
         log_failure("clean up working trees", self.reclaim_trees().await);
+        // In case the signal of another server's install was lost.
+        crate::plugins::refresh(&self.app).await?;
         let Some(_lease) = db.cluster().lease("tidy").await? else { return Ok(()) };
         for activity_head::Model { company_id, .. } in db.all(activity_head::Entity::find()).await? {
             let forget = async |tx: &mut Tx| retention::forget_what_is_old(tx).await;

@@ -58,7 +58,9 @@ impl Pass {
             (Actor::Agent { .. }, Access::Board | Access::Owner | Access::Instance) => {
                 return Err(Error::forbidden("Board access required. Ask for this through an approval."));
             }
-            (Actor::Agent { .. } | Actor::System, _) => return Err(Error::forbidden("This route is for people.")),
+            (Actor::Agent { .. } | Actor::System | Actor::Plugin(_), _) => {
+                return Err(Error::forbidden("This route is for people."));
+            }
             (Actor::User(_), Access::Agent) => {
                 return Err(Error::unauthenticated("This route is for agents. Send an agent key or a run token."));
             }

@@ -5,10 +5,12 @@ use bytes::Bytes;
 use holdco_entities::Object;
 use serde_json::Value;
 
-use crate::error::{Error, Result};
+use crate::{
+    domain::input::require_storable,
+    error::{Error, Result},
+};
 
 const MOST_BYTES: usize = 4 << 20;
-const DEEPEST: usize = 48;
 
 /// No body counts as `{}`.
 pub async fn read(request: &HttpRequest, payload: Payload) -> Result<Object> {
@@ -30,10 +32,7 @@ pub fn parse(bytes: &[u8]) -> Result<Object> {
     let text = str::from_utf8(bytes).map_err(|error| Error::invalid("body", format!("must be UTF-8: {error}")))?;
     let body = serde_json::from_str(text.trim_start_matches('\u{feff}'));
     let body: Value = body.map_err(|error| Error::invalid("body", format!("is not valid JSON: {error}")))?;
-    if let Err((mut path, problem)) = check(&body, 0) {
-        path.reverse();
-        return Err(Error::invalid(&path.join("."), problem));
-    }
+    require_storable(&body)?;
     match body {
         Value::Object(fields) => Ok(fields),
         _ => Err(Error::invalid("body", "must be a JSON object")),
@@ -51,24 +50,4 @@ pub async fn bytes_up_to(most_bytes: usize, request: &HttpRequest, payload: Payl
         return Err(too_large());
     }
     payload.to_bytes_limited(most_bytes).await.map_err(|_| too_large())?.map_err(|error| Error::invalid("body", error))
-}
-
-/// Fails with the path, innermost first, of what the databases could not store or read back.
-fn check(value: &Value, depth: usize) -> Result<(), (Vec<String>, String)> {
-    let within = |name: &dyn ToString, value| {
-        check(value, depth + 1).map_err(|(mut path, problem)| {
-            path.push(name.to_string());
-            (path, problem)
-        })
-    };
-    match value {
-        _ if depth > DEEPEST => Err((Vec::new(), format!("is nested more than {DEEPEST} deep"))),
-        Value::String(text) if text.contains('\0') => Err((Vec::new(), "must not contain NUL".into())),
-        Value::Object(fields) if fields.keys().any(|key| key.contains('\0')) => {
-            Err((Vec::new(), "has a key with NUL".into()))
-        }
-        Value::Object(fields) => fields.iter().try_for_each(|(key, value)| within(key, value)),
-        Value::Array(items) => items.iter().enumerate().try_for_each(|(index, item)| within(&index, item)),
-        _ => Ok(()),
-    }
 }

@@ -68,10 +68,11 @@ pub fn failure(error: Error, request_id: &str) -> HttpResponse {
         ErrorKind::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
         ErrorKind::BrokenRule => StatusCode::UNPROCESSABLE_ENTITY,
         ErrorKind::TooManyAttempts => StatusCode::TOO_MANY_REQUESTS,
+        ErrorKind::BadGateway => StatusCode::BAD_GATEWAY,
         ErrorKind::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
         ErrorKind::Internal => StatusCode::INTERNAL_SERVER_ERROR,
     };
-    if status.is_server_error() {
+    if !error.is_refusal() {
         tracing::error!(%error, "a request failed");
     }
     let message = match error.kind {

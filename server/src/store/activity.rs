@@ -5,7 +5,7 @@ use holdco_entities::{
     activity_head, agent, approval, chat, company, cost_event, credential, goal, invitation, issue, label, milestone,
     policy, project, routine, routine_trigger, run, secret, skill, squad, user,
 };
-use holdco_entities::{attention_mark, destination, project_note, provider_account};
+use holdco_entities::{attention_mark, destination, plugin, project_note, provider_account};
 use holdco_entities::{merge, workspace};
 use sea_orm::{Condition, EntityTrait, QuerySelect};
 use serde::Serialize;
@@ -85,6 +85,7 @@ subjects! {
     attention_mark => |mark| About::new(EntityType::AttentionItem, mark.id, &mark.title);
     squad => |squad| About::new(EntityType::Squad, squad.id, &squad.name), touches updated_at;
     chat => |chat| About { agent_id: Some(chat.agent_id), ..About::new(EntityType::Chat, chat.id, "a private chat") };
+    plugin => |plugin| About::new(EntityType::Plugin, plugin.id, &plugin.release.manifest.display_name);
     label => |label| About::new(EntityType::Label, label.id, &label.name);
     project_note => |note| About { issue_id: note.issue_id, ..About::new(EntityType::Note, note.id, note.kind) },
         touches updated_at;
@@ -148,13 +149,21 @@ pub(super) fn draft(
     mut details: Value,
 ) -> Result<activity::Model> {
     details["subject"] = about.name.into();
-    let actor_id = actor.user_id().map(Uuid::from).or(actor.agent_id().map(Uuid::from));
+    if let Some(plugin) = actor.plugin().filter(|plugin| plugin.hops > 0) {
+        details["pluginHops"] = plugin.hops.into();
+    }
+    let actor_id = match actor {
+        Actor::User(id) => id.to_string(),
+        Actor::Agent { id, .. } => id.to_string(),
+        Actor::System => "system".to_owned(),
+        Actor::Plugin(plugin) => plugin.key.to_owned(),
+    };
     Ok(activity::Model {
         id: ActivityId::generate(),
         company_id,
         seq: 0,
         actor_type: actor.kind(),
-        actor_id: actor_id.map_or_else(|| "system".to_owned(), |id| id.to_string()),
+        actor_id,
         action,
         entity_type: about.entity_type,
         entity_id: about.entity_id,

@@ -72,6 +72,10 @@ impl Db {
         &self.shared.cluster
     }
 
+    pub fn clock(&self) -> &Clock {
+        &self.shared.clock
+    }
+
     pub fn now(&self) -> Timestamp {
         self.shared.clock.now()
     }

@@ -30,6 +30,8 @@ pub struct RunOutput {
 #[derive(Default)]
 pub struct Feed {
     companies: Mutex<HashMap<CompanyId, Channel>>,
+    /// What plugins stream, as JSON. It is kept nowhere.
+    streams: Mutex<HashMap<CompanyId, broadcast::Sender<Arc<str>>>>,
 }
 
 struct Channel {
@@ -62,6 +64,17 @@ impl Feed {
         }
         if channel.listeners.send(event).is_err() {
             companies.remove(&company);
+        }
+    }
+
+    pub fn subscribe_to_streams(&self, company: CompanyId) -> broadcast::Receiver<Arc<str>> {
+        self.streams.lock().entry(company).or_insert_with(|| broadcast::Sender::new(BACKLOG)).subscribe()
+    }
+
+    pub(super) fn publish_stream(&self, company: CompanyId, message: Arc<str>) {
+        let mut streams = self.streams.lock();
+        if streams.get(&company).is_some_and(|listeners| listeners.send(message).is_err()) {
+            streams.remove(&company);
         }
     }
 

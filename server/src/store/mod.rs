@@ -36,7 +36,7 @@ use secrecy::ExposeSecret;
 use tokio::sync::mpsc;
 
 pub use activity::{Subject, chain, digest_of_details};
-pub use actor::Actor;
+pub use actor::{Actor, PluginActor};
 pub use cluster::{Cluster, Lease, Peer};
 pub use db::{Db, Record};
 pub use feed::{Feed, FeedEvent, RunOutput};
@@ -132,6 +132,12 @@ impl Store {
             }
         }
         Ok(())
+    }
+
+    /// Gives the listeners on every server a message of a plugin's stream.
+    pub fn announce_stream(&self, company: CompanyId, message: Arc<str>) {
+        self.db.cluster().relay(company, &message);
+        self.feed.publish_stream(company, message);
     }
 
     /// The one write path. Runs `operation` after the company's earlier writes, appends the activity that it

@@ -33,6 +33,8 @@ pub enum Signal {
     Dispatch(CompanyId),
     /// This run has ended on record, so its processes must go.
     Stop(RunId),
+    /// A plugin, or what a company has set for one, has changed.
+    Plugins,
 }
 
 /// What an operation leaves for the end of its transaction.

@@ -13,6 +13,7 @@ const OPEN: &[&str] = &[
     "POST /auth/invitation",
     "POST /auth/join",
     "POST /auth/sign-in",
+    "POST /plugins/{pluginId}/webhooks/{endpointKey}",
     "POST /routine-triggers/public/{triggerId}/fire",
 ];
 
@@ -157,7 +158,8 @@ async fn an_agent_reaches_nothing_of_another_company(acme: Company) {
     let (before, mut walk) = ([logs(&acme).await, logs(&rival).await], Walk::default());
     for operation in guarded().filter(|operation| operation.parameter_count() > 0) {
         walk.expect(&operation, &theirs.run, &operation.path_with(&ours, &ours), &[403, 404]).await;
-        if operation.parameter_count() > 1 {
+        // A plugin is the server's, so every company finds it.
+        if operation.parameter_count() > 1 && !operation.path.contains("{pluginId}") {
             // Not even the board finds a record under another company's. A missing body may be noticed first.
             let mixed = operation.path_with(&theirs, &ours);
             walk.expect(&operation, &theirs.run, &mixed, &[400, 403, 404]).await;

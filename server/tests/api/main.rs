@@ -37,6 +37,7 @@ mod packages;
 mod paging;
 mod people;
 mod plans;
+mod plugins;
 mod questions;
 mod ready_queue;
 mod real_clis;

@@ -1,6 +1,7 @@
 //! The MCP server. Each tool is one of the API's operations, called with the caller's own token.
 
 mod operation;
+mod plugin_tools;
 mod tools;
 
 use std::sync::Arc;
@@ -71,12 +72,16 @@ impl Mcp {
     }
 
     async fn tools(&self) -> Result<Vec<Tool>> {
-        let is_agent = self.session(None).agent().await?.is_some();
+        let session = self.session(None);
+        let agent = session.agent().await?;
+        agent.iter().filter(|_| self.chosen_company.is_none()).for_each(|agent| session.learn_company(agent));
+        let is_agent = agent.is_some();
         let described = self.operations().await?.iter().filter_map(|operation| operation.describe(is_agent));
         // Claude Code would hide them behind a search, which costs a model call. An agent's are few enough to load.
         let eager = MetaObject(Map::from_iter([("anthropic/alwaysLoad".into(), true.into())]));
         let tools = described.chain([escape_hatch()]);
-        Ok(tools.map(|tool| if is_agent { tool.with_meta(eager.clone()) } else { tool }).collect())
+        let tools: Vec<_> = tools.map(|tool| if is_agent { tool.with_meta(eager.clone()) } else { tool }).collect();
+        Ok([tools, plugin_tools::list(&session).await].concat())
     }
 
     async fn call(&self, name: &str, arguments: Map<String, Value>) -> Result<Vec<ContentBlock>> {
@@ -90,7 +95,9 @@ impl Mcp {
         let operation = self.operations().await?.iter().find(|operation| operation.tool.name == name);
         let unknown =
             || Kind::Failed.because(format!("There is no tool `{name}`. {ESCAPE_HATCH} reaches every route."));
-        let operation = operation.ok_or_else(unknown)?;
+        let Some(operation) = operation else {
+            return plugin_tools::call(&session, name, arguments).await?.ok_or_else(unknown);
+        };
         let (path, body) = operation.request(&session, arguments).await?;
         self.send(operation.method.clone(), &path, body, operation.tool.shown).await
     }

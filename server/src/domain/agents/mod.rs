@@ -92,7 +92,7 @@ pub async fn show_all(db: &Db, reader: Actor, company: CompanyId, records: Vec<M
     let ids: Vec<_> = records.iter().map(|agent| agent.id.0).collect();
     let months = budgets::this_month(db, company, BudgetScope::Agent, &ids).await?;
     let show = |(mut record, month): (Model, budgets::Month)| {
-        if reader.agent_id().is_some_and(|reader| reader != record.id) {
+        if reader.plugin().is_some() || reader.agent_id().is_some_and(|reader| reader != record.id) {
             (record.adapter_config, record.fallback) = (Stored::default(), None);
         }
         Agent { record, budget_monthly_cents: month.budget_cents, spent_monthly_cents: month.spent_cents }

@@ -10,6 +10,7 @@ pub async fn may_use(db: &Db, actor: Actor, agent: &Model) -> Result<bool> {
     Ok(match actor {
         _ if circle.is_empty() => true,
         Actor::System => true,
+        Actor::Plugin(_) => false,
         Actor::User(user) => circle.contains(&user),
         // An agent that outsiders can use would be their way in.
         Actor::Agent { id, company_id, .. } => {

@@ -48,9 +48,12 @@ pub fn escaped(text: &str) -> String {
 pub async fn erase(tx: &mut Tx, text: &str) -> Result<Erasure> {
     let mut erasure = Erasure { rows: BTreeMap::new(), digests: BTreeMap::new() };
     let spellings = [text.to_owned(), escaped(text)];
-    for table in
-        tables::carried().into_iter().chain([Table::of::<delivery::Entity>(), Table::of::<attention_mark::Entity>()])
-    {
+    for table in tables::carried().into_iter().chain([
+        Table::of::<delivery::Entity>(),
+        Table::of::<attention_mark::Entity>(),
+        Table::of::<plugin_state::Entity>(),
+        Table::of::<plugin_entity::Entity>(),
+    ]) {
         let mut found = Vec::new();
         let mut collect = |row| {
             found.push(row);

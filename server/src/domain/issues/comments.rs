@@ -88,7 +88,9 @@ pub(super) async fn post(tx: &mut Tx, issue: &issue::Model, body: String, reopen
     if tx.actor != Actor::System {
         let assignee = issue.assignee_agent_id;
         let listens = assignee.is_some() && (issue.status.is_open() || is_at_work_on(tx, issue).await?);
-        for (agent, reason, squad_id) in woken(tx.actor.agent_id(), assignee.filter(|_| listens), &mentions, reopened) {
+        for (agent, reason, squad_id) in
+            woken(comment.author_agent_id, assignee.filter(|_| listens), &mentions, reopened)
+        {
             let cause = Cause { comment_id: Some(comment.id), squad_id, ..wakes::cause(tx, reason) };
             wakes::wake(tx, agent, Some(issue.id), cause).await?;
         }
@@ -104,14 +106,16 @@ pub async fn insert(
     body: String,
     created_at: Timestamp,
 ) -> Result<Model> {
+    let (author_agent_id, author_user_id) = author.signature();
     let comment = Model {
         id: CommentId::generate(),
         company_id: issue.company_id,
         issue_id: issue.id,
         body,
         author_type: author.kind(),
-        author_agent_id: author.agent_id(),
-        author_user_id: author.user_id(),
+        author_agent_id,
+        author_user_id,
+        author_plugin: author.plugin().map(|plugin| plugin.key.to_owned()),
         created_by_run_id: author.run_id(),
         created_at,
     };

@@ -59,8 +59,11 @@ pub async fn follow(tx: &mut Tx, before: &Model, after: &Model) -> Result<()> {
     }
     inbox::notices::on_change(tx, before, after).await?;
     let withdrawn = reassigned || (moved && matches!(after.status, Cancelled | Backlog));
-    if let Some(run) = before.checkout_run_id.filter(|_| withdrawn && tx.actor.is_person()) {
-        let why = format!("A person took {} away from the agent.", after.identifier);
+    if let Some(run) =
+        before.checkout_run_id.filter(|_| withdrawn && (tx.actor.is_person() || tx.actor.plugin().is_some()))
+    {
+        let who = if tx.actor.is_person() { "person" } else { "plugin" };
+        let why = format!("A {who} took {} away from the agent.", after.identifier);
         Box::pin(runs::cancel(tx, run, "issue_withdrawn", &why)).await?;
     }
     if after.status == InReview && (moved || review::changes_rule(Some(before), after)) {

@@ -60,6 +60,9 @@ pub struct IssueFields {
     pub allow_duplicate: Option<bool>,
     #[serde(skip)]
     pub origin: Origin,
+    /// Follows the origin's kind, as in `plugin:KEY`.
+    #[serde(skip)]
+    pub origin_suffix: String,
 }
 
 /// What made a new issue. Only the server says so.
@@ -124,7 +127,7 @@ pub async fn create(tx: &mut Tx, mut fields: IssueFields) -> Result<Model> {
         created_by_agent_id: tx.actor.agent_id(),
         created_by_user_id: tx.actor.user_id(),
         requested_by_agent_id: None,
-        origin_kind: fields.origin.kind.to_owned(),
+        origin_kind: [fields.origin.kind, fields.origin_suffix.as_str()].concat(),
         origin_id: fields.origin.id.take(),
         request_depth: depth_of_new_work(tx, run.as_ref()).await?.max(fields.request_depth.map_or(0, Into::into)),
         billing_code: parent.as_ref().and_then(|parent| parent.billing_code.clone()),

@@ -43,6 +43,7 @@ pub struct IssueFilter {
     pub goal_id: Option<GoalId>,
     pub label_id: Option<LabelId>,
     pub origin_kind: Option<Name>,
+    pub origin_kind_prefix: Option<Name>,
     pub origin_id: Option<Name>,
     pub updated_since: Option<Timestamp>,
     /// Words, or their beginnings, in the identifier, title, description or one comment.
@@ -237,6 +238,9 @@ async fn matching(db: &Db, company: CompanyId, filter: IssueFilter) -> Result<Se
             .add_option(filter.goal_id.map(|id| Column::GoalId.eq(id)))
             .add_option(filter.label_id.map(labelled))
             .add_option(filter.origin_kind.map(|kind| Column::OriginKind.eq(kind.0)))
+            .add_option(filter.origin_kind_prefix.map(|prefix| {
+                ExprTrait::eq(Expr::cust(format!("substr(origin_kind, 1, {})", prefix.chars().count())), prefix.0)
+            }))
             .add_option(filter.origin_id.map(|id| Column::OriginId.eq(id.0)))
             .add_option(filter.updated_since.map(|time| Column::UpdatedAt.gte(time)));
     let issues = match filter.q.filter(|words| !words.trim().is_empty()) {

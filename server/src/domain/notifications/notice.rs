@@ -86,6 +86,7 @@ async fn actor(db: &Db, row: &activity::Model) -> Result<String> {
             let user = db.one(user::Entity::find_by_id(UserId(id))).await?;
             Ok(user.map_or_else(|| "a person".into(), |user| user.name))
         }
+        (ActorType::Plugin, _) => Ok(format!("the plugin {}", row.actor_id)),
         _ => Ok("Holdco".into()),
     }
 }

@@ -111,6 +111,7 @@ fn quote(Remark { comment, agent, is_new }: &Remark) -> String {
     let author = match (comment.author_type, agent) {
         (ActorType::User, _) => "the board".into(),
         (ActorType::System, _) => "Holdco".into(),
+        (ActorType::Plugin, _) => format!("the plugin {:?}", comment.author_plugin.as_deref().unwrap_or_default()),
         (ActorType::Agent, name) => format!("the agent {:?}", name.as_deref().unwrap_or_default()),
     };
     let (age, most) = if *is_new { ("New", LONGEST_NEW_COMMENT) } else { ("Earlier", LONGEST_ASIDE) };
@@ -149,7 +150,7 @@ fn retell(talk: &Talk, history: &[chat_message::Model]) -> String {
         let author = match message.author_type {
             ActorType::User => "message from the person",
             ActorType::Agent => "reply of yours",
-            ActorType::System => "issue that you created",
+            ActorType::System | ActorType::Plugin => "issue that you created",
         };
         format!("## {age} {author}\n> {}", cut(&message.body, most).replace('\n', "\n> "))
     };

@@ -13,6 +13,8 @@ use crate::domain::{agents, chats, issues, prelude::*};
 /// Beyond this many causes, the oldest but the first give way. The thread still has every comment.
 const MOST_CAUSES: usize = 200;
 const MOST_PAYLOAD_BYTES: usize = 64 << 10;
+/// A plugin that wakes an agent which has rested this long is not answering its last run.
+const REST: Duration = Duration::from_secs(5 * 60);
 
 #[apply(input)]
 #[derive(Default)]
@@ -114,6 +116,7 @@ pub async fn on_demand(tx: &mut Tx, agent_id: AgentId, request: WakeRequest) -> 
     }
     match tx.require::<issue::Model>("payload.issueId", issue_id).await? {
         Some(issue) => drop(issues::holds::note_input(tx, issue.id).await?),
+        None if tx.actor.plugin().is_some() => count_plugin_wake(tx, &agent).await?,
         None => count_self_wake(tx, &agent).await?,
     }
     let cause = Cause { note: request.reason.map(Into::into), payload: request.payload, ..cause(tx, OnDemand) };
@@ -214,6 +217,21 @@ async fn count_self_wake(tx: &Tx, agent: &agent::Model) -> Result<()> {
     if self_wakes > tx.settings().loop_limit.into() {
         let problem =
             "You have woken yourself too often with no issue. Create an issue for the work, and set its wakeAt.";
+        return Err(Error::conflict("loop_limit", problem));
+    }
+    tx.save(agent, &agent::Model { self_wakes, ..agent.clone() }).await
+}
+
+/// The same for a plugin, which could wake the agent each time that a run ends.
+async fn count_plugin_wake(tx: &Tx, agent: &agent::Model) -> Result<()> {
+    let pending = super::in_phase(tx.company_id, RunPhase::Waiting).filter(Column::AgentId.eq(agent.id));
+    if tx.exists(pending.filter(Column::IssueId.is_null()).filter(Column::ChatId.is_null())).await? {
+        return Ok(());
+    }
+    let has_rested = agent.status != AgentStatus::Running && agent.updated_at + REST < tx.now;
+    let self_wakes = if has_rested { 1 } else { agent.self_wakes + 1 };
+    if self_wakes > tx.settings().loop_limit.into() {
+        let problem = format!("{} has been woken too often in a row with no issue. Let it rest.", agent.name);
         return Err(Error::conflict("loop_limit", problem));
     }
     tx.save(agent, &agent::Model { self_wakes, ..agent.clone() }).await

@@ -14,9 +14,9 @@ use crate::{
 };
 
 const ROWS_PER_READ: u64 = 200;
-const KEEP_ALIVE: Duration = Duration::from_secs(15);
+pub(super) const KEEP_ALIVE: Duration = Duration::from_secs(15);
 /// How stale the check of a listener's credential may be when it is sent an event.
-const TRUST: Duration = Duration::from_secs(1);
+pub(super) const TRUST: Duration = Duration::from_secs(1);
 
 routes! { "Activity":
     /// Follow a company's changes as server-sent events
@@ -32,7 +32,7 @@ struct Resumption {
     last_event_id: Option<i64>,
 }
 
-struct Events(LocalBoxStream<'static, Result<Event>>);
+pub(super) struct Events(pub LocalBoxStream<'static, Result<Event>>);
 
 impl Reply for Events {
     fn respond(self, request: &HttpRequest) -> Result<HttpResponse> {
@@ -56,7 +56,7 @@ fn event(reader: Actor, row: &holdco_entities::activity::Model) -> Result<Event>
     Ok(data?.event("activity").id(row.seq.to_string()).into())
 }
 
-async fn listener(app: &App, request: &HttpRequest, company: CompanyId) -> Result<Actor> {
+pub(super) async fn listener(app: &App, request: &HttpRequest, company: CompanyId) -> Result<Actor> {
     let pass = auth::pass(app, request, Access::Member).await?;
     pass.require(company).map(|()| pass.actor)
 }

@@ -25,6 +25,9 @@ mod notifications;
 mod packages;
 mod people;
 mod planning;
+mod plugin_calls;
+mod plugin_settings;
+mod plugins;
 mod projects;
 mod questions;
 mod routines;
@@ -70,6 +73,9 @@ pub fn all() -> Vec<Route> {
         approvals::routes,
         secrets::routes,
         skills::routes,
+        plugins::routes,
+        plugin_settings::routes,
+        plugin_calls::routes,
         packages::routes,
         notifications::routes,
         activity::routes,

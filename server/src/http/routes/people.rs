@@ -5,7 +5,9 @@ use crate::domain::{
         self, Member,
         invitations::{self, IssuedInvitation, NewInvitation},
     },
+    plugins::offers,
 };
+use crate::plugins;
 
 routes! { "People":
     /// Get a company's agents and people, and the size of the caller's inbox
@@ -34,7 +36,8 @@ struct RoleChange {
 }
 
 async fn get_directory(caller: Caller, InCompany(company): InCompany) -> Result<Json<Directory>> {
-    directory::of(caller.db(), company, caller.user()?).await.map(Json)
+    let slots = offers::slots(company, &plugins::enabled_in(&caller.app, company).await?);
+    directory::of(caller.db(), company, caller.user()?, slots).await.map(Json)
 }
 
 async fn list_members(caller: Caller, InCompany(company): InCompany) -> Result<Vec<Member>> {

@@ -6,6 +6,7 @@ use std::{mem, sync::Arc, time::Duration};
 use holdco_entities::ServerId;
 use parking_lot::Mutex;
 use sea_orm::sqlx::{self, postgres::PgListener};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokio::{
     sync::mpsc,
@@ -17,6 +18,7 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 use super::{
     Cluster, Notice, leases,
     registry::{self, BEAT},
+    streams::Piece,
 };
 use crate::{
     error::{Error, Result},
@@ -186,10 +188,15 @@ impl Keeper {
         if notices.contains(&Notice::Presence) {
             self.beat(listener).await?;
         }
-        self.notify(listener, &notices).await
+        self.notify(listener, &notices).await?;
+        let pieces = self.cluster.state.lock().streams.take_unsent();
+        for piece in pieces {
+            self.notify(listener, &[piece]).await?;
+        }
+        Ok(())
     }
 
-    async fn notify(&self, listener: &mut PgListener, notices: &[Notice]) -> Result<()> {
+    async fn notify(&self, listener: &mut PgListener, notices: &[impl Serialize + Sync]) -> Result<()> {
         for notices in notices.chunks(NOTICES_PER_PAYLOAD) {
             let payload = serde_json::to_string(&(self.cluster.id, notices))?;
             sqlx::query("SELECT pg_notify($1, $2)").bind(CHANNEL).bind(payload).execute(&mut *listener).await?;
@@ -206,7 +213,12 @@ impl Keeper {
     /// Returns whether the list of servers has changed. What only a newer version understands is passed over.
     fn take_in(&self, payload: &str) -> bool {
         let payload = serde_json::from_str::<(ServerId, Vec<Value>)>(payload).ok();
-        let Some((_, notices)) = payload.filter(|(sender, _)| *sender != self.cluster.id) else { return false };
+        let Some((sender, notices)) = payload.filter(|(sender, _)| *sender != self.cluster.id) else { return false };
+        for piece in notices.iter().flat_map(Piece::deserialize) {
+            if let Some((company, message)) = self.cluster.state.lock().streams.receive(sender, piece) {
+                self.feed.publish_stream(company, message.into());
+            }
+        }
         let mut has_changed = false;
         for notice in notices.into_iter().flat_map(serde_json::from_value::<Notice>) {
             match notice {

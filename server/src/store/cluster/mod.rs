@@ -11,6 +11,7 @@ mod joining;
 mod leases;
 mod link;
 mod registry;
+mod streams;
 
 use std::{collections::HashSet, sync::Arc, time::Duration};
 
@@ -84,6 +85,7 @@ struct State {
     held: HashSet<String>,
     released: Vec<Uuid>,
     outbox: Vec<Notice>,
+    streams: streams::Streams,
 }
 
 impl Cluster {
@@ -111,6 +113,7 @@ impl Cluster {
             held: HashSet::new(),
             released: Vec::new(),
             outbox: Vec::new(),
+            streams: Default::default(),
         };
         Self {
             id: identity.server,
@@ -177,6 +180,15 @@ impl Cluster {
     pub async fn forget_the_dead(&self, kept: Duration) -> Result<()> {
         let Some(pools) = self.postgres.as_deref().map(Postgres::pools) else { return Ok(()) };
         pools.unless_lost(registry::forget(pools.direct(), kept)).await
+    }
+
+    /// Passes a message of a plugin's stream to the other servers.
+    pub(super) fn relay(&self, company: CompanyId, message: &str) {
+        let mut state = self.state.lock();
+        if !state.others.is_empty() {
+            state.streams.send(company, message);
+            self.has_news.notify_one();
+        }
     }
 
     /// It does not wait. Notices go outside the write path, because a commit with a NOTIFY locks out all others.

@@ -35,8 +35,9 @@ impl Operation {
         format!("{} {}", self.method, self.path)
     }
 
+    /// Of a company, which a plugin is not.
     pub fn names_a_record(&self) -> bool {
-        self.path.contains("Id}")
+        self.path.contains("Id}") && !self.path.starts_with("/plugins/")
     }
 
     pub fn parameter_count(&self) -> usize {
@@ -138,6 +139,10 @@ impl Samples {
         add("{mergeId}", &company.until_merges(&checked, &["checked"]).await["id"]);
         add("keys/{keyId}", &post(format!("{agent}/keys"), json!({})).await["id"]);
         add("board-tokens/{keyId}", &post("/board-tokens".into(), json!({})).await["id"]);
+        add("{pluginId}", &install_idle_plugin(company, &name).await["id"]);
+        for parameter in ["{jobKey}", "{endpointKey}", "data/{key}", "actions/{key}"] {
+            add(parameter, &json!("sample"));
+        }
         add("adapters/{key}", &json!("process"));
         add("documents/{key}", &json!(name));
         add("skills/{key}", &json!(name));
@@ -148,6 +153,24 @@ impl Samples {
     pub fn named(&self, name: &str) -> Option<&str> {
         self.values.get(format!("{{{name}}}").as_str()).map(String::as_str)
     }
+}
+
+/// It is not accepted, so no worker starts.
+async fn install_idle_plugin(company: &Company, key: &str) -> Value {
+    let manifest = json!({
+        "id": key,
+        "apiVersion": 1,
+        "version": "1.0.0",
+        "displayName": "Sample",
+        "description": "A sample.",
+        "capabilities": ["jobs.schedule"],
+        "entrypoints": { "worker": "worker" },
+        "jobs": [{ "jobKey": "sample", "displayName": "Sample" }],
+    });
+    let folder = tempfile::tempdir_in(company.world.folder()).unwrap();
+    std::fs::write(folder.path().join("manifest.json"), manifest.to_string()).unwrap();
+    std::fs::write(folder.path().join("worker"), "#!/bin/sh\n").unwrap();
+    company.post("/plugins/install", json!({ "packageName": folder.path(), "isLocalPath": true })).await
 }
 
 impl Client {

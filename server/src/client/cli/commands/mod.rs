@@ -22,6 +22,7 @@ mod notes;
 mod packages;
 mod people;
 mod plans;
+mod plugins;
 mod projects;
 mod providers;
 mod questions;
@@ -67,6 +68,7 @@ pub fn all() -> Vec<Command> {
         providers::commands,
         secrets::commands,
         destinations::commands,
+        plugins::commands,
         activity::commands,
         audit::commands,
         snapshots::commands,

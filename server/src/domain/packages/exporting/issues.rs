@@ -145,10 +145,10 @@ fn write_issue(
     let thread: Vec<_> = all.comments.iter().filter(|comment| comment.issue_id == issue.id).collect();
     let comment = |comment: &&comment::Model| {
         let author = job.slug(comment.author_agent_id);
-        let kind = if comment.author_type == ActorType::Agent && author.is_none() {
-            ActorType::System
-        } else {
-            comment.author_type
+        let kind = match comment.author_type {
+            ActorType::Agent if author.is_none() => ActorType::System,
+            ActorType::Plugin => ActorType::System,
+            kind => kind,
         };
         json!({ "body": comment.body, "authorType": kind, "authorAgentSlug": author, "createdAt": comment.created_at })
     };
