@@ -67,7 +67,7 @@ export async function pick(page: Page, option: string) {
   await page.getByRole("option", { name: option }).click();
 }
 
-export const test = base.extend<{ server: Server; acme: Acme }>({
+export const test = base.extend<{ server: Server; acme: Acme; faults: string[] }>({
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
   server: async ({}, use) => {
     const server = await Server.create();
@@ -78,11 +78,14 @@ export const test = base.extend<{ server: Server; acme: Acme }>({
   baseURL: ({ server }, use) => use(server.url),
 
   /** Every test also fails on an uncaught error, a breach of the security policy, or a request to another host. */
-  context: async ({ context, server }, use) => {
-    const faults: string[] = [];
+  // eslint-disable-next-line no-empty-pattern -- as above
+  faults: ({}, use) => use([]),
+
+  context: async ({ context, server, faults }, use) => {
     context.on("weberror", (failure) => faults.push(failure.error().message));
     context.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
-    context.on("request", (request) => new URL(request.url()).origin !== server.url && faults.push(request.url()));
+    const isOwn = (url: URL) => url.origin === server.url || url.protocol === "blob:";
+    context.on("request", (request) => isOwn(new URL(request.url())) || faults.push(request.url()));
     if (UI_DIST) await serveFrom(UI_DIST, context, server);
     await use(context);
     expect(faults).toEqual([]);

@@ -26,6 +26,7 @@ async function loadedBytes(page: Page) {
   );
   // Files from a folder arrive uncompressed.
   const sizes = files.map(({ path, encodedBodySize }) => (UI_DIST ? gzippedSize(UI_DIST, path) : encodedBodySize));
+  expect(files.filter(({ path }) => path.includes("slot-frame"))).toEqual([]);
   expect(Math.min(...sizes)).toBeGreaterThan(0);
   return sizes.reduce((total, size) => total + size);
 }

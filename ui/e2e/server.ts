@@ -1,13 +1,20 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { mkdir, mkdtemp, rm } from "node:fs/promises";
+import { mkdir, mkdtemp, rm, symlink } from "node:fs/promises";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { expect } from "@playwright/test";
 
-const BINARY = resolve(process.env.HOLDCO_BINARY ?? "../target/debug/holdco");
+export const BINARY = resolve(process.env.HOLDCO_BINARY ?? "../target/debug/holdco");
+
+/** What installing and running a plugin takes. */
+const RUNTIMES = {
+  cp: "/bin/cp",
+  node: process.execPath,
+  python3: execFileSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).trim(),
+};
 
 /** The real binary, on a free port with a data folder of its own. */
 export class Server {
@@ -16,13 +23,15 @@ export class Server {
   output = "";
 
   private constructor(
-    private readonly folder: string,
+    readonly folder: string,
     private readonly port: number,
   ) {}
 
   static async create() {
     const server = new Server(await mkdtemp(join(tmpdir(), "holdco-e2e-")), await freePort());
     await mkdir(join(server.folder, "empty"));
+    await mkdir(join(server.folder, "bin"));
+    for (const [name, path] of Object.entries(RUNTIMES)) await symlink(path, join(server.folder, "bin", name));
     await server.start();
     return server;
   }
@@ -32,9 +41,14 @@ export class Server {
   }
 
   async start() {
-    // With an empty PATH and no login shell, no agent CLI of the machine that runs the tests can be found or started.
+    // With only `RUNTIMES` on the PATH and no login shell, no agent CLI of the machine that runs the tests can be found or started.
     const nothing = join(this.folder, "nothing");
-    const env = { HOME: this.folder, PATH: nothing, SHELL: nothing, HOLDCO_BOARD_TOKEN: this.boardToken };
+    const env = {
+      HOME: this.folder,
+      PATH: join(this.folder, "bin"),
+      SHELL: nothing,
+      HOLDCO_BOARD_TOKEN: this.boardToken,
+    };
     const child = spawn(BINARY, ["serve", "--data-dir", join(this.folder, "data"), "--port", String(this.port)], {
       env,
     });

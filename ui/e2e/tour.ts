@@ -113,9 +113,19 @@ export function everyPage({
     "/costs",
     "/settings?tab=providers",
     "/activity",
-    ...["company", "people", "labels", "secrets", "notifications", "package", "backups", "servers", "tokens", "account"].map(
-      (tab) => `/settings?tab=${tab}`,
-    ),
+    "/plugins",
+    ...[
+      "company",
+      "people",
+      "labels",
+      "secrets",
+      "notifications",
+      "package",
+      "backups",
+      "servers",
+      "tokens",
+      "account",
+    ].map((tab) => `/settings?tab=${tab}`),
   ];
   return [
     ...ofCompany.map((path) => `/ACM${path}`),

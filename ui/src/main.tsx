@@ -6,6 +6,7 @@ import { Toaster } from "sonner";
 import { queryClient } from "./api/cache";
 import { followTheme } from "./lib/theme";
 import { router } from "./router";
+import "@fontsource-variable/inter/wght.css";
 import "./styles.css";
 
 followTheme();

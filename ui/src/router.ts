@@ -34,7 +34,7 @@ const companyPages = [
     ...inside, path: "issues", component: lazy(() => import("./pages/issues/page")),
     validateSearch: params("view", "q", "status", "priority", "assignee", "project", "milestone", "goal", "label", "sort"),
   }),
-  createRoute({ ...inside, path: "issues/$issue", component: lazy(() => import("./pages/issue/page")) }),
+  createRoute({ ...inside, path: "issues/$issue", component: lazy(() => import("./pages/issue/page")), validateSearch: params("tab") }),
   createRoute({ ...inside, path: "routines", component: lazy(() => import("./pages/routines/list-page")) }),
   createRoute({ ...inside, path: "routines/$routine", component: lazy(() => import("./pages/routines/page")) }),
   createRoute({ ...inside, path: "projects", component: lazy(() => import("./pages/projects/list-page")) }),
@@ -47,12 +47,16 @@ const companyPages = [
   createRoute({ ...inside, path: "skills", component: lazy(() => import("./pages/skills/list-page")) }),
   createRoute({ ...inside, path: "skills/$skill", component: lazy(() => import("./pages/skills/page")), validateSearch: params("file") }),
   createRoute({ ...inside, path: "runs", component: lazy(() => import("./pages/runs/list-page")), validateSearch: params("agent", "status") }),
-  createRoute({ ...inside, path: "runs/$run", component: lazy(() => import("./pages/runs/page")) }),
+  createRoute({ ...inside, path: "runs/$run", component: lazy(() => import("./pages/runs/page")), validateSearch: params("tab") }),
   createRoute({ ...inside, path: "costs", component: lazy(() => import("./pages/costs/page")), validateSearch: params("period", "by") }),
   createRoute({
     ...inside, path: "activity", component: lazy(() => import("./pages/activity/page")),
     validateSearch: params("actor", "agent", "kind", "issue"),
   }),
+  createRoute({ ...inside, path: "plugins", component: lazy(() => import("./pages/plugins/list-page")) }),
+  createRoute({ ...inside, path: "plugins/$plugin/manage", component: lazy(() => import("./pages/plugins/page")), validateSearch: params("tab") }),
+  // A plugin's page stays as it is while it moves between its own addresses.
+  createRoute({ ...inside, path: "$", component: lazy(() => import("./pages/plugins/slot-page")), remountDeps: () => 0 }),
   createRoute({ ...inside, path: "settings", component: lazy(() => import("./pages/settings/page")), validateSearch: params("tab") }),
 ] as const;
 

@@ -7,11 +7,13 @@ interface Props {
   title: string;
   draft: { isChanged: boolean; reset: () => void };
   save: () => Promise<unknown>;
+  /** Controls beside the Save button. */
+  extras?: ReactNode;
   children: ReactNode;
 }
 
 /** A titled card of settings with its own Save button. */
-export function SettingsForm({ title, draft, save, children }: Props) {
+export function SettingsForm({ title, draft, save, extras, children }: Props) {
   async function saveAndReload() {
     await save();
     // Dropping the edits any sooner would show the old values for a moment.
@@ -21,7 +23,14 @@ export function SettingsForm({ title, draft, save, children }: Props) {
 
   return (
     <Section title={title}>
-      <Form submit="Save" done="Saved" action={saveAndReload} disabled={!draft.isChanged} className="card p-4">
+      <Form
+        submit="Save"
+        done="Saved"
+        action={saveAndReload}
+        disabled={!draft.isChanged}
+        extras={extras}
+        className="card p-4"
+      >
         {children}
       </Form>
     </Section>

@@ -1,6 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import clsx from "clsx";
-import { CircleDashed, Cog, UserRound } from "lucide-react";
+import { Blocks, CircleDashed, Cog, UserRound } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Agent, AgentRole, AgentStatus, Member } from "@/api/types";
 import { Badge, type Tone, TONE_TEXT } from "@/components/badge";
@@ -97,17 +97,30 @@ export function AgentName({ id }: { id: string }) {
   return <Named icon={<Avatar name={name} />}>{name}</Named>;
 }
 
-/** Who did something: an agent, a person, or with neither the server itself. */
-export function Author({ agentId, userId }: { agentId?: string | null; userId?: string | null }) {
+interface AuthorProps {
+  agentId?: string | null;
+  userId?: string | null;
+  /** A plugin's key. A person or agent beside it is only whom the plugin says it acted for. */
+  plugin?: string | null;
+}
+
+const MARK = "size-4.5 rounded-full bg-chosen p-0.5 text-soft";
+
+/** Who did something: a plugin, an agent, a person, or with none of them the server itself. */
+export function Author({ agentId, userId, plugin }: AuthorProps) {
   const name = useMember(userId)?.name;
+  const onBehalfOf = useAgent(agentId)?.name ?? name;
+  if (plugin) {
+    return (
+      <Named icon={<Blocks className={MARK} />}>
+        {plugin} (a plugin){onBehalfOf && ` for ${onBehalfOf}`}
+      </Named>
+    );
+  }
   if (agentId) return <AgentLink id={agentId} />;
   if (name) return <Named icon={<Avatar name={name} square />}>{name}</Named>;
   const Icon = userId ? UserRound : Cog;
-  return (
-    <Named icon={<Icon className="size-4.5 rounded-full bg-chosen p-0.5 text-soft" />}>
-      {userId ? "A former member" : "Holdco"}
-    </Named>
-  );
+  return <Named icon={<Icon className={MARK} />}>{userId ? "A former member" : "Holdco"}</Named>;
 }
 
 function Named({ icon, children }: { icon: ReactNode; children: ReactNode }) {

@@ -44,6 +44,10 @@ export function useSquads() {
   return useScope().directory?.squads ?? [];
 }
 
+export function usePluginSlots() {
+  return useScope().directory?.pluginSlots ?? [];
+}
+
 export function useMember(id: string | null | undefined) {
   return useMembers().find(({ userId }) => userId === id);
 }

@@ -1,4 +1,5 @@
 import {
+  Blocks,
   Bot,
   Box,
   CircleDot,
@@ -32,5 +33,6 @@ export const NAVIGATION = [
   { label: "Runs", icon: Play, to: "/$company/runs", keys: "g r" },
   { label: "Costs", icon: CircleDollarSign, to: "/$company/costs", keys: "g c" },
   { label: "Activity", icon: History, to: "/$company/activity", keys: "g l" },
+  { label: "Plugins", icon: Blocks, to: "/$company/plugins", keys: "g x" },
   { label: "Settings", icon: Settings, to: "/$company/settings", keys: "g s" },
 ] as const;

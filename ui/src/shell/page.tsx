@@ -5,7 +5,10 @@ import { ChevronRight, Menu } from "lucide-react";
 import type { ReactNode } from "react";
 import { attentionQuery } from "@/api/queries";
 import { Button } from "@/components/button";
+import { Tabs } from "@/components/layout";
+import { useSearchParams } from "@/lib/use-search-params";
 import { useTitle } from "@/lib/use-title";
+import { type Entity, Slot, slotKey, SlotMenu, Slots, useDetailTabs } from "@/plugins/slots";
 import { useCompany } from "./company";
 import { NAVIGATION } from "./navigation";
 import { showOverlay } from "./overlays";
@@ -19,14 +22,28 @@ interface Props {
   toolbar?: ReactNode;
   /** `full` leaves the width and the scrolling to the children. */
   width?: "narrow" | "wide" | "full";
+  /** The record on the page, to which plugins may add buttons and tabs. */
+  entity?: Entity;
   children: ReactNode;
 }
 
 /** The frame of every page of a company. */
-export function Page({ title, under, actions, toolbar, width = "wide", children }: Props) {
+export function Page({ title, under, actions, toolbar, width = "wide", entity, children }: Props) {
   const company = useCompany();
   const waiting = useQuery(attentionQuery(company.id)).data?.length;
   const parent = NAVIGATION.find(({ label }) => label === under);
+  const { tabs, open } = useDetailTabs(entity?.type);
+  const tab = useSearchParams({ tab: open && slotKey(open) })("tab");
+  const bar =
+    toolbar ||
+    (tabs.length > 0 && (
+      <Tabs
+        label="Sections"
+        tabs={[{ value: "", label: "Overview" }, ...tabs]}
+        value={tab.value ?? ""}
+        onChange={tab.onChange}
+      />
+    ));
   useTitle(`${waiting ? `(${waiting}) ` : ""}${title} · ${company.name}`);
   return (
     <>
@@ -46,10 +63,15 @@ export function Page({ title, under, actions, toolbar, width = "wide", children 
           </>
         )}
         <h1 className="min-w-16 flex-1 truncate font-semibold">{title}</h1>
-        <div className="flex flex-wrap items-center gap-1.5">{actions}</div>
+        <div className="flex flex-wrap items-center gap-1.5">
+          <Slots types={["globalToolbarButton"]} />
+          {entity && <Slots types={["toolbarButton"]} entity={entity} />}
+          {actions}
+          {entity && <SlotMenu types={["contextMenuItem"]} entity={entity} />}
+        </div>
       </header>
-      {toolbar && <div className="flex flex-wrap items-center gap-1.5 border-b px-3 py-2 md:px-4">{toolbar}</div>}
-      {width === "full" ? (
+      {bar && <div className="flex flex-wrap items-center gap-1.5 border-b px-3 py-2 md:px-4">{bar}</div>}
+      {width === "full" && !open ? (
         children
       ) : (
         <div tabIndex={0} className="relative min-h-0 flex-1 overflow-y-auto">
@@ -59,7 +81,7 @@ export function Page({ title, under, actions, toolbar, width = "wide", children 
               width === "narrow" ? "max-w-3xl" : "max-w-6xl",
             )}
           >
-            {children}
+            {open ? <Slot slot={open} entity={entity} /> : children}
           </div>
         </div>
       )}

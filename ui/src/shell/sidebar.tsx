@@ -5,6 +5,7 @@ import { attentionQuery, companiesQuery } from "@/api/queries";
 import { Keys } from "@/components/badge";
 import { Picker } from "@/components/picker";
 import { Only } from "@/components/rights";
+import { SidebarSlots } from "@/plugins/sidebar-slots";
 import { AgentLink, AgentStatusDot, Avatar } from "@/records/agent";
 import { useAgents, useCompany, useMe } from "./company";
 import { NAVIGATION } from "./navigation";
@@ -46,6 +47,7 @@ export function Sidebar({ onNavigate }: { onNavigate?: () => void }) {
             )}
           </Link>
         ))}
+        <SidebarSlots linkClass={ITEM} />
         {agents.length > 0 && <p className="mt-4 mb-1 px-2 text-xs font-medium text-muted">Team</p>}
         {agents.map((agent) => (
           <AgentLink key={agent.id} id={agent.id} className={ITEM}>

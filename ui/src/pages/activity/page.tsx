@@ -21,7 +21,12 @@ import { Sentence } from "./sentence";
 
 const route = getRouteApi("/$company/activity");
 
-const ACTORS: Record<Activity["actorType"], string> = { user: "People", agent: "Agents", system: "Holdco" };
+const ACTORS: Record<Activity["actorType"], string> = {
+  user: "People",
+  agent: "Agents",
+  plugin: "Plugins",
+  system: "Holdco",
+};
 const KINDS: Partial<Record<EntityType, string>> = {
   issue: "Issues",
   approval: "Approvals",

@@ -67,6 +67,11 @@ const VERBS: Partial<Record<Activity["action"], string>> = {
   "routine.run_triggered": "fired",
   "routine.run_skipped": "skipped a firing of",
   "routine.run_updated": "noted the outcome of",
+  "plugin.configured": "changed the settings of",
+  "plugin.logged": "left a note from",
+  "plugin.event_emitted": "sent an event from",
+  "plugin.tool_called": "called a tool of",
+  "plugin.action_performed": "used",
   "cost.reported": "booked",
   "budget.soft_threshold_crossed": "warned about",
   "budget.hard_threshold_crossed": "stopped work at",
@@ -88,7 +93,8 @@ export function Sentence({ row }: { row: Activity }) {
   const actorOf = (type: Activity["actorType"]) => (row.actorType === type ? row.actorId : undefined);
   return (
     <p className="min-w-0 flex-1 pl-6 -indent-6 wrap-anywhere text-soft *:indent-0">
-      <Author agentId={actorOf("agent")} userId={actorOf("user")} /> {verb} <Subject row={row} />
+      <Author agentId={actorOf("agent")} userId={actorOf("user")} plugin={actorOf("plugin")} /> {verb}{" "}
+      <Subject row={row} />
     </p>
   );
 }

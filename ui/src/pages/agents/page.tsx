@@ -9,6 +9,7 @@ import { Tabs } from "@/components/layout";
 import { useMay } from "@/components/rights";
 import { NotFound } from "@/components/states";
 import { useSearchParams } from "@/lib/use-search-params";
+import { useDetailTabs } from "@/plugins/slots";
 import { AgentStatusBadge } from "@/records/agent";
 import { useAgent } from "@/shell/company";
 import { Page } from "@/shell/page";
@@ -26,7 +27,7 @@ const BOARD_TABS = choicesOf(["settings", "keys"]);
 export default function AgentPage() {
   const agent = useAgent(route.useParams().agent);
   const { value, onChange } = useSearchParams(route.useSearch())("tab");
-  const tabs = useMay("board") ? [...TABS, ...BOARD_TABS] : TABS;
+  const tabs = [...TABS, ...(useMay("board") ? BOARD_TABS : []), ...useDetailTabs("agent").tabs];
   const tab = tabs.find((tab) => tab.value === value)?.value ?? "overview";
   if (!agent)
     return (
@@ -38,6 +39,7 @@ export default function AgentPage() {
     <Page
       under="Agents"
       title={agent.name}
+      entity={{ type: "agent", id: agent.id }}
       width={tab === "runs" ? "full" : "narrow"}
       actions={<Actions agent={agent} />}
       toolbar={<Tabs label="Sections" tabs={tabs} value={tab} onChange={onChange} />}

@@ -4,7 +4,7 @@ import { Disclosure } from "@/components/layout";
 import { asList, asObject, asText, isBlank, isObject, type JsonObject } from "@/lib/json";
 import { BindingsField } from "./bindings-field";
 
-/** One property of an adapter's JSON Schema. */
+/** One property of an adapter's or a plugin's JSON Schema. */
 interface Setting {
   type: string;
   title: string;
@@ -63,7 +63,7 @@ interface FieldProps {
   onChange: (value: unknown) => void;
 }
 
-function SettingField(props: FieldProps) {
+export function SettingField(props: FieldProps) {
   const { setting, value, onChange } = props;
 
   const labels = { label: setting.title, hint: setting.description };
@@ -72,7 +72,7 @@ function SettingField(props: FieldProps) {
   const text = {
     value: (value ?? "") as string,
     onChange: ({ target }: { target: { value: string } }) =>
-      onChange(target.value === "" ? undefined : setting.type === "integer" ? Number(target.value) : target.value),
+      onChange(target.value === "" ? undefined : setting.type === "string" ? target.value : Number(target.value)),
   };
 
   if (setting["x-kind"] === "env") return <BindingsField {...labels} value={asObject(value)} onChange={onChange} />;
@@ -95,11 +95,13 @@ function SettingField(props: FieldProps) {
         />
       );
     case "integer":
+    case "number":
       return (
         <TextField
           {...labels}
           {...text}
           type="number"
+          step={setting.type === "number" ? "any" : undefined}
           min={setting.minimum}
           max={setting.maximum}
           placeholder={fallback}
@@ -189,27 +191,28 @@ function LinesField({ setting, value, onChange }: FieldProps) {
 /** For a setting that is itself free JSON, such as extra fields for a webhook's body. */
 function ObjectField({ setting, value, onChange }: FieldProps) {
   const [typed, setTyped] = useState(isBlank(value) ? "" : JSON.stringify(value, null, 2));
+  const isAny = setting.type === "any";
   return (
     <TextAreaField
       label={setting.title}
       hint={setting.description}
-      placeholder={'{"name": "value"}'}
+      placeholder={isAny ? "JSON" : '{"name": "value"}'}
       className="font-mono text-xs"
       value={typed}
       onChange={({ target }) => {
-        const parsed = parseObject(target.value.trim() || "{}");
+        const parsed = target.value.trim() ? parse(target.value) : { value: isAny ? undefined : {} };
+        const fits = parsed && (isAny || isObject(parsed.value));
         setTyped(target.value);
-        target.setCustomValidity(parsed ? "" : "This must be a JSON object.");
-        if (parsed) onChange(parsed);
+        target.setCustomValidity(fits ? "" : isAny ? "This must be JSON." : "This must be a JSON object.");
+        if (fits) onChange(parsed.value);
       }}
     />
   );
 }
 
-function parseObject(text: string) {
+function parse(text: string) {
   try {
-    const parsed: unknown = JSON.parse(text);
-    return isObject(parsed) ? parsed : undefined;
+    return { value: JSON.parse(text) as unknown };
   } catch {
     return undefined;
   }

@@ -13,6 +13,7 @@ import { Empty, Loaded } from "@/components/states";
 import { formatDay, formatMicros, humanize } from "@/lib/format";
 import { sum } from "@/lib/lists";
 import { type Branch, nest } from "@/lib/tree";
+import { RecordPlugins } from "@/plugins/record-dialog";
 import { AssigneeIcon } from "@/records/issue";
 import { useCompany } from "@/shell/company";
 import { Page } from "@/shell/page";
@@ -121,7 +122,9 @@ function GoalRows({ branch, depth, work }: { branch: Branch<Goal>; depth: number
         }}
         costMicros={sum(withSubGoals, (one) => one.costMicros)}
         editor={(close) => <GoalDialog goal={goal} goals={work.goals} onClose={close} />}
-      />
+      >
+        <RecordPlugins name={goal.title} entity={{ type: "goal", id: goal.id }} />
+      </TreeRow>
       {work.projects
         .filter(({ goalIds }) => goalIds.includes(goal.id))
         .map((project) => (
@@ -151,6 +154,7 @@ function ProjectRows({ project, depth, work }: { project: Project; depth: number
         costMicros={work.projectCosts.find(({ projectId }) => projectId === id)?.costMicros ?? 0}
         editor={(close) => <ProjectDialog project={project} goals={work.goals} onClose={close} />}
       >
+        <RecordPlugins name={name} entity={{ type: "project", id, projectId: id }} />
         <DialogButton
           needs="member"
           icon={Plus}
@@ -234,7 +238,7 @@ function TreeRow({
           <span className="text-right sm:w-16">{costMicros !== undefined && formatMicros(costMicros)}</span>
         </span>
       </Link>
-      <div className="flex justify-end max-sm:flex-col sm:w-14">
+      <div className="flex justify-end max-sm:flex-col sm:min-w-14">
         {children}
         <DialogButton needs="member" icon={Pencil} label={`Edit ${name}`} dialog={editor} />
       </div>

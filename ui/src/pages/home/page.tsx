@@ -11,6 +11,7 @@ import { Notice } from "@/components/notice";
 import { Only } from "@/components/rights";
 import { LoadedRows } from "@/components/states";
 import { Ago, Elapsed } from "@/components/time";
+import { SlotSections } from "@/plugins/slots";
 import { AgentName } from "@/records/agent";
 import { RunLink, RunStatusBadge, whyItRan } from "@/records/run";
 import { useAgents, useCompany } from "@/shell/company";
@@ -61,6 +62,7 @@ export default function HomePage() {
         <div className="flex flex-col gap-6">
           <Attention />
           <Digest />
+          <SlotSections types={["dashboardWidget"]} />
         </div>
         <div className="flex flex-col gap-6">
           <WorkingNow />

@@ -13,6 +13,7 @@ import { Loaded } from "@/components/states";
 import { useDraft } from "@/lib/use-draft";
 import { MarkdownEditor } from "@/markdown/editor";
 import { Markdown } from "@/markdown/markdown";
+import { SlotSections } from "@/plugins/slots";
 import { IssueLink } from "@/records/issue";
 import { useMe } from "@/shell/company";
 import { Page } from "@/shell/page";
@@ -32,9 +33,11 @@ export default function IssuePage() {
   const path = withIds({ issueId: reference });
   const query = useQuery(read(["issue", reference], () => present(api.GET("/api/issues/{issueId}", path))));
   const overview = useQuery(read(["issue-overview", reference], () => api.GET("/api/issues/{issueId}/overview", path)));
+  const entity = query.data && ({ type: "issue", id: query.data.id, projectId: query.data.projectId } as const);
   return (
     <Page
       under="Issues"
+      entity={entity}
       title={query.data?.identifier ?? "Issue"}
       actions={
         <>
@@ -63,6 +66,7 @@ export default function IssuePage() {
                 )}
               </Loaded>
               <Documents issue={issue} />
+              <SlotSections types={["taskDetailView"]} entity={entity} />
               <Thread issue={issue} overview={overview.data} />
               {canWrite && <Composer issue={issue} />}
             </div>

@@ -30,7 +30,13 @@ export function Thread({ issue, overview }: { issue: IssueDetail; overview: Issu
   const entries = [
     ...(comments.data ?? []).map((comment) => ({
       at: comment.createdAt,
-      view: <CommentCard key={comment.id} comment={comment} />,
+      view: (
+        <CommentCard
+          key={comment.id}
+          comment={comment}
+          entity={{ type: "comment", id: comment.id, parentId: issue.id, projectId: issue.projectId }}
+        />
+      ),
     })),
     ...questions.map((question) => ({
       at: question.resolvedAt ? question.createdAt : AT_THE_END,
@@ -48,7 +54,12 @@ export function Thread({ issue, overview }: { issue: IssueDetail; overview: Issu
   return (
     <Section title="Thread">
       <p className="row text-soft">
-        <Author agentId={issue.createdByAgentId} userId={issue.createdByUserId} /> created the issue
+        <Author
+          agentId={issue.createdByAgentId}
+          userId={issue.createdByUserId}
+          plugin={/^plugin:([^:]+)/.exec(issue.originKind)?.[1]}
+        />{" "}
+        created the issue
         <Ago time={issue.createdAt} />
       </p>
       {comments.hasNextPage && (

@@ -28,6 +28,7 @@ export default function RunPage() {
       under="Runs"
       title={agent ? `${agent.name}'s run` : "Run"}
       width="full"
+      entity={query.data && { type: "run", id }}
       actions={query.data && <Actions run={query.data} />}
     >
       <Loaded query={query}>

@@ -1,0 +1,4 @@
+declare module "virtual:frame-runtime" {
+  const code: string;
+  export default code;
+}
