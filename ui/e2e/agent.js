@@ -1,5 +1,8 @@
 // A `process` agent for the tests. Its argument says what it does with its issue.
 
+import { execFileSync } from "node:child_process";
+import { appendFileSync, existsSync, writeFileSync } from "node:fs";
+
 const { PAPERCLIP_API_URL, PAPERCLIP_API_KEY, PAPERCLIP_AGENT_ID, PAPERCLIP_COMPANY_ID, PAPERCLIP_TASK_ID } =
   process.env;
 const issue = `/issues/${PAPERCLIP_TASK_ID}`;
@@ -49,6 +52,16 @@ const behaviours = {
     ];
     const request = { type: "approve_ceo_strategy", payload: { title: "A bell", issues } };
     return call("POST", `/companies/${PAPERCLIP_COMPANY_ID}/approvals`, request);
+  },
+  async code() {
+    const isRetry = existsSync("bell.txt");
+    writeFileSync("bell.txt", isRetry ? "<b>bronze</b> \u202eeulg\n" : "cracked\n");
+    execFileSync("git", ["add", "."]);
+    execFileSync("git", ["commit", "-m", isRetry ? "Mend the crack" : "Cast the bell"]);
+    appendFileSync(process.env.HOLDCO_NOTES_FILE, "- Trap: Bells crack when they cool fast.\n");
+    const cost = { agentId: PAPERCLIP_AGENT_ID, issueId: PAPERCLIP_TASK_ID, provider: "test", model: "test" };
+    await call("POST", `/companies/${PAPERCLIP_COMPANY_ID}/cost-events`, { ...cost, costCents: 60 });
+    return finish();
   },
   async chat() {
     const last = JSON.parse(process.env.PAPERCLIP_WAKE_PAYLOAD_JSON).chat.messages.at(-1);

@@ -10,7 +10,7 @@ export const PASSWORD = "correct horse battery";
 
 /** The settings that make an agent run one of the behaviours in `agent.js`. */
 export function scripted(
-  behaviour: "finish" | "wait" | "fail" | "overspend" | "flood" | "print" | "ask" | "chat" | "plan",
+  behaviour: "finish" | "wait" | "fail" | "overspend" | "flood" | "print" | "ask" | "chat" | "plan" | "code",
 ) {
   return { command: process.execPath, args: [fileURLToPath(new URL("agent.js", import.meta.url)), behaviour] };
 }

@@ -1,21 +1,11 @@
-import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { expect, signIn, test } from "./fixtures";
+import { expectAccessible, expectToLookRight } from "./looks";
 import { gzippedSize, UI_DIST } from "./prebuilt";
 import { everyPage, fillCompany, settled } from "./tour";
 
 const MOST_BYTES = 250_000;
 const MOST_CALLS = 8;
-
-async function expectAccessible(page: Page, what: string) {
-  const { violations } = await new AxeBuilder({ page })
-    .setLegacyMode()
-    .options({ resultTypes: ["violations"] })
-    .analyze();
-  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  const found = serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-  expect.soft(found, what).toEqual([]);
-}
 
 /** The gzipped size of the page's scripts and styles, also of those that came from the cache. */
 async function loadedBytes(page: Page) {
@@ -29,18 +19,6 @@ async function loadedBytes(page: Page) {
   expect(files.filter(({ path }) => path.includes("slot-frame"))).toEqual([]);
   expect(Math.min(...sizes)).toBeGreaterThan(0);
   return sizes.reduce((total, size) => total + size);
-}
-
-async function expectToLookRight(page: Page, path: string, colorScheme: "light" | "dark", width: number) {
-  await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-  await page.setViewportSize({ width, height: 800 });
-  const what = `${path}, ${colorScheme} at ${width} px`;
-  await expectAccessible(page, what);
-  const overflow = await page.getByRole("main").evaluate((main) => {
-    const boxes = [document.documentElement, main, ...main.querySelectorAll(":scope > [tabindex]")];
-    return Math.max(...boxes.map((box) => box.scrollWidth - box.clientWidth));
-  });
-  expect.soft(overflow, `${what} scrolls sideways`).toBe(0);
 }
 
 // In two parts, so that both workers share the longest test.

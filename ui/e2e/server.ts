@@ -9,9 +9,12 @@ import { expect } from "@playwright/test";
 
 export const BINARY = resolve(process.env.HOLDCO_BINARY ?? "../target/debug/holdco");
 
-/** What installing and running a plugin takes. */
+const TOOLS = ["git", "sh", "cp", "find", "grep", "head", "ls", "mkdir", "rm", "sed"];
+const pathOf = (tool: string) => execFileSync("sh", ["-c", `command -v ${tool}`], { encoding: "utf8" }).trim();
+
+/** What plugins, working trees and merges take. */
 const RUNTIMES = {
-  cp: "/bin/cp",
+  ...Object.fromEntries(TOOLS.map((tool) => [tool, pathOf(tool)])),
   node: process.execPath,
   python3: execFileSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).trim(),
 };

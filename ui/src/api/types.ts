@@ -12,6 +12,7 @@ export type Approval = Schemas["Approval"];
 export type ApprovalType = Schemas["ApprovalType"];
 export type AttentionItem = Schemas["AttentionItem"];
 export type BlockerGraph = Schemas["BlockerGraph"];
+export type Changes = Schemas["Changes"];
 export type ChatDetail = Schemas["ChatDetail"];
 export type ChatMessage = Schemas["ChatMessage"];
 export type Company = Schemas["Company"];
@@ -34,6 +35,8 @@ export type IssueOverview = Schemas["IssueOverview"];
 export type IssueStatus = Schemas["IssueStatus"];
 export type Label = Schemas["Label"];
 export type Member = Schemas["Member"];
+export type Merge = Schemas["Merge"];
+export type MergeFigures = Schemas["MergeFigures"];
 export type Milestone = Schemas["Milestone"];
 export type NewChat = Schemas["NewChat"];
 export type NoticeKind = Schemas["NoticeKind"];
@@ -74,6 +77,7 @@ export type Verdict = Schemas["Verdict"];
 export type Waiting = Schemas["Waiting"];
 export type WakeReason = Schemas["WakeReason"];
 export type WorkingHours = Schemas["WorkingHours"];
+export type Workspace = Schemas["Workspace"];
 
 /** The query parameters of a list. */
 export type QueryOf<Path extends keyof paths> = paths[Path] extends { get: { parameters: { query?: infer Query } } }

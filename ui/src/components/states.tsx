@@ -1,3 +1,4 @@
+import type { UseInfiniteQueryResult } from "@tanstack/react-query";
 import { CloudAlert, type LucideIcon, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { hasStatus } from "@/api/client";
@@ -98,5 +99,16 @@ export function LoadedRows<T>({ query, none, children }: RowsProps<T>) {
     <Rows>
       <Loaded query={query}>{(rows) => (rows.length === 0 ? <None>{none}</None> : rows.map(children))}</Loaded>
     </Rows>
+  );
+}
+
+/** Reads the next page of a list that comes newest first. */
+export function ShowOlder({ query }: { query: UseInfiniteQueryResult }) {
+  return (
+    query.hasNextPage && (
+      <Button busy={query.isFetchingNextPage} onClick={() => void query.fetchNextPage()}>
+        Show older
+      </Button>
+    )
   );
 }

@@ -1,5 +1,5 @@
 import { Link } from "@tanstack/react-router";
-import { CircleDollarSign, ListTree, type LucideIcon, Repeat, Stamp, UserPlus } from "lucide-react";
+import { CircleDollarSign, GitMerge, ListTree, type LucideIcon, Repeat, Stamp, UserPlus } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Approval, ApprovalType } from "@/api/types";
 import { Badge, type Tone } from "@/components/badge";
@@ -10,6 +10,7 @@ export const APPROVAL_KINDS: Record<ApprovalType, { label: string; phrase: strin
   hire_agent: { label: "Hire", phrase: "a request to hire", icon: UserPlus },
   approve_ceo_strategy: { label: "Plan", phrase: "a plan", icon: ListTree },
   budget_override_required: { label: "Budget increase", phrase: "a request for more budget", icon: CircleDollarSign },
+  merge: { label: "Merge", phrase: "a request to merge", icon: GitMerge },
   routine: { label: "Routine", phrase: "a proposal for a routine", icon: Repeat },
   request_board_approval: { label: "Request", phrase: "a request", icon: Stamp },
 };

@@ -129,8 +129,17 @@ export function labelOptions(labels: Label[] = []): Option[] {
 }
 
 /** `issue` is an identifier, such as ACM-12, or an id. */
-export function IssueLink({ issue, ...link }: { issue: string; className?: string; children: ReactNode }) {
-  return <Link from="/$company" to="/$company/issues/$issue" params={{ issue }} {...link} />;
+export function IssueLink({
+  issue,
+  tab,
+  ...link
+}: {
+  issue: string;
+  tab?: string;
+  className?: string;
+  children: ReactNode;
+}) {
+  return <Link from="/$company" to="/$company/issues/$issue" params={{ issue }} search={{ tab }} {...link} />;
 }
 
 export type IssueBrief = Pick<Issue, "id" | "identifier" | "title" | "status"> &

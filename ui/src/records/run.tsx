@@ -31,6 +31,8 @@ export const WAKE_REASONS: Record<WakeReason, string> = {
   issue_lease_expired: "The lease on the issue ran out",
   review_requested: "The issue needed a review",
   review_changes_requested: "A reviewer sent the issue back",
+  merge_conflict: "The work conflicted with the target branch",
+  merge_failed: "The work did not land",
   question_asked: "The agent was asked a question",
   question_answered: "A question was settled",
   chat_message: "A message in a chat",

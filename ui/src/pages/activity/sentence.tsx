@@ -105,7 +105,7 @@ function BudgetName({ details }: Pick<Activity, "details">) {
   return BUDGETS[asText(details?.subject) ?? ""] ?? "a budget";
 }
 
-function Subject({ row: { entityType, entityId, agentId, action, details } }: { row: Activity }) {
+function Subject({ row: { entityType, entityId, agentId, issueId, action, details } }: { row: Activity }) {
   const agent = useAgent(agentId);
   const name = asText(details?.subject) ?? "";
   if (action.endsWith(".deleted") && entityType === "issue") return name;
@@ -150,6 +150,12 @@ function Subject({ row: { entityType, entityId, agentId, action, details } }: { 
       return <span className="font-medium text-ink">{name}</span>;
     case "invitation":
       return `an invitation for a new ${name}`;
+    case "merge":
+      return (
+        <IssueLink issue={issueId ?? ""} tab="changes" className={SUBJECT}>
+          a merge ({name})
+        </IssueLink>
+      );
     case "note":
       return `a note of a ${name}`;
     case "chat":

@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
+import { lazy, Suspense } from "react";
 import { budgetsQuery } from "@/api/queries";
 import type { Approval, Policy } from "@/api/types";
 import { Fact, Facts } from "@/components/layout";
@@ -10,6 +11,8 @@ import { JsonFacts } from "@/records/values";
 import { AgentByName, HireFacts } from "./hire";
 import { Plan } from "./plan";
 import { RoutineFacts } from "./routine";
+
+const MergeProposal = lazy(() => import("../merges/proposal"));
 
 const PROSE = ["summary", "description", "plan", "reason", "body"];
 const OVERRIDE_FIELDS = [
@@ -52,6 +55,11 @@ export function ApprovalDetails({ approval }: { approval: Approval }) {
           <Override approval={approval} />
           {others(omit(rest, OVERRIDE_FIELDS))}
         </>
+      )}
+      {type === "merge" && (
+        <Suspense>
+          <MergeProposal approval={approval} />
+        </Suspense>
       )}
       {type === "routine" && <RoutineFacts proposal={rest} />}
       {type === "request_board_approval" && others(rest)}

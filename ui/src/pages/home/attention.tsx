@@ -9,6 +9,7 @@ import {
   CirclePause,
   CircleDollarSign,
   Eye,
+  GitMerge,
   Hourglass,
   LockKeyhole,
   KeyRound,
@@ -59,6 +60,7 @@ const LOOKS: Record<AttentionItem["kind"], [LucideIcon, Tone]> = {
   import_paused: [PackageOpen, "accent"],
   destination_failing: [BellOff, "bad"],
   routine_paused: [CirclePause, "bad"],
+  merge_stuck: [GitMerge, "bad"],
   queue_stalled: [Hourglass, "bad"],
   issue_stalled: [Hourglass, "warn"],
   issue_unstarted: [CircleDashed, "warn"],
@@ -73,6 +75,7 @@ const NEEDS_ADVICE: AttentionItem["kind"][] = [
   "issue_on_hold",
   "issue_stalled",
   "queue_stalled",
+  "merge_stuck",
 ];
 
 export function Attention() {
@@ -203,7 +206,12 @@ function NextActions({ item }: { item: AttentionItem }) {
       });
     return (
       <>
-        <IssueLink issue={issue} data-row className={buttonClass("quiet")}>
+        <IssueLink
+          issue={issue}
+          tab={kind === "merge_stuck" ? "changes" : undefined}
+          data-row
+          className={buttonClass("quiet")}
+        >
           Open
         </IssueLink>
         {/* Whether a member is among its reviewers shows only on the issue's page. */}

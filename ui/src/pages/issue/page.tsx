@@ -1,16 +1,19 @@
 import { useQuery } from "@tanstack/react-query";
-import { useNavigate, useParams } from "@tanstack/react-router";
+import { useNavigate, useParams, useSearch } from "@tanstack/react-router";
 import { Pencil, Trash2 } from "lucide-react";
-import { useState } from "react";
+import { lazy, Suspense, useState } from "react";
 import { api, present, withIds } from "@/api/client";
 import { read } from "@/api/queries";
 import type { IssueDetail } from "@/api/types";
 import { ActionButton } from "@/components/action-button";
 import { Button } from "@/components/button";
+import { choicesOf } from "@/components/fields";
 import { Form } from "@/components/form";
 import { Only } from "@/components/rights";
-import { Loaded } from "@/components/states";
+import { Tabs } from "@/components/layout";
+import { Loaded, Loading } from "@/components/states";
 import { useDraft } from "@/lib/use-draft";
+import { useSearchParams } from "@/lib/use-search-params";
 import { MarkdownEditor } from "@/markdown/editor";
 import { Markdown } from "@/markdown/markdown";
 import { SlotSections } from "@/plugins/slots";
@@ -27,8 +30,15 @@ import { Approvals, Blockers, SubIssues } from "./relations";
 import { Thread } from "./thread";
 import { WaitingFor } from "./waiting-for";
 
+const IssueChanges = lazy(() => import("../merges/issue-changes"));
+
+const TABS = choicesOf(["discussion", "changes"]);
+
 export default function IssuePage() {
   const reference = useParams({ from: "/$company/issues/$issue" }).issue;
+  const { value: tab = "discussion", onChange } = useSearchParams(useSearch({ from: "/$company/issues/$issue" }))(
+    "tab",
+  );
   const { canWrite } = useMe();
   const path = withIds({ issueId: reference });
   const query = useQuery(read(["issue", reference], () => present(api.GET("/api/issues/{issueId}", path))));
@@ -54,21 +64,32 @@ export default function IssuePage() {
               <Properties issue={issue} overview={overview.data} />
             </div>
             <div className="flex flex-col gap-6">
-              {canWrite && <Additions issue={issue} />}
-              <Loaded query={overview}>
-                {({ children, approvals, blockerGraph, attachments }) => (
-                  <>
-                    <Approvals approvals={approvals} />
-                    <SubIssues issues={children} />
-                    <Blockers issue={issue} graph={blockerGraph} />
-                    <Attachments attachments={attachments} />
-                  </>
-                )}
-              </Loaded>
-              <Documents issue={issue} />
-              <SlotSections types={["taskDetailView"]} entity={entity} />
-              <Thread issue={issue} overview={overview.data} />
-              {canWrite && <Composer issue={issue} />}
+              {(issue.projectId ?? tab === "changes") && (
+                <Tabs label="Sections" tabs={TABS} value={tab} onChange={onChange} />
+              )}
+              {tab === "changes" ? (
+                <Suspense fallback={<Loading />}>
+                  <IssueChanges issueId={issue.id} />
+                </Suspense>
+              ) : (
+                <>
+                  {canWrite && <Additions issue={issue} />}
+                  <Loaded query={overview}>
+                    {({ children, approvals, blockerGraph, attachments }) => (
+                      <>
+                        <Approvals approvals={approvals} />
+                        <SubIssues issues={children} />
+                        <Blockers issue={issue} graph={blockerGraph} />
+                        <Attachments attachments={attachments} />
+                      </>
+                    )}
+                  </Loaded>
+                  <Documents issue={issue} />
+                  <SlotSections types={["taskDetailView"]} entity={entity} />
+                  <Thread issue={issue} overview={overview.data} />
+                  {canWrite && <Composer issue={issue} />}
+                </>
+              )}
             </div>
           </div>
         )}

@@ -53,6 +53,13 @@ function NextStep({ issue }: { issue: IssueDetail }) {
       </Link>
     );
   }
+  if (issue.waitingFor?.kind === "merge" && issue.projectId) {
+    return (
+      <ProjectLink id={issue.projectId} tab="merges" className={buttonClass()}>
+        See the queue
+      </ProjectLink>
+    );
+  }
   if (issue.waitingFor?.kind === "no_worker" && issue.projectId) {
     return (
       <ProjectLink id={issue.projectId} className={buttonClass()}>

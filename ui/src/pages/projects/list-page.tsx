@@ -11,6 +11,7 @@ import { useTeamNames } from "@/records/team";
 import { useCompany } from "@/shell/company";
 import { Page } from "@/shell/page";
 import { ProjectDialog } from "../goals/dialogs";
+import { LandingFigures } from "../merges/figures";
 import { PlanButton } from "./plan-dialog";
 
 export default function ProjectsPage() {
@@ -30,6 +31,7 @@ export default function ProjectsPage() {
       <LoadedRows query={query} none="No projects yet. A project has a repository, workers and shared notes.">
         {(project) => <Row key={project.id} project={project} />}
       </LoadedRows>
+      <LandingFigures />
     </Page>
   );
 }

@@ -5,11 +5,10 @@ import { readPages } from "@/api/queries";
 import type { Project, ProjectNote } from "@/api/types";
 import { DeleteButton } from "@/components/action-button";
 import { Badge } from "@/components/badge";
-import { Button } from "@/components/button";
 import { DialogButton, FormDialog } from "@/components/dialog";
 import { choicesOf, SelectField, TextAreaField } from "@/components/fields";
 import { Section } from "@/components/layout";
-import { LoadedRows } from "@/components/states";
+import { LoadedRows, ShowOlder } from "@/components/states";
 import { Ago } from "@/components/time";
 import { humanize } from "@/lib/format";
 import { useDraft } from "@/lib/use-draft";
@@ -36,11 +35,7 @@ export function Notes({ project: { id: projectId } }: { project: Project }) {
       <LoadedRows query={query} none="No notes yet. Agents record what they find out, and later runs are told.">
         {(note) => <Note key={note.id} note={note} />}
       </LoadedRows>
-      {query.hasNextPage && (
-        <Button busy={query.isFetchingNextPage} onClick={() => void query.fetchNextPage()}>
-          Show older notes
-        </Button>
-      )}
+      <ShowOlder query={query} />
     </Section>
   );
 }

@@ -8,13 +8,15 @@ import { Tabs } from "@/components/layout";
 import { Loaded } from "@/components/states";
 import { useSearchParams } from "@/lib/use-search-params";
 import { Page } from "@/shell/page";
+import { Merges } from "../merges/queue";
 import { Notes } from "./notes";
 import { PlanButton } from "./plan-dialog";
+import { Repository } from "./repository";
 import { Work } from "./work";
 
 const route = getRouteApi("/$company/projects/$project");
 
-const TABS = choicesOf(["work", "notes"]);
+const TABS = choicesOf(["work", "merges", "notes", "repository"]);
 
 export default function ProjectPage() {
   const projectId = route.useParams().project;
@@ -41,6 +43,8 @@ export default function ProjectPage() {
         {(project) => (
           <>
             {tab === "work" && <Work project={project} />}
+            {tab === "merges" && <Merges project={project} />}
+            {tab === "repository" && <Repository project={project} />}
             {tab === "notes" && <Notes project={project} />}
           </>
         )}
