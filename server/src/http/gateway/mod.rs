@@ -97,8 +97,8 @@ async fn carry(
 
 /// A CLI may send a login of its own beside the token.
 fn presented_token(request: &HttpRequest) -> &str {
-    let values = TOKEN_HEADERS.into_iter().filter_map(|name| auth::text(request, name)?.rsplit(' ').next());
-    values.into_iter().find(|value| value.starts_with(token::PREFIX)).unwrap_or_default()
+    let mut values = TOKEN_HEADERS.into_iter().filter_map(|name| auth::text(request, name)?.rsplit(' ').next());
+    values.find(|value| value.starts_with(token::PREFIX)).unwrap_or_default()
 }
 
 async fn fail_run(app: &App, run: &run::Model, why: String) -> Refusal {

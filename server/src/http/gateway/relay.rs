@@ -137,7 +137,7 @@ impl Relay {
     /// Keeps the reservation alive, and returns when the call should be cut.
     async fn watch(&self, call: ReservationId, is_streamed: bool, pieces: &Pieces) {
         let mut was_unwanted = false;
-        for tick in 1.. {
+        for tick in 1_u32.. {
             sleep(TICK).await;
             // A reply that does not stream is paid for whole, so its figures are worth the wait.
             if is_streamed {
@@ -149,7 +149,7 @@ impl Relay {
                 }
                 was_unwanted = has_ended || pieces.is_closed();
             }
-            if tick % TICKS_PER_RENEWAL == 0 {
+            if tick.is_multiple_of(TICKS_PER_RENEWAL) {
                 let renewal =
                     self.app.store.write(Actor::System, self.company, async move |tx| calls::renew(tx, call).await);
                 if matches!(renewal.await, Ok(false)) {

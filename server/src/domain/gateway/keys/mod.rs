@@ -1,14 +1,17 @@
-//! Finds the provider keys in an agent's settings, and puts the gateway in their place.
+//! Finds the provider keys in an agent's settings.
+
+mod swap;
 
 use std::collections::BTreeMap;
 
 use ModelProvider::{Anthropic, Gemini, Openai};
 
-use super::{PATH, accounts, provider_named};
+pub use self::swap::{for_a_check, hide, withhold};
+use super::{accounts, provider_named};
 use crate::domain::{
     agents,
     prelude::*,
-    runs::briefing::{self, Briefing},
+    runs::briefing,
 };
 
 pub type Variables = BTreeMap<String, String>;
@@ -21,7 +24,6 @@ const OPENCODE_CONFIG: &str = "OPENCODE_CONFIG_CONTENT";
 /// Tokens of a Claude subscription start this way. They are logins, which only the CLI can use.
 const SUBSCRIPTION_TOKEN: &str = "sk-ant-oat";
 const SUBSCRIPTION_VARIABLES: [&str; 2] = ["CLAUDE_CODE_OAUTH_TOKEN", "ANTHROPIC_OAUTH_TOKEN"];
-const WITHHELD: &str = "withheld-by-holdco";
 
 /// One set of variables that can hold a key and say where it is sent.
 #[derive(Clone, Copy)]
@@ -244,65 +246,6 @@ pub(super) fn add(kind: &str, env: &mut Variables, provider: ModelProvider, key:
     env.insert(slot.urls[0].into(), base_url.unwrap_or_else(|| default_url(provider).into()));
 }
 
-/// Gives a run the gateway's URL and `token` wherever its settings have a key or its address.
-pub fn hide(briefing: &mut Briefing, token: &str, api_url: &str) {
-    let Briefing { runtime, config, env, sensitive, budget_micros, .. } = briefing;
-    let Some(settings) = config.as_object() else { return };
-    if own_provider(runtime.kind, settings, env).is_some() {
-        // The CLI's own cap would only get in the way of a budget that is raised during the run.
-        *budget_micros = None;
-    }
-    let found = upstreams(runtime.kind, settings, env);
-    let in_settings: Vec<_> =
-        found.iter().map(|one| url_in_settings(one.provider, runtime.kind, settings, env)).collect();
-    for (upstream, in_settings) in found.iter().zip(in_settings) {
-        let version = if upstream.provider == Openai { "/v1" } else { "" };
-        let url = format!("{api_url}{PATH}{}{version}", upstream.slot.name);
-        if let Some(old) = in_settings {
-            let new = format!("{url}{}", &old.trim_end_matches('/')[upstream.root().len()..]);
-            if runtime.kind == "codex_local" {
-                replace_in(config, &old, &new);
-            } else if let Some(text) = env.get_mut(OPENCODE_CONFIG) {
-                point_opencode_at(text, upstream.provider, new);
-            }
-        }
-        for (at, name) in upstream.slot.urls.iter().enumerate() {
-            if at == 0 || env.contains_key(*name) {
-                env.insert((*name).into(), url.clone());
-            }
-        }
-        // A runner is sent what it must mask, so that must not have the key either.
-        let held: Vec<_> = upstream.slot.key_variables().filter_map(|name| value(env, name)).collect();
-        sensitive.retain(|text| {
-            !held.iter().any(|key| text.trim() == *key || (key.len() >= SHORTEST_KEY && text.contains(key)))
-        });
-        replace_keys(upstream.slot, config, env, token);
-    }
-    if !found.is_empty() {
-        sensitive.push(token.to_owned());
-    }
-}
-
-/// An agent's whole config for a check of its CLI, which needs to see that there is a key but calls no model.
-pub fn for_a_check(kind: &str, config: Object) -> Value {
-    let mut env = variables_in(&config);
-    let found = upstreams(kind, &config, &env);
-    let mut config = Value::from(config);
-    for upstream in found {
-        replace_keys(upstream.slot, &mut config, &mut env, WITHHELD);
-        // A reference to a secret is no text, and stays.
-        env.iter().for_each(|(name, value)| config["env"][name] = value.as_str().into());
-    }
-    config
-}
-
-/// For a command that runs an agent's code outside a run, and so has no token.
-pub fn withhold(env: &mut Variables) {
-    for slot in [ANTHROPIC_SLOT, OPENAI_SLOT, GEMINI_SLOT, COPILOT_SLOT] {
-        replace_keys(slot, &mut Value::Null, env, WITHHELD);
-    }
-}
-
 /// The `env` of a config whose secrets are filled in.
 pub fn variables_in(config: &Object) -> Variables {
     let env = config.get("env").and_then(Value::as_object).into_iter().flatten();
@@ -319,45 +262,6 @@ pub async fn upstream_of(db: &Db, run: &run::Model, slot: &str) -> Result<Option
     let mut env = briefing::variables(db, company, issue.and_then(|issue| issue.project_id), &own).await?.values;
     accounts::lend(db, company, &agent.adapter_type, &config, &mut env).await?;
     Ok(upstreams(&agent.adapter_type, &config, &env).into_iter().find(|upstream| upstream.slot.name == slot))
-}
-
-/// Replaces the slot's keys, and every copy of them under another name.
-fn replace_keys(slot: Slot, config: &mut Value, env: &mut Variables, stand_in: &str) {
-    for name in slot.key_variables() {
-        let Some(key) = value(env, name).map(String::from) else { continue };
-        env.insert(name.into(), stand_in.into());
-        if key.len() >= SHORTEST_KEY {
-            env.values_mut().for_each(|text| *text = text.replace(&key, stand_in));
-            replace_in(config, &key, stand_in);
-        }
-    }
-}
-
-fn replace_in(value: &mut Value, old: &str, new: &str) {
-    match value {
-        Value::String(text) => *text = text.replace(old, new),
-        Value::Array(items) => items.iter_mut().for_each(|item| replace_in(item, old, new)),
-        Value::Object(fields) => fields.values_mut().for_each(|field| replace_in(field, old, new)),
-        _ => {}
-    }
-}
-
-/// As text, because the order of OpenCode's permission rules matters.
-fn point_opencode_at(settings: &mut String, provider: ModelProvider, url: String) {
-    let id = if provider == Gemini { "google".to_owned() } else { provider.to_string() };
-    let raw = |text: &'_ str, key: &str| -> Option<(usize, usize)> {
-        let fields: BTreeMap<String, &serde_json::value::RawValue> = serde_json::from_str(text).ok()?;
-        let found = fields.get(key)?.get();
-        Some((found.as_ptr().addr() - text.as_ptr().addr(), found.len()))
-    };
-    let place = ["provider", id.as_str(), "options", "baseURL"]
-        .into_iter()
-        .try_fold((0, settings.len()), |(at, length), key| {
-            raw(&settings[at..at + length], key).map(|(offset, length)| (at + offset, length))
-        });
-    if let Some((at, length)) = place {
-        settings.replace_range(at..at + length, &Value::from(url).to_string());
-    }
 }
 
 #[cfg(test)]
@@ -441,15 +345,5 @@ mod tests {
             let config = config.as_object().unwrap();
             assert_eq!(account_wanted(kind, config, &variables_in(config)), wanted, "{kind} {config:?}");
         }
-    }
-
-    #[test]
-    fn a_check_sees_no_copy_of_the_key() {
-        let key = "the-real-key";
-        let env = json!({ "OPENAI_API_KEY": format!("{key}\n"), "HEADER": format!("Bearer {key}") });
-        let config = json!({ "env": env, "extraArgs": [format!("--key={key}")] });
-        let checked = for_a_check("pi_local", config.as_object().unwrap().clone());
-        assert!(!checked.to_string().contains(key), "{checked}");
-        assert_eq!(checked["env"]["OPENAI_API_KEY"], WITHHELD);
     }
 }
