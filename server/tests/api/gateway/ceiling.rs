@@ -113,6 +113,26 @@ async fn a_call_with_no_bound_is_refused_under_a_budget_in_money(acme: Company) 
     assert_has(&acme.read("cost-events").await, json!([{ "costBasis": "unpriced" }]));
 }
 
+#[apply(on_postgres)]
+async fn two_servers_that_carry_one_runs_calls_do_not_pass_its_budget_together(acme: Company) {
+    let model = MockModel::start().await;
+    model.script(merged(writing(4000), json!({ "delay": 0.05 }))).await;
+    let all = acme.world.installation().await;
+    let servers = [all.node("one").started().await, all.node("two").started().await];
+    all.enter_at(servers[0].port);
+    let (.., run) = start(&acme, &model.url, json!({ "budgetMonthlyCents": 100 })).await;
+    let calling = servers.iter().cycle().take(20).map(async |server| {
+        let url = format!("{}/gateway/anthropic/v1/messages", server.origin());
+        let sending = run.http().post(url).header("x-api-key", &run.env["ANTHROPIC_API_KEY"]);
+        Reply::to(sending.json(&message(4000))).await.status
+    });
+    // Each costs 6 cents, and could cost 9.2.
+    let statuses = join_all(calling).await;
+    assert_eq!(statuses.iter().filter(|status| **status == 200).count(), 16, "{statuses:?}");
+    assert_eq!((model.requests().len(), booked(&acme).await), (16, 960_000));
+    assert_has(&run.ended().await, json!({ "errorCode": "budget_exceeded" }));
+}
+
 #[apply(on_both_databases)]
 async fn twenty_agents_that_race_for_one_budget_do_not_pass_it(acme: Company) {
     race(acme, 1).await;

@@ -8,11 +8,7 @@ use ModelProvider::{Anthropic, Gemini, Openai};
 
 pub use self::swap::{for_a_check, hide, withhold};
 use super::{accounts, provider_named};
-use crate::domain::{
-    agents,
-    prelude::*,
-    runs::briefing,
-};
+use crate::domain::{agents, prelude::*, runs::briefing};
 
 pub type Variables = BTreeMap<String, String>;
 
