@@ -18,7 +18,7 @@ test("a provider account gives an agent a ceiling, and a limit is set for each r
 
   await page.getByRole("button", { name: "Add budget" }).click();
   await page.getByLabel("Limit").fill("2");
-  await page.getByLabel("Period").selectOption("per_run");
+  await page.getByRole("combobox", { name: "Period" }).selectOption("per_run");
   await page.getByRole("button", { name: "Save budget" }).click();
   await expect(page.getByRole("group", { name: "Budget of Smith" })).toContainText("$2.00 for each run");
 
@@ -28,7 +28,7 @@ test("a provider account gives an agent a ceiling, and a limit is set for each r
   await page.getByLabel("For", { exact: true }).selectOption("One issue");
   await page.getByRole("textbox", { name: "Issue" }).fill("ACM-1");
   await page.getByLabel("Limit").fill("7");
-  await page.getByLabel("Period").selectOption("lifetime");
+  await page.getByRole("combobox", { name: "Period" }).selectOption("lifetime");
   await page.getByRole("button", { name: "Save budget" }).click();
   await expect(page.getByRole("group", { name: "Budget of ACM-1" })).toContainText("of $7.00 in all");
 });
