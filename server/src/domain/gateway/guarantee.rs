@@ -52,11 +52,9 @@ async fn of_setup(db: &Db, agent: &agent::Model) -> Result<Guarantee> {
     let (kind, env) = (agent.adapter_type.as_str(), keys::variables_in(&config));
     let is_known_cli = SEEN_BY_THE_CALL.contains(&kind);
     let (kind, detail) = match keys::own_provider(kind, &config, &env) {
-        Some(provider) => (
+        Some(_) => (
             GuaranteeKind::Ceiling,
-            format!(
-                "Holdco holds its {provider} key, and reserves the most that each call can cost before it is made."
-            ),
+            "Holdco holds its key, and reserves the most that each call can cost before it is made.".to_owned(),
         ),
         None if is_known_cli => (
             GuaranteeKind::Margin,
