@@ -22,7 +22,7 @@ lint: ui/node_modules
 	npm run --prefix ui lint
 	npm run --prefix ui typecheck
 	npm run --prefix ui lint:plugins
-	shellcheck $(filter-out %.py,$(wildcard .ci/* bench/*))
+	shellcheck $(filter-out %.py,$(wildcard .ci/* bench/* docker/prepare))
 	git ls-files -z "*.py" | xargs -0 pyflakes3
 	mypy --strict --ignore-missing-imports --cache-dir /dev/null .ci/*.py bench/*.py
 	mypy --strict --cache-dir /dev/null examples/plugins/stale-issues

@@ -16452,7 +16452,51 @@ paths:
                 $ref: '#/components/schemas/Error'
           description: Failure
       security: []
-      summary: Say whether the server is ready
+      summary: Say that the server answers, with its version
+      tags:
+      - Server
+      x-access: open
+  /api/health/live:
+    get:
+      description: It is a 503 only if a restart would help. Losing the database is no reason.
+      operationId: getLiveness
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      security: []
+      summary: Say whether this server should be left running
+      tags:
+      - Server
+      x-access: open
+  /api/health/ready:
+    get:
+      description: It is a 503 while the server drains, or is without its database.
+      operationId: getReadiness
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      security: []
+      summary: Say whether this server should be sent requests
       tags:
       - Server
       x-access: open
@@ -18236,6 +18280,26 @@ paths:
       tags:
       - Workspaces
       x-access: board
+  /api/metrics:
+    get:
+      operationId: getMetrics
+      responses:
+        '200':
+          content:
+            application/openmetrics-text:
+              schema:
+                type: string
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get this server's figures, for Prometheus
+      tags:
+      - Server
+      x-access: instance
   /api/milestones/{milestoneId}:
     delete:
       operationId: deleteMilestone

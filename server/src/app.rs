@@ -1,6 +1,6 @@
 //! What the routes and the heartbeat share.
 
-use holdco_entities::UserId;
+use holdco_entities::{Timestamp, UserId};
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
@@ -24,6 +24,10 @@ pub struct App {
     pub machine: Machine,
     /// Fires when the server starts to shut down.
     pub stopping: CancellationToken,
+    /// Fires before that, when it takes no more runs.
+    pub draining: CancellationToken,
+    pub dispatcher_ended: CancellationToken,
+    pub newest_backup: backups::Newest,
     pub transfers: Transfers,
     /// A hint to look at the merge queues.
     pub merge_due: Notify,
@@ -46,8 +50,13 @@ impl App {
         let outcome = tokio::task::spawn_blocking(move || backups::create(&settings, now)).await?;
         let outcome =
             outcome.map_err(|error| Error::conflict("backup_failed", format!("No backup was made: {error:#}.")));
+        self.newest_backup.forget();
         *self.backup_failure.lock() = outcome.as_ref().err().map(ToString::to_string);
         outcome
+    }
+
+    pub fn last_backup_at(&self) -> Option<Timestamp> {
+        self.newest_backup.created_at(&self.settings().backup_dir)
     }
 
     /// Where people and webhooks reach the server, without `/api`.

@@ -11,6 +11,7 @@ pub mod git;
 pub mod heartbeat;
 pub mod http;
 pub mod machine;
+pub mod metrics;
 pub mod plugins;
 pub mod price;
 pub mod sandbox;

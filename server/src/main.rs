@@ -180,7 +180,12 @@ async fn serve(arguments: Serve, with_demo: bool) -> anyhow::Result<()> {
         _ = terminate.recv() => {}
         _ = interrupt.recv() => {}
     }
-    tracing::info!("stopping");
+    tracing::info!(drain_seconds = server.app.settings().drain_seconds, "stopping");
+    tokio::select! {
+        () = server.drain() => {}
+        _ = terminate.recv() => {}
+        _ = interrupt.recv() => {}
+    }
     tokio::select! {
         () = server.stop() => Ok(()),
         _ = interrupt.recv() => anyhow::bail!("stopped at once; the next start picks up the runs"),

@@ -5,6 +5,7 @@ use std::{
     net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
     path::PathBuf,
     sync::Arc,
+    time::Duration,
 };
 
 use actix_web::dev::ServerHandle;
@@ -12,7 +13,10 @@ use anyhow::Context;
 use holdco_adapters::Supervisor;
 use holdco_entities::CompanyId;
 use serde::{Deserialize, Serialize};
-use tokio::net::TcpSocket;
+use tokio::{
+    net::TcpSocket,
+    time::{sleep, timeout},
+};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
@@ -23,6 +27,7 @@ use crate::{
         identity::{self, NewToken},
         input::Name,
         people::accounts,
+        runs::servers,
         snapshots,
     },
     heartbeat::Heartbeat,
@@ -32,6 +37,8 @@ use crate::{
     settings::Settings,
     store::{Actor, Store},
 };
+
+const DRAIN_CHECK: Duration = Duration::from_millis(200);
 
 /// What `private/local-credential.json` holds, for the CLI on the server's machine.
 #[derive(Serialize, Deserialize)]
@@ -44,6 +51,7 @@ pub struct Server {
     pub app: Arc<App>,
     pub heartbeat: Heartbeat,
     http: ServerHandle,
+    metrics: Option<ServerHandle>,
     data_dir_lock: File,
 }
 
@@ -53,6 +61,8 @@ impl Server {
         let data_dir_lock = settings.data_dir.claim()?;
         let address = SocketAddr::new(settings.host, settings.port);
         let socket = bind(address).with_context(|| format!("cannot listen on {address}; --port picks another port"))?;
+        let for_metrics = |address| bind(address).with_context(|| format!("cannot listen on {address} for metrics"));
+        let metrics_socket = settings.metrics_address.map(for_metrics).transpose()?;
         sandbox::guard_postgres(&mut settings).await?;
         if let Some(obstacle) = settings.sandbox.obstacle() {
             tracing::warn!("Local runs will wait. {obstacle}");
@@ -71,6 +81,9 @@ impl Server {
             local_url,
             machine,
             stopping: CancellationToken::new(),
+            draining: CancellationToken::new(),
+            dispatcher_ended: CancellationToken::new(),
+            newest_backup: Default::default(),
             transfers: Default::default(),
             merge_due: Default::default(),
             plugins: crate::plugins::Host::new(tokio::runtime::Handle::current()),
@@ -80,7 +93,9 @@ impl Server {
         let heartbeat = Heartbeat::start(app.clone(), signals).await?;
         crate::plugins::start(&app).await.context("cannot start the plugins")?;
         let http = http::serve(app.clone(), socket.listen(2048)?.into_std()?)?;
-        Ok(Self { app, heartbeat, http, data_dir_lock })
+        let serve_metrics = |socket: TcpSocket| http::serve_metrics(app.clone(), socket.listen(64)?.into_std()?);
+        let metrics = metrics_socket.map(serve_metrics).transpose()?;
+        Ok(Self { app, heartbeat, http, metrics, data_dir_lock })
     }
 
     /// A one-time link that signs the owner in, for as long as they have no password.
@@ -97,12 +112,32 @@ impl Server {
         Ok(Some(http::sign_in_url(app, &app.store.write(Actor::System, CompanyId::INSTANCE, add).await?)))
     }
 
+    /// Takes no more runs, and waits up to `drain_seconds` for its own to end. Requests are answered meanwhile.
+    pub async fn drain(&self) {
+        let db = self.app.db();
+        self.app.draining.cancel();
+        db.cluster().drain();
+        let idle = async {
+            // The first pause lets a run that was just being started show.
+            loop {
+                sleep(DRAIN_CHECK).await;
+                if db.exists(servers::executing_here(db)).await.is_ok_and(|is_busy| !is_busy) {
+                    break;
+                }
+            }
+        };
+        timeout(Duration::from_secs(self.app.settings().drain_seconds.into()), idle).await.ok();
+    }
+
     /// Stops the runs, leaving a wake for each, and answers the requests that are under way.
     pub async fn stop(self) {
         self.app.stopping.cancel();
         self.heartbeat.stopped().await;
         self.app.plugins.stopped().await;
         self.http.stop(true).await;
+        if let Some(metrics) = self.metrics {
+            metrics.stop(false).await;
+        }
         self.app.store.close().await;
         // Closing the file is not enough while a child that was just forked still has a copy of it.
         if let Err(error) = self.data_dir_lock.unlock() {

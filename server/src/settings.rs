@@ -5,7 +5,7 @@ mod shared;
 use std::{
     collections::BTreeMap,
     fs, io,
-    net::{IpAddr, Ipv4Addr},
+    net::{IpAddr, Ipv4Addr, SocketAddr},
     num::NonZeroU32,
     path::PathBuf,
     time::Duration,
@@ -13,6 +13,7 @@ use std::{
 
 use anyhow::{Context, bail};
 use holdco_adapters::Sandbox;
+use ipnet::IpNet;
 use secrecy::SecretString;
 use serde::Deserialize;
 use url::Url;
@@ -73,6 +74,15 @@ pub struct Options {
     /// How many backups are kept; with 0, none is made unasked and none is removed [default: 7]
     #[arg(long, env = "HOLDCO_BACKUPS_KEPT")]
     pub backups_kept: Option<usize>,
+    /// How long a stop waits for this server's runs to finish [default: 0]
+    #[arg(long, env = "HOLDCO_DRAIN_SECONDS")]
+    pub drain_seconds: Option<u32>,
+    /// The addresses or networks whose X-Forwarded-For is believed, with commas between them
+    #[arg(long, env = "HOLDCO_TRUSTED_PROXIES", value_delimiter = ',', value_name = "NETWORKS")]
+    pub trusted_proxies: Option<Vec<String>>,
+    /// An address and port at which to offer /metrics to anyone, such as 127.0.0.1:9464
+    #[arg(long, env = "HOLDCO_METRICS_ADDRESS")]
+    pub metrics_address: Option<String>,
     /// Whether local agents are confined [default: on]
     #[arg(long, env = "HOLDCO_SANDBOX")]
     pub sandbox: Option<Switch>,
@@ -138,6 +148,9 @@ pub struct Settings {
     pub backup_dir: PathBuf,
     pub backups_kept: usize,
     pub sandbox: Sandbox,
+    pub drain_seconds: u32,
+    pub trusted_proxies: Vec<IpNet>,
+    pub metrics_address: Option<SocketAddr>,
     /// With none, it is the one in the data folder.
     pub master_key: Option<MasterKey>,
     pub accept_new_master_key: bool,
@@ -205,7 +218,13 @@ impl Settings {
         }
         sandbox.writable = full_paths("sandbox_writable", given.sandbox_writable.or(file.sandbox_writable))?;
         sandbox.landlock_abi = given.landlock_abi.or(file.landlock_abi);
+        let metrics_address = text(given.metrics_address, file.metrics_address)
+            .map(|text| text.parse().with_context(|| format!("metrics_address `{text}` must be like 127.0.0.1:9464")))
+            .transpose()?;
         Ok(Self {
+            metrics_address,
+            drain_seconds: given.drain_seconds.or(file.drain_seconds).unwrap_or(0),
+            trusted_proxies: networks(given.trusted_proxies.or(file.trusted_proxies).unwrap_or_default())?,
             sandbox,
             backup_dir,
             workspace_limits,
@@ -237,6 +256,14 @@ impl Settings {
             None => self.data_dir.master_key().display().to_string(),
         }
     }
+}
+
+fn networks(proxies: Vec<String>) -> anyhow::Result<Vec<IpNet>> {
+    let parse = |text: &str| {
+        let network = text.parse().ok().or_else(|| text.parse::<IpAddr>().ok().map(IpNet::from));
+        network.with_context(|| format!("`{text}` in trusted_proxies must be like 10.0.0.7 or 10.0.0.0/8"))
+    };
+    proxies.iter().map(|text| text.trim()).filter(|text| !text.is_empty()).map(parse).collect()
 }
 
 fn full_paths(setting: &str, paths: Option<Vec<PathBuf>>) -> anyhow::Result<Vec<PathBuf>> {

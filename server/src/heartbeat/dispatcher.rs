@@ -7,7 +7,7 @@ use std::{
 };
 
 use holdco_entities::{CompanyId, RunId, RunStatus, company, run};
-use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QuerySelect};
+use sea_orm::{EntityTrait, QueryFilter, QuerySelect};
 use tokio::{
     sync::mpsc,
     task::JoinSet,
@@ -43,6 +43,7 @@ pub async fn run(app: Arc<App>, signals: mpsc::UnboundedReceiver<Signal>) {
 }
 
 async fn dispatch(app: Arc<App>, mut signals: mpsc::UnboundedReceiver<Signal>) {
+    let _on_end = app.dispatcher_ended.drop_guard_ref();
     let mut dispatcher = Dispatcher {
         app: app.clone(),
         due: VecDeque::new(),
@@ -94,7 +95,7 @@ impl Dispatcher {
 
     async fn try_review(&self) -> Result<()> {
         let db = self.app.db();
-        let own = servers::executing().filter(run::Column::ServerId.eq(db.cluster().id)).select_only();
+        let own = servers::executing_here(db).select_only();
         let own: Vec<(RunId, CompanyId, RunStatus)> =
             db.rows(own.columns([run::Column::Id, run::Column::CompanyId, run::Column::Status])).await?;
         for (id, (_, stop)) in &self.live {

@@ -106,6 +106,13 @@ pub fn require_own_page(app: &App, request: &HttpRequest, needs_origin: bool) ->
     Ok(())
 }
 
+/// Whether the caller reached a proxy by HTTPS. A browser says so, and for a program the public URL does.
+pub fn is_over_https(app: &App, request: &HttpRequest) -> bool {
+    let is_public = |url: &Url| Some(url.authority()) == text(request, header::HOST.as_str());
+    let public_url = app.settings().public_url.as_ref().filter(|url| is_public(url)).map(Url::as_str);
+    text(request, header::ORIGIN.as_str()).or(public_url).is_some_and(|url| url.starts_with("https://"))
+}
+
 fn is_known_host(authority: &str, public_url: Option<&Url>) -> bool {
     Url::parse(&format!("http://{authority}")).is_ok_and(|url| match url.host() {
         Some(Host::Domain(name)) => {

@@ -72,7 +72,7 @@ pub fn failure(error: Error, request_id: &str) -> HttpResponse {
         ErrorKind::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
         ErrorKind::Internal => StatusCode::INTERNAL_SERVER_ERROR,
     };
-    if !error.is_refusal() {
+    if !error.is_refusal() && error.code != "draining" {
         tracing::error!(%error, "a request failed");
     }
     let message = match error.kind {

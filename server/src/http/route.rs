@@ -49,6 +49,10 @@ impl Route {
         let handler = Box::new(move |call| handler.handle(call));
         Self { method, path, access, tag, name, doc, takes_upload: H::TAKES_UPLOAD, handler, describe: H::describe }
     }
+
+    pub fn method_name(&self) -> &'static str {
+        ["GET", "POST", "PATCH", "PUT", "DELETE"].into_iter().find(|name| self.method == *name).unwrap_or("other")
+    }
 }
 
 /// An async function whose arguments are [`Input`]s and which returns a [`Reply`].

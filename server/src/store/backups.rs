@@ -14,6 +14,7 @@ use holdco_entities::{
     AttachmentId, CompanyId, Timestamp,
     attachment::{self, Column},
 };
+use parking_lot::Mutex;
 use rusqlite::{Connection, OpenFlags};
 use sea_orm::{DbBackend, EntityTrait, QueryFilter, QuerySelect, QueryTrait};
 use serde::{Deserialize, Serialize};
@@ -50,6 +51,24 @@ pub fn list(folder: &Path) -> Vec<Backup> {
     let mut backups: Vec<_> = folders.filter_map(named).collect();
     backups.sort_by_key(|backup| std::cmp::Reverse(backup.created_at));
     backups
+}
+
+/// When the newest good one was made. The manifests are read again only once the folder has changed.
+#[derive(Default)]
+pub struct Newest(Mutex<Option<(SystemTime, Option<Timestamp>)>>);
+
+impl Newest {
+    pub fn created_at(&self, folder: &Path) -> Option<Timestamp> {
+        let changed = fs::metadata(folder).ok()?.modified().ok()?;
+        let mut known = self.0.lock();
+        known.take_if(|(as_of, _)| *as_of != changed);
+        known.get_or_insert_with(|| (changed, list(folder).first().map(|backup| backup.created_at))).1
+    }
+
+    /// Some file systems keep a folder's time only to the second.
+    pub fn forget(&self) {
+        *self.0.lock() = None;
+    }
 }
 
 pub fn is_due(settings: &Settings, now: Timestamp) -> bool {

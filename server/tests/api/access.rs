@@ -9,6 +9,8 @@ const FOR_PEOPLE_ONLY: &[&str] = &["person", "teammate", "board", "owner", "inst
 const OPEN: &[&str] = &[
     "GET /auth/state",
     "GET /health",
+    "GET /health/live",
+    "GET /health/ready",
     "GET /openapi.json",
     "POST /auth/invitation",
     "POST /auth/join",

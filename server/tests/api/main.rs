@@ -32,6 +32,7 @@ mod merge_queue;
 mod merge_storm;
 mod notes;
 mod notifications;
+mod operations;
 mod package_exports;
 mod packages;
 mod paging;

@@ -90,6 +90,10 @@ pub fn executing() -> Select<Entity> {
     executing.filter(Column::ServerId.is_not_null()).filter(is_published(Column::CompanyId))
 }
 
+pub fn executing_here(db: &Db) -> Select<Entity> {
+    executing().filter(Column::ServerId.eq(db.cluster().id))
+}
+
 /// The runs whose server has died.
 pub fn abandoned(db: &Db) -> Select<Entity> {
     executing().filter(db.cluster().is_alive(Column::ServerId).not())

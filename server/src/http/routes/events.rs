@@ -39,7 +39,7 @@ impl Reply for Events {
         // A failure ends the stream. The client then reconnects, and is told why.
         let events = self.0.take_while(|event| std::future::ready(event.is_ok()));
         let stream = Sse::from_stream(events).with_retry_duration(Duration::from_secs(1));
-        Ok(stream.customize().insert_header(("x-accel-buffering", "no")).respond_to(request).map_into_boxed_body())
+        Ok(stream.respond_to(request).map_into_boxed_body())
     }
 
     fn describe(operation: &mut Operation) {

@@ -5,11 +5,10 @@ use super::prelude::*;
 use crate::{
     domain::costs::prices::{self, PriceTable},
     http::openapi,
-    store::backups,
 };
 
 routes! { "Server":
-    /// Say whether the server is ready
+    /// Say that the server answers, with its version
     GET "/health" Open => get_health;
     /// Get this description of the API
     GET "/openapi.json" Open => get_openapi;
@@ -83,7 +82,7 @@ async fn get_health(visitor: Visitor) -> Result<Json<Health>> {
         deployment_exposure: if visitor.site.app.settings().public_url.is_some() { "public" } else { "private" },
         auth_ready: true,
         bootstrap_status: "ready",
-        last_backup_at: backups::list(&visitor.site.app.settings().backup_dir).first().map(|backup| backup.created_at),
+        last_backup_at: visitor.site.app.last_backup_at(),
     }))
 }
 

@@ -18,6 +18,7 @@ mod documents;
 mod events;
 mod gateway;
 mod goals;
+mod health;
 mod inbox;
 mod instance;
 mod issues;
@@ -45,6 +46,7 @@ use super::route::Route;
 pub fn all() -> Vec<Route> {
     [
         instance::routes,
+        health::routes,
         sandbox::routes,
         servers::routes,
         session::routes,

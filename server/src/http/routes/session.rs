@@ -114,7 +114,8 @@ pub(super) async fn unlock(
     user: Option<user::Model>,
     password: &str,
 ) -> Result<Option<user::Model>> {
-    let (store, address) = (&visitor.site.app.store, visitor.request.peer_addr().map(|peer| peer.ip()));
+    let (store, address) =
+        (&visitor.site.app.store, crate::http::forwarded::client(&visitor.site.app, &visitor.request));
     store.write(Actor::System, CompanyId::INSTANCE, async move |tx| guesses::count(tx, address).await).await?;
     if !accounts::is_password_of(user.as_ref(), password).await? {
         return Ok(None);
@@ -131,7 +132,7 @@ async fn state(app: &App, user: Option<UserId>) -> Result<AuthState> {
 }
 
 async fn session(visitor: &Visitor, user: Option<UserId>, token: Option<String>) -> Result<Session> {
-    let over_https = auth::text(&visitor.request, "origin").is_some_and(|origin| origin.starts_with("https://"));
+    let over_https = auth::is_over_https(&visitor.site.app, &visitor.request);
     let cookie_name = auth::session_cookie_name(&visitor.site.app, &visitor.request);
     Ok(Session { state: state(&visitor.site.app, user).await?, cookie_name, token, over_https })
 }

@@ -40,6 +40,7 @@ conformance!(
     claude,
     Claude,
     builds_and_commits_in_the_sandbox,
+    builds_and_commits_as_on_the_oldest_kernel,
     a_subagent_is_booked_once,
     a_margin_stops_an_endless_loop_that_the_gateway_does_not_carry
 );

@@ -86,6 +86,11 @@ pub async fn works_and_resumes_as_any_acp_agent(acme: Company, model: MockModel,
     only(&last["tools"], json!({ "name": cli.mcp_tool("update_issue") }));
 }
 
+pub async fn builds_and_commits_as_on_the_oldest_kernel(acme: Company, model: MockModel, cli: AgentCli) {
+    acme.world.restart_with(holdco::settings::Options { landlock_abi: Some(1), ..Default::default() }).await;
+    builds_and_commits_in_the_sandbox(acme, model, cli).await;
+}
+
 pub async fn builds_and_commits_in_the_sandbox(acme: Company, model: MockModel, cli: AgentCli) {
     let project = tempfile::tempdir().unwrap();
     std::fs::write(project.path().join("answer.c"), "int main(void) { return 42; }\n").unwrap();
