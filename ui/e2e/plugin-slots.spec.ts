@@ -49,6 +49,7 @@ test("a widget and a detail tab reach their worker, and not the REST API or the 
 
 test("each slot of a record shows in its place, and knows the record", async ({ page, server, acme }) => {
   const project = await acme.add("projects", { name: "The forge" });
+  const goal = await acme.add("goals", { title: "Sell anvils" });
   const agent = await acme.addAgent("Smith", "finish");
   const issue = await acme.addIssue("Forge an anvil");
   const comment = await server.call("POST", `/issues/${issue.id}/comments`, { body: "Make it heavy." });
@@ -80,7 +81,10 @@ test("each slot of a record shows in its place, and knows the record", async ({ 
   await expect(tab.getByText(`agent ${agent.id}`)).toBeInViewport();
   await expect(page.getByTitle("Showcase: button")).toHaveCount(0);
   await page.getByRole("link", { name: "Goals" }).click();
-  await page.getByRole("button", { name: "Plugins for The forge" }).click();
+  await page.getByRole("button", { name: "Plugins for Sell anvils" }).click();
+  await expect(tab.getByText(`goal ${goal.id}`)).toBeInViewport();
+  await page.goto(`/ACM/projects/${project.id}`);
+  await page.getByRole("button", { name: "tab", exact: true }).click();
   await expect(tab.getByText(`project ${project.id}`)).toBeInViewport();
 });
 

@@ -46,7 +46,7 @@ export default {
       slot("dashboardWidget", "widget", "Probe"),
       slot("dashboardWidget", "fragile", "Fragile"),
       slot("dashboardWidget", "missing", "NotExported"),
-      slot("detailTab", "tab", "Probe", { entityTypes: ["issue", "agent", "project"] }),
+      slot("detailTab", "tab", "Probe", { entityTypes: ["issue", "agent", "project", "goal"] }),
       slot("toolbarButton", "button", "Opener", { entityTypes: ["issue"] }),
       slot("contextMenuItem", "item", "Notifier", { entityTypes: ["issue"] }),
       slot("commentContextMenuItem", "comment-item", "Notifier", { entityTypes: ["comment"] }),

@@ -13,7 +13,7 @@ import { Empty, Loaded } from "@/components/states";
 import { formatDay, formatMicros, humanize } from "@/lib/format";
 import { sum } from "@/lib/lists";
 import { type Branch, nest } from "@/lib/tree";
-import { RecordPlugins } from "@/plugins/record-dialog";
+import { GoalPlugins } from "@/plugins/goal-dialog";
 import { AssigneeIcon } from "@/records/issue";
 import { useCompany } from "@/shell/company";
 import { Page } from "@/shell/page";
@@ -123,7 +123,7 @@ function GoalRows({ branch, depth, work }: { branch: Branch<Goal>; depth: number
         costMicros={sum(withSubGoals, (one) => one.costMicros)}
         editor={(close) => <GoalDialog goal={goal} goals={work.goals} onClose={close} />}
       >
-        <RecordPlugins name={goal.title} entity={{ type: "goal", id: goal.id }} />
+        <GoalPlugins goal={goal} />
       </TreeRow>
       {work.projects
         .filter(({ goalIds }) => goalIds.includes(goal.id))
@@ -154,7 +154,6 @@ function ProjectRows({ project, depth, work }: { project: Project; depth: number
         costMicros={work.projectCosts.find(({ projectId }) => projectId === id)?.costMicros ?? 0}
         editor={(close) => <ProjectDialog project={project} goals={work.goals} onClose={close} />}
       >
-        <RecordPlugins name={name} entity={{ type: "project", id, projectId: id }} />
         <DialogButton
           needs="member"
           icon={Plus}

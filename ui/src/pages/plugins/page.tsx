@@ -40,6 +40,7 @@ export default function PluginPage() {
         plugin && (
           <>
             <StatusBadge plugin={plugin} />
+            {plugin.inCompany && <span className="text-muted">Enabled here</span>}
             <EnabledSwitch plugin={plugin} />
             {plugin.onServer && <ServerActions plugin={plugin.onServer} />}
           </>

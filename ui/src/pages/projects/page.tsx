@@ -7,6 +7,7 @@ import { choicesOf } from "@/components/fields";
 import { Tabs } from "@/components/layout";
 import { Loaded } from "@/components/states";
 import { useSearchParams } from "@/lib/use-search-params";
+import { SlotSections, useDetailTabs } from "@/plugins/slots";
 import { Page } from "@/shell/page";
 import { Merges } from "../merges/queue";
 import { Notes } from "./notes";
@@ -24,12 +25,15 @@ export default function ProjectPage() {
   const query = useQuery(
     read(["project", projectId], () => api.GET("/api/projects/{projectId}", withIds({ projectId }))),
   );
+  const entity = query.data && ({ type: "project", id: projectId, projectId } as const);
+  const tabs = [...TABS, ...useDetailTabs("project").tabs];
   return (
     <Page
       under="Projects"
       title={query.data?.name ?? "Project"}
       width="narrow"
-      toolbar={<Tabs label="Sections" tabs={TABS} value={tab} onChange={onChange} />}
+      entity={entity}
+      toolbar={<Tabs label="Sections" tabs={tabs} value={tab} onChange={onChange} />}
       actions={
         <>
           <Link from="/$company" to="/$company/issues" search={{ project: projectId }} className={buttonClass()}>
@@ -43,6 +47,7 @@ export default function ProjectPage() {
         {(project) => (
           <>
             {tab === "work" && <Work project={project} />}
+            {tab === "work" && <SlotSections types={["projectSidebarItem"]} entity={entity} />}
             {tab === "merges" && <Merges project={project} />}
             {tab === "repository" && <Repository project={project} />}
             {tab === "notes" && <Notes project={project} />}

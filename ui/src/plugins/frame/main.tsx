@@ -28,8 +28,11 @@ function onClick(click: MouseEvent) {
   if (link && href && !href.startsWith("#")) followLink(click, href, { target: link.target });
 }
 
-function onKeyDown({ key, ctrlKey, metaKey }: KeyboardEvent) {
-  if (key === "Escape" || (key === "k" && (ctrlKey || metaKey))) tell("key", { key, ctrlKey, metaKey });
+function onKeyDown(event: KeyboardEvent) {
+  const { key, ctrlKey, metaKey, defaultPrevented } = event;
+  if (defaultPrevented || !(key === "Escape" || (key === "k" && (ctrlKey || metaKey)))) return;
+  event.preventDefault();
+  tell("key", { key });
 }
 
 async function run() {

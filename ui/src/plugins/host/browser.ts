@@ -20,7 +20,7 @@ const TOASTS = new Map<unknown, typeof toast.info>([
 /** Paperclip's addresses for what is elsewhere here. */
 const MOVED: [RegExp, string][] = [
   [/^(\/[^/]+)\/dashboard$/, "$1"],
-  [/^(\/[^/]+)\/(projects|goals)(\/.*)?$/, "$1/goals"],
+  [/^(\/[^/]+)\/goals\/.*$/, "$1/goals"],
 ];
 
 /** Whether the reader has just clicked or typed in this frame. */
