@@ -135,6 +135,11 @@ components:
       - plugin.action_performed
       - plugin.logged
       - plugin.event_emitted
+      - runner.created
+      - runner.joined
+      - runner.updated
+      - runner.reinvited
+      - runner.deleted
       - squad.created
       - squad.updated
       - squad.deleted
@@ -465,6 +470,16 @@ components:
           oneOf:
           - $ref: '#/components/schemas/AgentRole'
           - type: 'null'
+        runnerId:
+          oneOf:
+          - $ref: '#/components/schemas/RunnerId'
+            description: The runner that it runs on, in place of any pool. With neither, it runs on the server.
+          - type: 'null'
+        runnerPool:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+            description: The label of the runners that it runs on, in place of any one runner.
+          - type: 'null'
         runtimeConfig:
           oneOf:
           - $ref: '#/components/schemas/RuntimeConfig'
@@ -617,6 +632,16 @@ components:
           - type: 'null'
         role:
           $ref: '#/components/schemas/AgentRole'
+        runnerId:
+          oneOf:
+          - $ref: '#/components/schemas/RunnerId'
+            description: The runner that it runs on. With neither this nor `runnerPool`, it runs on the server.
+          - type: 'null'
+        runnerPool:
+          description: It runs on any runner that has this label.
+          type:
+          - string
+          - 'null'
         runtimeConfig:
           $ref: '#/components/schemas/RuntimeConfig'
         skills:
@@ -666,6 +691,8 @@ components:
       - promptTemplate
       - reportsTo
       - role
+      - runnerId
+      - runnerPool
       - runtimeConfig
       - skills
       - skippedTimerTicks
@@ -942,6 +969,7 @@ components:
       - budget_stop
       - account_held
       - runtime_unusable
+      - runner_unavailable
       - approval
       - question
       - issue_on_hold
@@ -2693,6 +2721,7 @@ components:
       - approval
       - secret
       - routine
+      - runner
       - skill
       - user
       - credential
@@ -4065,6 +4094,21 @@ components:
       required:
       - token
       type: object
+    InvitedRunner:
+      allOf:
+      - $ref: '#/components/schemas/Runner'
+      - properties:
+          command:
+            description: What to run on the machine.
+            type: string
+          joinToken:
+            description: Works once, within a day.
+            type: string
+        required:
+        - command
+        - joinToken
+        type: object
+      description: This is the only time that the token is shown.
     InvocationSource:
       enum:
       - timer
@@ -8490,6 +8534,11 @@ components:
           oneOf:
           - $ref: '#/components/schemas/RunId'
           - type: 'null'
+        runnerId:
+          oneOf:
+          - $ref: '#/components/schemas/RunnerId'
+            description: '`null` for a run on a server, and for a wake.'
+          - type: 'null'
         serverId:
           oneOf:
           - $ref: '#/components/schemas/ServerId'
@@ -8532,6 +8581,7 @@ components:
       - notBefore
       - onFallback
       - retryOfRunId
+      - runnerId
       - serverId
       - signal
       - startedAt
@@ -8573,6 +8623,369 @@ components:
       - costMicros
       - inputTokens
       - outputTokens
+      type: object
+    Runner:
+      allOf:
+      - $ref: '#/components/schemas/RunnerRecord'
+      - properties:
+          lastSeenAt:
+            oneOf:
+            - $ref: '#/components/schemas/Timestamp'
+              description: Up to a few seconds behind.
+            - type: 'null'
+          liveRuns:
+            minimum: 0
+            type: integer
+          status:
+            $ref: '#/components/schemas/RunnerStatus'
+        required:
+        - lastSeenAt
+        - liveRuns
+        - status
+        type: object
+    RunnerAssignment:
+      properties:
+        assignment:
+          type: object
+      required:
+      - assignment
+      type: object
+    RunnerBatch:
+      description: A piece of a run's transcript. An empty one only says that the runner has the run.
+      properties:
+        after:
+          description: How many messages the run had before these.
+          format: int32
+          minimum: 0
+          type: integer
+        entries:
+          items:
+            $ref: '#/components/schemas/RunnerEntry'
+          type: array
+      required:
+      - after
+      - entries
+      type: object
+    RunnerClaim:
+      properties:
+        url:
+          description: Where the runner reaches the server, without `/api`.
+          type: string
+      required:
+      - url
+      type: object
+    RunnerCommits:
+      properties:
+        present:
+          description: The pack leaves out what these have.
+          items:
+            type: string
+          type: array
+        wanted:
+          items:
+            type: string
+          type: array
+      required:
+      - wanted
+      - present
+      type: object
+    RunnerEntry:
+      properties:
+        at:
+          $ref: '#/components/schemas/Timestamp'
+        message:
+          $ref: '#/components/schemas/RunMessage'
+      required:
+      - at
+      - message
+      type: object
+    RunnerFields:
+      properties:
+        labels:
+          description: All the pools that it is in. Case does not matter.
+          items:
+            $ref: '#/components/schemas/Name'
+          type:
+          - array
+          - 'null'
+        name:
+          oneOf:
+          - $ref: '#/components/schemas/Name'
+            description: Required when creating.
+          - type: 'null'
+      type: object
+    RunnerHello:
+      properties:
+        earlierSessions:
+          description: The sessions that this folder had before, one of which the server may still take for alive.
+          items:
+            format: uuid
+            type: string
+          type: array
+        held:
+          description: The runs that it has on disk from those.
+          items:
+            $ref: '#/components/schemas/RunId'
+          type: array
+        offer:
+          $ref: '#/components/schemas/RunnerOffer'
+        protocol:
+          format: int32
+          minimum: 0
+          type: integer
+        session:
+          format: uuid
+          type: string
+      required:
+      - protocol
+      - session
+      - earlierSessions
+      - held
+      - offer
+      type: object
+    RunnerId:
+      format: uuid
+      type: string
+    RunnerJoin:
+      properties:
+        token:
+          description: The token that the runner has made up, and uses from now on.
+          type: string
+      required:
+      - token
+      type: object
+    RunnerLeave:
+      properties:
+        session:
+          format: uuid
+          type: string
+      required:
+      - session
+      type: object
+    RunnerOffer:
+      description: What a runner has, and what its owner lets the server ask of it.
+      properties:
+        adapters:
+          description: The adapters that its owner permits.
+          items:
+            type: string
+          type: array
+        allowsCommands:
+          description: Whether the server may choose what is executed.
+          type: boolean
+        folders:
+          description: Where a run may work besides the runner's own folder.
+          items:
+            type: string
+          type: array
+        isSandboxed:
+          type: boolean
+        maxRuns:
+          format: int32
+          minimum: 0
+          type: integer
+        obstacle:
+          description: Why it can start no command at all.
+          type:
+          - string
+          - 'null'
+        runtimes:
+          description: Those of the adapters that it has found.
+          items:
+            $ref: '#/components/schemas/RunnerRuntime'
+          type: array
+        system:
+          description: Such as `linux x86_64`.
+          type: string
+        variables:
+          description: The variables that a run may set besides credentials and models.
+          items:
+            type: string
+          type: array
+        version:
+          description: Of its `holdco` program.
+          type: string
+      required:
+      - version
+      - system
+      - maxRuns
+      - adapters
+      - runtimes
+      - allowsCommands
+      - variables
+      - folders
+      - isSandboxed
+      type: object
+    RunnerOrders:
+      properties:
+        leaseSeconds:
+          format: int32
+          minimum: 0
+          type: integer
+        start:
+          items:
+            $ref: '#/components/schemas/RunId'
+          type: array
+        stop:
+          items:
+            $ref: '#/components/schemas/RunId'
+          type: array
+      required:
+      - leaseSeconds
+      - start
+      - stop
+      type: object
+    RunnerPoll:
+      properties:
+        ending:
+          description: The runs that it is stopping, or whose results it has yet to deliver.
+          items:
+            $ref: '#/components/schemas/RunId'
+          type: array
+        leaseSeconds:
+          description: As the runner knows it, which decides how long it waits for the answer.
+          format: int32
+          minimum: 0
+          type: integer
+        protocol:
+          description: A session can outlast an upgrade of the server.
+          format: int32
+          minimum: 0
+          type: integer
+        running:
+          items:
+            $ref: '#/components/schemas/RunId'
+          type: array
+        session:
+          format: uuid
+          type: string
+      required:
+      - protocol
+      - session
+      - leaseSeconds
+      - running
+      - ending
+      type: object
+    RunnerRecord:
+      properties:
+        companyId:
+          $ref: '#/components/schemas/CompanyId'
+        createdAt:
+          $ref: '#/components/schemas/Timestamp'
+        id:
+          $ref: '#/components/schemas/RunnerId'
+        joinExpiresAt:
+          oneOf:
+          - $ref: '#/components/schemas/Timestamp'
+            description: Set while it has a join token that has not been used.
+          - type: 'null'
+        labels:
+          description: The pools that it is in.
+          items:
+            type: string
+          type: array
+        name:
+          type: string
+        offer:
+          oneOf:
+          - $ref: '#/components/schemas/RunnerOffer'
+            description: '`null` until it has connected.'
+          - type: 'null'
+        updatedAt:
+          $ref: '#/components/schemas/Timestamp'
+      required:
+      - companyId
+      - createdAt
+      - id
+      - joinExpiresAt
+      - labels
+      - name
+      - offer
+      - updatedAt
+      type: object
+    RunnerResult:
+      properties:
+        finished:
+          type: object
+        heard:
+          type: object
+      required:
+      - finished
+      - heard
+      type: object
+    RunnerRuntime:
+      properties:
+        adapterType:
+          type: string
+        detail:
+          description: What was found, or what to fix.
+          type: string
+        isSignedOut:
+          description: It is then still of use to an agent that brings a key.
+          type: boolean
+        usable:
+          type: boolean
+        version:
+          type:
+          - string
+          - 'null'
+      required:
+      - adapterType
+      - usable
+      - isSignedOut
+      - detail
+      type: object
+    RunnerSkill:
+      properties:
+        files:
+          additionalProperties:
+            type: string
+          description: In Base64, by path.
+          propertyNames:
+            type: string
+          type: object
+      required:
+      - files
+      type: object
+    RunnerSpentTrees:
+      properties:
+        spent:
+          items:
+            type: object
+          type: array
+      required:
+      - spent
+      type: object
+    RunnerStatus:
+      enum:
+      - unjoined
+      - online
+      - stale
+      - offline
+      type: string
+    RunnerTrees:
+      properties:
+        places:
+          items:
+            type: object
+          type: array
+      required:
+      - places
+      type: object
+    RunnerWelcome:
+      properties:
+        id:
+          $ref: '#/components/schemas/RunnerId'
+        leaseSeconds:
+          format: int32
+          minimum: 0
+          type: integer
+        name:
+          type: string
+      required:
+      - id
+      - leaseSeconds
+      - name
       type: object
     RuntimeConfig:
       properties:
@@ -9682,6 +10095,8 @@ components:
       - lease
       - agent_busy
       - server_busy
+      - runner
+      - runner_busy
       - backlog
       - approval
       - question
@@ -10026,7 +10441,7 @@ components:
       scheme: bearer
       type: http
 info:
-  description: 'Holdco''s REST API. It speaks the core of Paperclip''s, and adds to it in the same style. `x-access` says who may call an operation: `open`; `member` (a company''s people and agents; viewers only read); `agent`; `person` (any, for what is their own); `teammate` (people, viewers aside); `board` (admins and owners); `owner`; or `instance` (whoever set the server up).'
+  description: 'Holdco''s REST API. It speaks the core of Paperclip''s, and adds to it in the same style. `x-access` says who may call an operation: `open`; `member` (a company''s people and agents; viewers only read); `agent`; `runner` (`holdco runner`, with its own token); `person` (any, for what is their own); `teammate` (people, viewers aside); `board` (admins and owners); `owner`; or `instance` (whoever set the server up).'
   title: Holdco
   version: 0.1.0
 openapi: 3.1.0
@@ -15508,6 +15923,91 @@ paths:
       tags:
       - Routines
       x-access: board
+  /api/companies/{companyId}/runners:
+    get:
+      operationId: listRunners
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: From the `Link` header of the page before.
+        in: query
+        name: cursor
+        schema:
+          type: string
+      - description: The most rows to return. The default is 100 for runs, activity and cost events, and 500 for the rest.
+        in: query
+        name: limit
+        schema:
+          $ref: '#/components/schemas/Limit'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Runner'
+                type: array
+          description: Success
+          headers:
+            Link:
+              description: The next page, if there is one.
+              schema:
+                type: string
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List a company's runners
+      tags:
+      - Runners
+      x-access: member
+    post:
+      operationId: createRunner
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - description: 'A repeat within 7 days creates nothing, and gets the first reply with status 200 and `deduplicated: true`. The body''s `idempotencyKey` does the same.'
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RunnerFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/InvitedRunner'
+          description: Success
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/InvitedRunner'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Add a runner, and get the command that joins a machine as it
+      tags:
+      - Runners
+      x-access: board
   /api/companies/{companyId}/search:
     get:
       operationId: searchIssues
@@ -20001,6 +20501,444 @@ paths:
       summary: Add a schedule, a webhook or an API trigger to a routine
       tags:
       - Routines
+      x-access: board
+  /api/runner/hello:
+    post:
+      operationId: greetAsRunner
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RunnerHello'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RunnerWelcome'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Begin a session, or bring the runner's offer up to date
+      tags:
+      - Runner protocol
+      x-access: runner
+  /api/runner/join:
+    post:
+      operationId: joinAsRunner
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RunnerJoin'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Trade a join token for the runner's own
+      tags:
+      - Runner protocol
+      x-access: runner
+  /api/runner/leave:
+    post:
+      operationId: leaveAsRunner
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RunnerLeave'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: End the session
+      tags:
+      - Runner protocol
+      x-access: runner
+  /api/runner/poll:
+    post:
+      description: It is also the runner's sign of life, which renews its leases.
+      operationId: pollAsRunner
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RunnerPoll'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RunnerOrders'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Wait for runs to start or to stop
+      tags:
+      - Runner protocol
+      x-access: runner
+  /api/runner/runs/{runId}/claim:
+    post:
+      operationId: claimAsRunner
+      parameters:
+      - in: path
+        name: runId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RunnerClaim'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RunnerAssignment'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get all that a run needs, with its token and secrets
+      tags:
+      - Runner protocol
+      x-access: runner
+  /api/runner/runs/{runId}/commits:
+    post:
+      operationId: fetchAsRunner
+      parameters:
+      - in: path
+        name: runId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RunnerCommits'
+        required: true
+      responses:
+        '200':
+          content:
+            application/x-git-packed-objects:
+              schema:
+                format: binary
+                type: string
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get commits of a run's repository, as a git pack
+      tags:
+      - Runner protocol
+      x-access: runner
+  /api/runner/runs/{runId}/messages:
+    post:
+      operationId: reportAsRunner
+      parameters:
+      - in: path
+        name: runId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RunnerBatch'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Add to a run's transcript and usage
+      tags:
+      - Runner protocol
+      x-access: runner
+  /api/runner/runs/{runId}/result:
+    post:
+      operationId: finishAsRunner
+      parameters:
+      - in: path
+        name: runId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RunnerResult'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Deliver a run's result
+      tags:
+      - Runner protocol
+      x-access: runner
+  /api/runner/runs/{runId}/skills/{key}:
+    get:
+      operationId: getSkillAsRunner
+      parameters:
+      - in: path
+        name: runId
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: key
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RunnerSkill'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get the files of one of a run's skills
+      tags:
+      - Runner protocol
+      x-access: runner
+  /api/runner/runs/{runId}/work:
+    post:
+      operationId: deliverAsRunner
+      parameters:
+      - in: path
+        name: runId
+        required: true
+        schema:
+          type: string
+      - description: What the run left in its folder, as JSON.
+        in: query
+        name: taken
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/x-git-packed-objects:
+            schema:
+              format: binary
+              type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Deliver what a run left in its working tree, as a git pack
+      tags:
+      - Runner protocol
+      x-access: runner
+  /api/runner/spent-trees:
+    post:
+      operationId: tidyAsRunner
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RunnerTrees'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RunnerSpentTrees'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Ask which of the runner's working trees may be removed
+      tags:
+      - Runner protocol
+      x-access: runner
+  /api/runners/{runnerId}:
+    delete:
+      description: Agents that are bound to it wait until they are bound elsewhere.
+      operationId: deleteRunner
+      parameters:
+      - in: path
+        name: runnerId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Done'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Remove a runner
+      tags:
+      - Runners
+      x-access: board
+    get:
+      operationId: getRunner
+      parameters:
+      - in: path
+        name: runnerId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Runner'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Get a runner
+      tags:
+      - Runners
+      x-access: member
+    patch:
+      operationId: updateRunner
+      parameters:
+      - in: path
+        name: runnerId
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RunnerFields'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Runner'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Rename a runner, or change its pools
+      tags:
+      - Runners
+      x-access: board
+  /api/runners/{runnerId}/join-token:
+    post:
+      description: Its live runs are stopped, and start again when a runner can take them.
+      operationId: reinviteRunner
+      parameters:
+      - in: path
+        name: runnerId
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/InvitedRunner'
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: Revoke a runner's token, and get a new join token
+      tags:
+      - Runners
       x-access: board
   /api/sandbox:
     get:

@@ -115,6 +115,10 @@ pub mod agent {
         pub fallback: Option<Stored<Fallback>>,
         #[serde(skip)]
         pub sealed_fallback: Option<Sealed>,
+        /// The runner that it runs on. With neither this nor `runnerPool`, it runs on the server.
+        pub runner_id: Option<RunnerId>,
+        /// It runs on any runner that has this label.
+        pub runner_pool: Option<String>,
         /// At most one on its own adapter, and one on its fallback.
         #[schema(value_type = Vec<AgentHold>)]
         pub holds: Stored<Vec<AgentHold>>,
@@ -153,6 +157,12 @@ pub mod agent {
     }
 
     owned!(AgentId, "agent");
+
+    impl Model {
+        pub fn is_on_runner(&self) -> bool {
+            self.runner_id.is_some() || self.runner_pool.is_some()
+        }
+    }
 }
 
 pub mod conversation {
@@ -170,5 +180,7 @@ pub mod conversation {
         pub topic_id: uuid::Uuid,
         pub adapter_type: String,
         pub external_id: String,
+        /// The runner that has it.
+        pub runner_id: Option<RunnerId>,
     }
 }

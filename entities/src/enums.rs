@@ -196,6 +196,7 @@ names! {
         Plugin,
         Company, Goal, Project, Milestone, Agent, Issue, Label, HeartbeatRun, CostEvent, BudgetPolicy, Approval, Secret,
         Routine,
+        Runner,
         Skill, User, Credential,
     }
     Action {
@@ -304,6 +305,11 @@ names! {
         PluginActionPerformed = "plugin.action_performed",
         PluginLogged = "plugin.logged",
         PluginEventEmitted = "plugin.event_emitted",
+        RunnerCreated = "runner.created",
+        RunnerJoined = "runner.joined",
+        RunnerUpdated = "runner.updated",
+        RunnerReinvited = "runner.reinvited",
+        RunnerDeleted = "runner.deleted",
         SquadCreated = "squad.created",
         SquadUpdated = "squad.updated",
         SquadDeleted = "squad.deleted",

@@ -80,6 +80,7 @@ ids!(
     RoutineId,
     RoutineRunId,
     RunId,
+    RunnerId,
     SecretId,
     ServerId,
     SkillId,

@@ -104,6 +104,8 @@ pub mod run {
         pub quick_failures: i64,
         /// Whether it runs on the agent's fallback.
         pub on_fallback: bool,
+        /// `null` for a run on a server, and for a wake.
+        pub runner_id: Option<RunnerId>,
         pub retry_of_run_id: Option<RunId>,
         pub not_before: Option<Timestamp>,
         #[serde(skip)]

@@ -30,6 +30,7 @@ pub const STEPS: &[Step] = &[
     Step::shared(include_str!("../sql/009_workspaces.sql")),
     Step::shared(include_str!("../sql/010_planning.sql")),
     Step::shared(include_str!("../sql/011_servers.sql")),
+    Step::shared(include_str!("../sql/012_runners.sql")),
     Step::shared(include_str!("../sql/013_plugins.sql")),
     Step::shared(include_str!("../sql/014_scale.sql")),
 ];

@@ -6,7 +6,7 @@ use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    domain::snapshots::Transfers,
+    domain::{runners::presence::Presence, snapshots::Transfers},
     error::{Error, Result},
     machine::Machine,
     settings::Settings,
@@ -22,6 +22,7 @@ pub struct App {
     /// Where programs on this machine reach the server, without `/api`.
     pub local_url: String,
     pub machine: Machine,
+    pub runners: Presence,
     /// Fires when the server starts to shut down.
     pub stopping: CancellationToken,
     /// Fires before that, when it takes no more runs.

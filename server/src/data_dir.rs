@@ -28,7 +28,7 @@ impl DataDir {
         DirBuilder::new().recursive(true).mode(0o700).create(self.private("")).with_context(cannot_write)?;
         let lock = File::create(self.private("server.lock")).with_context(cannot_write)?;
         match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => bail!("another Holdco server is using {}", self.0.display()),
+            Err(TryLockError::WouldBlock) => bail!("another Holdco server or runner is using {}", self.0.display()),
             locked => locked.with_context(cannot_write)?,
         }
         Ok(lock)

@@ -9,7 +9,7 @@ use std::{
 use anyhow::Context;
 use clap::{Parser, Subcommand};
 use holdco::{
-    client::cli,
+    client::{cli, runner},
     clock::Clock,
     demo,
     server::Server,
@@ -21,6 +21,7 @@ use holdco::{
 };
 use holdco_entities::CompanyId;
 use tokio::signal::unix::{SignalKind, signal};
+use tokio_util::sync::CancellationToken;
 use tracing::Level;
 use tracing_subscriber::{filter::Targets, fmt, prelude::*};
 
@@ -44,6 +45,13 @@ enum Command {
     Demo(Serve),
     #[command(name = demo::AGENT_COMMAND, hide = true)]
     DemoAgent,
+    /// Do a company's runs on this machine, for a server that is elsewhere
+    Runner {
+        #[command(flatten)]
+        options: runner::Options,
+        #[command(flatten)]
+        logging: Logging,
+    },
     /// Back up the SQLite database and its files, whether the server runs or not
     Backup {
         #[command(flatten)]
@@ -67,6 +75,12 @@ enum Command {
 struct Serve {
     #[command(flatten)]
     options: Options,
+    #[command(flatten)]
+    logging: Logging,
+}
+
+#[derive(clap::Args)]
+struct Logging {
     /// The least severe messages to log: error, warn, info or debug
     #[arg(long, env = "HOLDCO_LOG", default_value = "info")]
     log: Level,
@@ -116,6 +130,7 @@ fn main() -> ExitCode {
         Command::Serve(arguments) => serve(arguments, false),
         Command::Demo(arguments) => serve(arguments, true),
         Command::DemoAgent => demo::agent::run().map_err(Into::into),
+        Command::Runner { options, logging } => run_as_runner(options, logging),
         Command::Backup { place, to } => back_up(place, to),
         Command::Restore { place, options } => restore(place, options),
         Command::Openapi => holdco::http::openapi::yaml().map(|yaml| print!("{yaml}")),
@@ -156,7 +171,7 @@ fn restore(place: Place, options: Restore) -> anyhow::Result<()> {
 
 #[tokio::main(worker_threads = 2)]
 async fn serve(arguments: Serve, with_demo: bool) -> anyhow::Result<()> {
-    start_logging(arguments.log);
+    start_logging(arguments.logging.log);
     allow_many_open_files();
     holdco::sandbox::blank_secret_flags().context("cannot hide a secret flag from agents; use its variable")?;
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
@@ -201,6 +216,26 @@ fn allow_many_open_files() {
     let current = limit.current.map(|current| current.max(WANTED).min(limit.maximum.unwrap_or(u64::MAX)));
     if let Err(error) = setrlimit(Resource::Nofile, Rlimit { current, ..limit }) {
         tracing::warn!(%error, "cannot raise the limit on open files");
+    }
+}
+
+#[tokio::main(worker_threads = 2)]
+async fn run_as_runner(options: runner::Options, logging: Logging) -> anyhow::Result<()> {
+    start_logging(logging.log);
+    holdco::sandbox::blank_secret_flags().context("cannot hide the join token from agents; use its variable")?;
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let shutdown = CancellationToken::new();
+    let signals = async {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+        shutdown.cancel();
+        interrupt.recv().await
+    };
+    tokio::select! {
+        served = runner::serve(options, std::env::current_exe()?, shutdown.clone()) => served,
+        _ = signals => anyhow::bail!("stopped at once; the next start reports on the runs"),
     }
 }
 

@@ -23,6 +23,8 @@ use crate::{data_dir::DataDir, settings::Settings};
 /// Any process can read another's command line.
 const SECRET_FLAGS: [&str; 5] =
     ["--board-token", "--database-url", "--join-token", "--master-key", "--s3-secret-access-key"];
+/// Where a runner keeps its token by default, in the user's data folder.
+pub const RUNNER_FOLDER: &str = "holdco-runner";
 const PATIENCE: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, clap::ValueEnum)]
@@ -37,6 +39,7 @@ pub fn of_machine(is_off: bool, data_dir: &DataDir) -> Sandbox {
     let mut hidden = data_dir.parts();
     // The CLI's profiles, and the data folder in which it looks for a credential.
     hidden.extend([dirs::config_dir(), dirs::data_dir()].into_iter().flatten().map(|folder| folder.join("holdco")));
+    hidden.extend(dirs::data_dir().map(|folder| folder.join(RUNNER_FOLDER)));
     hidden.extend(dirs::home_dir().map(|home| home.join(".pgpass")));
     // The log has the first sign-in link.
     let streams = ["/proc/self/fd/1", "/proc/self/fd/2"].into_iter().filter_map(|link| fs::read_link(link).ok());

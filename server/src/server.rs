@@ -79,6 +79,7 @@ impl Server {
             store,
             owner,
             local_url,
+            runners: Default::default(),
             machine,
             stopping: CancellationToken::new(),
             draining: CancellationToken::new(),

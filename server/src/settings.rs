@@ -59,6 +59,9 @@ pub struct Options {
     /// How many runs an issue gets with no input from a person before it goes on hold [default: 12]
     #[arg(long, env = "HOLDCO_LOOP_LIMIT")]
     pub loop_limit: Option<NonZeroU32>,
+    /// How many seconds a runner may be silent before it loses its runs [default: 180]
+    #[arg(long, env = "HOLDCO_RUNNER_LEASE_SECONDS")]
+    pub runner_lease_seconds: Option<NonZeroU32>,
     /// How many days run output is kept [default: 30]
     #[arg(long, env = "HOLDCO_LOG_RETENTION_DAYS")]
     pub log_retention_days: Option<NonZeroU32>,
@@ -143,6 +146,7 @@ pub struct Settings {
     pub board_token: Option<SecretString>,
     pub max_runs: u32,
     pub loop_limit: u32,
+    pub runner_lease_seconds: u32,
     pub log_retention_days: u32,
     pub workspace_limits: cleanup::Limits,
     pub backup_dir: PathBuf,
@@ -203,11 +207,14 @@ impl Settings {
                 bail!("the prices of `{model}` {problem}");
             }
         }
-        let tree_hours = given.workspace_retention_hours.or(file.workspace_retention_hours).unwrap_or(24);
-        let workspace_limits = cleanup::Limits {
-            kept_for: Duration::from_hours(tree_hours.into()),
-            most_bytes: u64::from(given.workspace_disk_mb.or(file.workspace_disk_mb).unwrap_or(20 << 10)) << 20,
-        };
+        let workspace_limits = cleanup::Limits::new(
+            given.workspace_retention_hours.or(file.workspace_retention_hours),
+            given.workspace_disk_mb.or(file.workspace_disk_mb),
+        );
+        let runner_lease_seconds = count(given.runner_lease_seconds, file.runner_lease_seconds, 180);
+        if !(6..=86_400).contains(&runner_lease_seconds) {
+            bail!("runner_lease_seconds must be from 6 to 86400");
+        }
         let backup_dir = given.backup_dir.or(file.backup_dir.map(|folder| data_dir.root().join(folder)));
         let backup_dir = std::path::absolute(backup_dir.unwrap_or_else(|| data_dir.backups()))?;
         let mut sandbox = sandbox::of_machine(given.sandbox.or(file.sandbox) == Some(Switch::Off), &data_dir);
@@ -237,6 +244,7 @@ impl Settings {
             board_token: board_token.map(Into::into),
             max_runs: count(given.max_runs, file.max_runs, 20),
             loop_limit: count(given.loop_limit, file.loop_limit, 12),
+            runner_lease_seconds,
             log_retention_days: count(given.log_retention_days, file.log_retention_days, 30),
             master_key,
             accept_new_master_key: given.accept_new_master_key,

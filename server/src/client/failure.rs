@@ -54,6 +54,11 @@ impl Failure {
         }
     }
 
+    /// The `code` of the server's error. A proxy's or the network's has none.
+    pub fn code(&self) -> Option<&str> {
+        self.reply.as_ref()?["code"].as_str()
+    }
+
     /// In the shape of the API's errors.
     pub fn to_json(&self) -> Value {
         self.reply.clone().unwrap_or_else(|| json!({ "error": self.message, "code": self.kind.to_string() }))

@@ -42,11 +42,13 @@ pub const ROUTINE: Lookup =
     Lookup::new("routine", "routineId").at("/routines").listed("/companies/{companyId}/routines", &["title"]);
 pub const SQUAD: Lookup =
     Lookup::new("squad", "squadId").at("/squads").listed("/companies/{companyId}/squads", &["name", "urlKey"]);
+pub const RUNNER: Lookup =
+    Lookup::new("runner", "runnerId").at("/runners").listed("/companies/{companyId}/runners", &["name"]);
 pub const SECRET: Lookup = Lookup::new("secret", "secretId").listed("/companies/{companyId}/secrets", &["name", "key"]);
 pub const PERSON: Lookup = Lookup::new("person", "userId").listed("/companies/{companyId}/members", &["name", "email"]);
 
 /// Those whose names the MCP tools take.
-pub const ALL: [&Lookup; 13] = [
+pub const ALL: [&Lookup; 14] = [
     &COMPANY,
     &ISSUE,
     &RUN,
@@ -58,6 +60,7 @@ pub const ALL: [&Lookup; 13] = [
     &LABEL,
     &DESTINATION,
     &ROUTINE,
+    &RUNNER,
     &SECRET,
     &SQUAD,
 ];

@@ -5,4 +5,5 @@ pub mod cli;
 pub mod failure;
 pub mod lookup;
 pub mod mcp;
+pub mod runner;
 pub mod session;

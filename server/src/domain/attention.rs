@@ -9,6 +9,7 @@ use super::{
     packages::starting,
     prelude::*,
     questions, ready_queue, routines,
+    runners::placement,
     runs::{self, admission::WaitKind},
     secrets,
 };
@@ -24,6 +25,7 @@ pub enum AttentionKind {
     BudgetStop,
     AccountHeld,
     RuntimeUnusable,
+    RunnerUnavailable,
     Approval,
     Question,
     IssueOnHold,
@@ -96,6 +98,7 @@ impl AttentionItem {
             AttentionKind::BudgetStop => "Raise the budget, or leave the work stopped.",
             AttentionKind::AccountHeld => "Mend the account and release the agents, or give them another key.",
             AttentionKind::RuntimeUnusable => "Install, update or sign in to the CLI. The work then goes on by itself.",
+            AttentionKind::RunnerUnavailable => "Start or mend the runner, or choose another place for the agent.",
             AttentionKind::Approval => "Approve it, reject it, or ask for a revision.",
             AttentionKind::Question => "Answer it, or dismiss it.",
             AttentionKind::IssueOnHold => "Mend the cause and comment to go on, or reassign or cancel the issue.",
@@ -119,6 +122,7 @@ impl AttentionItem {
 pub async fn list(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {
     let mut items = budget_items(db, company).await?;
     items.extend(hold_items(db, company).await?);
+    items.extend(runner_items(db, company).await?);
     items.extend(destination_items(db, company).await?);
     items.extend(approval_items(db, company).await?);
     items.extend(question_items(db, company).await?);
@@ -187,6 +191,15 @@ async fn hold_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {
         AttentionItem::new(kind, &hold.key, title, format!("{}{end}", hold.reason), hold.since, about)
     };
     Ok(holds.chunk_by(|(one, _), (other, _)| one.key == other.key).map(item).collect())
+}
+
+async fn runner_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {
+    let item = |(agent, since, cause): (agent::Model, Timestamp, String)| {
+        let about = Concerned { agent_id: Some(agent.id), ..Concerned::default() };
+        let title = format!("{} has work and no runner", agent.name);
+        AttentionItem::new(AttentionKind::RunnerUnavailable, agent.id, title, cause, since, about)
+    };
+    Ok(placement::stranded(db, company).await?.into_iter().map(item).collect())
 }
 
 async fn destination_items(db: &Db, company: CompanyId) -> Result<Vec<AttentionItem>> {

@@ -35,6 +35,7 @@ pub mod questions;
 pub mod ready_queue;
 pub mod retention;
 pub mod routines;
+pub mod runners;
 pub mod runs;
 pub mod secrets;
 pub mod skills;

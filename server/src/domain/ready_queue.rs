@@ -155,6 +155,10 @@ impl Workers {
         self.projects.is_empty()
     }
 
+    pub fn agents(&self) -> Vec<&agent::Model> {
+        self.agents.values().collect()
+    }
+
     /// The ready issues of the projects that have a worker with room, the most urgent and oldest first.
     pub async fn within_reach(&self, db: &Db, gate: &Gate) -> Result<Vec<issue::Model>> {
         let mut issues = Vec::new();
@@ -192,12 +196,18 @@ impl Workers {
         let mut causes = Vec::new();
         for agent in self.on(project) {
             match self.can_take(gate, project, agent, issue) {
-                Err(cause) if !matches!(cause.kind, WaitKind::AgentBusy | WaitKind::ServerBusy) => causes.push(cause),
+                Err(cause)
+                    if !matches!(cause.kind, WaitKind::AgentBusy | WaitKind::ServerBusy | WaitKind::RunnerBusy) =>
+                {
+                    causes.push(cause)
+                }
                 _ => return Some(Waiting::new(WaitKind::Worker, "It is ready, and the next free worker takes it.")),
             }
         }
         // Any other cause ends by itself, or is on the attention list in its own right.
-        let passing = causes.iter().find(|cause| !matches!(cause.kind, WaitKind::NoWorker | WaitKind::AgentPaused));
+        let passing = causes
+            .iter()
+            .find(|cause| !matches!(cause.kind, WaitKind::NoWorker | WaitKind::AgentPaused | WaitKind::Runner));
         let messages: Vec<_> = causes.iter().map(|cause| cause.message.as_str()).collect();
         let stalled = || Waiting::new(WaitKind::NoWorker, format!("No worker can take it. {}", messages.join(" ")));
         Some(passing.cloned().unwrap_or_else(stalled))

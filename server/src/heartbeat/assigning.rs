@@ -38,6 +38,7 @@ pub async fn assign(app: &App, run: &run::Model, token: String, machine_url: &st
         agent_id: run.agent_id,
         company_id: run.company_id,
         issue_id: run.issue_id,
+        is_chat: run.chat_id.is_some(),
         adapter_type: briefing.runtime.kind.into(),
         config: briefing.config,
         env: briefing.env,

@@ -76,6 +76,7 @@ impl Dispatcher {
                 let app = self.app.clone();
                 tokio::spawn(async move { log_failure("read the plugins", crate::plugins::refresh(&app).await) });
             }
+            Signal::Runner(runner) => self.app.runners.ring(runner),
             Signal::Dispatch(company) => {
                 for company in self.starved.iter().copied().chain([company]) {
                     if !self.due.contains(&company) {

@@ -21,7 +21,7 @@ use crate::{
         workspaces::trees,
     },
     error::{Error, Result},
-    machine::{Finished, Origin, workspace::Delivery},
+    machine::{Finished, Heard, Origin, workspace::Delivery},
 };
 
 pub async fn drive(app: Arc<App>, started: Started, stop: CancellationToken) {
@@ -29,7 +29,7 @@ pub async fn drive(app: Arc<App>, started: Started, stop: CancellationToken) {
     let report = AssertUnwindSafe(execute(&app, started, stop)).catch_unwind().await;
     let report = report
         .unwrap_or_else(|_| Err(Error::internal("the driver panicked")))
-        .unwrap_or_else(|error| report_of(Finished::unstarted(&error), Report::default()));
+        .unwrap_or_else(|error| report_of(Finished::unstarted(&error), Heard::default(), Suspects::default()));
     tracing::info!(
         failure = report.outcome.failure.as_ref().map(|failure| tracing::field::debug(failure.kind)),
         "run ended"
@@ -55,12 +55,12 @@ async fn execute(app: &App, Started { run, token }: Started, stop: CancellationT
             .await;
         suspects.cli_fault = diagnosis.and_then(|found| found.ok()).flatten();
     }
-    Ok(report_of(finished, Report { suspects, ..heard }))
+    Ok(report_of(finished, heard, suspects))
 }
 
 /// Adds what a machine said at a run's end to what the server knows of it.
-fn report_of(finished: Finished, known: Report) -> Report {
-    Report { outcome: finished.outcome, notes: finished.notes, ..known }
+pub(super) fn report_of(finished: Finished, heard: Heard, suspects: Suspects) -> Report {
+    Report { outcome: finished.outcome, notes: finished.notes, heard, suspects }
 }
 
 struct ThisServer<'a> {

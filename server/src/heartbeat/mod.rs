@@ -1,5 +1,7 @@
 //! Starts runs when their wakes are admitted, drives them, and sweeps for what only time sets off.
 
+pub mod remote;
+
 mod archiver;
 mod assigning;
 mod dispatcher;

@@ -3,7 +3,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use holdco_entities::{FromRow, activity_head, agent, issue, policy, project, routine_trigger, run};
+use holdco_entities::{FromRow, activity_head, agent, issue, policy, project, routine_trigger, run, runner_lease};
 use sea_orm::{EntityTrait, QueryFilter, QuerySelect, Select};
 use tokio::sync::Mutex;
 
@@ -15,6 +15,7 @@ use crate::{
         issues::holds,
         ready_queue, retention,
         routines::slots,
+        runners::leases,
         runs::{starting, timers},
         snapshots,
         workspaces::trees,
@@ -79,6 +80,7 @@ impl Sweeper {
             let id = trigger.id;
             self.write(&trigger, async move |tx| slots::fire_due(tx, id).await).await;
         }
+        self.sweep_runners().await?;
         for company in db.column(starting::pending().distinct(), run::Column::CompanyId).await? {
             self.app.store.signal_here(Signal::Dispatch(company));
         }
@@ -87,6 +89,19 @@ impl Sweeper {
         }
         self.prober.sweep().await?;
         self.notifier.sweep().await
+    }
+
+    async fn sweep_runners(&self) -> Result<()> {
+        let App { store, runners, .. } = &*self.app;
+        runners.record(store).await?;
+        let overdue = store.db().all(leases::overdue(store.db())).await?;
+        if runners.has_listened_long_enough(store.db()) {
+            for runner_lease::Model { company_id, run_id, .. } in overdue {
+                let expire = async move |tx: &mut Tx| leases::expire_if_overdue(tx, run_id).await;
+                log_failure("end a runner's lease", store.write(Actor::System, company_id, expire).await);
+            }
+        }
+        Ok(())
     }
 
     /// What sharing the database adds: the work of servers that died, and news that did not arrive.

@@ -1,7 +1,7 @@
 //! Who may call a route, and which companies a caller reaches through it.
 
 use actix_web::http::Method;
-use holdco_entities::{CompanyId, Role, membership};
+use holdco_entities::{CompanyId, Role, membership, runner};
 
 use crate::{
     app::App,
@@ -18,6 +18,8 @@ pub enum Access {
     /// The company's people and agents. A viewer only reads.
     Member,
     Agent,
+    /// A runner, with its own token, which no other route takes.
+    Runner,
     /// Any person, for what is their own, such as their password or inbox.
     Person,
     /// The company's people, viewers aside.
@@ -41,6 +43,7 @@ pub struct Pass {
 enum Reach {
     Everything,
     Own(CompanyId),
+    Runner(Box<runner::Model>),
     Memberships(Vec<membership::Model>),
 }
 
@@ -48,7 +51,7 @@ impl Pass {
     pub async fn issue(app: &App, actor: Actor, access: Access, method: &Method) -> Result<Self> {
         let needed = match access {
             Access::Member if method.is_safe() => Role::Viewer,
-            Access::Open | Access::Agent | Access::Person => Role::Viewer,
+            Access::Open | Access::Agent | Access::Runner | Access::Person => Role::Viewer,
             Access::Member | Access::Teammate => Role::Member,
             Access::Board => Role::Admin,
             Access::Owner | Access::Instance => Role::Owner,
@@ -80,11 +83,20 @@ impl Pass {
         Ok(Self { actor, needed, reach })
     }
 
+    pub fn of_runner(runner: runner::Model) -> Self {
+        Self { actor: Actor::System, needed: Role::Viewer, reach: Reach::Runner(runner.into()) }
+    }
+
+    pub fn runner(&self) -> Option<&runner::Model> {
+        if let Reach::Runner(runner) = &self.reach { Some(runner) } else { None }
+    }
+
     /// Whether the caller belongs to the company. One who does, in too low a role, is refused.
     pub fn reaches(&self, company: CompanyId) -> Result<bool> {
         match &self.reach {
             Reach::Everything => Ok(true),
             Reach::Own(own) => Ok(*own == company),
+            Reach::Runner(_) => Ok(false),
             Reach::Memberships(all) => match all.iter().find(|membership| membership.company_id == company) {
                 Some(membership) => people::require_role(Some(membership.role), self.needed).map(|()| true),
                 None => Ok(false),

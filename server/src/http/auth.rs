@@ -8,7 +8,7 @@ use url::{Host, Url};
 use super::access::{Access, Pass};
 use crate::{
     app::App,
-    domain::identity,
+    domain::{identity, runners::sessions},
     error::{Error, Result},
     store::Actor,
 };
@@ -23,6 +23,10 @@ pub async fn admit(app: &App, request: &HttpRequest, access: Access) -> Result<O
             require_own_page(app, request, false)?;
         }
         return Ok(None);
+    }
+    if access == Access::Runner {
+        let token = bearer_token(request).ok().flatten().ok_or_else(sessions::unknown)?;
+        return Ok(Some(Pass::of_runner(sessions::identify(app.db(), token).await?)));
     }
     pass(app, request, access).await.map(Some)
 }

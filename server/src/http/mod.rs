@@ -6,6 +6,7 @@ pub mod openapi;
 
 mod access;
 mod auth;
+mod binary;
 mod body;
 mod call;
 mod extract;
@@ -94,7 +95,7 @@ async fn respond(site: web::Data<Site>, request: HttpRequest, payload: web::Payl
     let (verb, route) = found.unwrap_or(("other", "other"));
     metrics::count_request(verb, route, status, began.elapsed());
     let micros = began.elapsed().as_micros() as u64;
-    if request.method().is_safe() && status < 400 {
+    if (request.method().is_safe() || path.starts_with("/api/runner/")) && status < 400 {
         tracing::debug!(method, path, status, micros, "answered");
     } else {
         tracing::info!(method, path, status, micros, "answered");

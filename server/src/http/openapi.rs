@@ -12,7 +12,7 @@ use super::{Access, reply::ErrorBody, route::Route, routes};
 
 const ABOUT: &str = "Holdco's REST API. It speaks the core of Paperclip's, and adds to it in the same style. \
     `x-access` says who may call an operation: `open`; `member` (a company's people and agents; viewers only read); \
-    `agent`; `person` (any, for what is their own); `teammate` (people, viewers aside); `board` (admins and owners); \
+    `agent`; `runner` (`holdco runner`, with its own token); `person` (any, for what is their own); `teammate` (people, viewers aside); `board` (admins and owners); \
     `owner`; or `instance` (whoever set the server up).";
 
 /// As JSON text.

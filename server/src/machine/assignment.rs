@@ -17,6 +17,7 @@ pub struct Assignment {
     pub agent_id: AgentId,
     pub company_id: CompanyId,
     pub issue_id: Option<IssueId>,
+    pub is_chat: bool,
     pub adapter_type: String,
     /// The agent's `adapterConfig`, without `env`.
     pub config: Value,
@@ -53,5 +54,6 @@ pub struct AssignedSkill {
 #[serde(rename_all = "camelCase")]
 pub struct Finished {
     pub outcome: Outcome,
+    #[serde(default)]
     pub notes: holdco_entities::NotesFile,
 }

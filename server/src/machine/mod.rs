@@ -1,20 +1,26 @@
 //! Does a run on this machine: makes its folders and toolbox, and calls the adapter. A server and a runner share it,
 //! so it uses no database and no actix.
 
+pub mod permission;
+pub mod protocol;
 pub mod workspace;
 
 mod assignment;
+mod heard;
 mod notes;
 mod toolbox;
 
 use std::{panic::AssertUnwindSafe, path::Path};
 
 use futures_util::FutureExt;
-use holdco_adapters::{Failure, FailureKind, Invocation, Output, Supervisor};
+use holdco_adapters::{Failure, FailureKind, Invocation, Outcome, Output, Supervisor};
 use tokio::fs;
 use tokio_util::sync::CancellationToken;
 
-pub use self::assignment::{AssignedSkill, Assignment, Finished};
+pub use self::{
+    assignment::{AssignedSkill, Assignment, Finished},
+    heard::Heard,
+};
 use self::{
     toolbox::Toolboxes,
     workspace::{Delivery, Tree, Turns},
@@ -146,9 +152,13 @@ impl Machine {
 }
 
 impl Finished {
+    pub fn of(outcome: Outcome) -> Self {
+        Self { outcome, ..Self::default() }
+    }
+
     /// A run that came to nothing before its adapter was called.
     pub fn unstarted(error: &Error) -> Self {
         let kind = if error.is_refusal() { FailureKind::Misconfigured } else { FailureKind::Failed };
-        Self { outcome: Failure::new(kind, format!("The run could not start: {error}")).into(), ..Self::default() }
+        Self::of(Failure::new(kind, format!("The run could not start: {error}")).into())
     }
 }

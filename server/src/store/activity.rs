@@ -6,7 +6,7 @@ use holdco_entities::{
     policy, project, routine, routine_trigger, run, secret, skill, squad, user,
 };
 use holdco_entities::{attention_mark, destination, plugin, project_note, provider_account};
-use holdco_entities::{merge, workspace};
+use holdco_entities::{merge, runner, workspace};
 use sea_orm::{Condition, EntityTrait, QuerySelect};
 use serde::Serialize;
 use serde_json::{Value, json, value::to_raw_value};
@@ -83,6 +83,7 @@ subjects! {
     destination => |destination| About::new(EntityType::Destination, destination.id, &destination.name),
         touches updated_at, seals "connection" in Some(&destination.sealed_connection);
     attention_mark => |mark| About::new(EntityType::AttentionItem, mark.id, &mark.title);
+    runner => |runner| About::new(EntityType::Runner, runner.id, &runner.name), touches updated_at;
     squad => |squad| About::new(EntityType::Squad, squad.id, &squad.name), touches updated_at;
     chat => |chat| About { agent_id: Some(chat.agent_id), ..About::new(EntityType::Chat, chat.id, "a private chat") };
     plugin => |plugin| About::new(EntityType::Plugin, plugin.id, &plugin.release.manifest.display_name);

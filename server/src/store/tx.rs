@@ -3,8 +3,8 @@
 use std::{mem, ops::Deref, rc::Rc, sync::Arc};
 
 use holdco_entities::{
-    Action, ActivityId, CompanyId, IssueId, Role, RunId, Timestamp, activity as activity_row, activity_head, company,
-    idempotency_key, tally,
+    Action, ActivityId, CompanyId, IssueId, Role, RunId, RunnerId, Timestamp, activity as activity_row, activity_head,
+    company, idempotency_key, tally,
 };
 use parking_lot::Mutex;
 use sea_orm::{
@@ -35,6 +35,8 @@ pub enum Signal {
     Stop(RunId),
     /// A plugin, or what a company has set for one, has changed.
     Plugins,
+    /// This runner may have a run to start or to stop.
+    Runner(RunnerId),
 }
 
 /// What an operation leaves for the end of its transaction.

@@ -23,8 +23,9 @@ fn operations() -> Vec<Operation> {
     Operation::all(&holdco::http::openapi::document())
 }
 
+/// Those for people and agents. `runner_protocol.rs` walks the runners' own.
 fn guarded() -> impl Iterator<Item = Operation> {
-    operations().into_iter().filter(|operation| operation.access != "open")
+    operations().into_iter().filter(|operation| !["open", "runner"].contains(&operation.access.as_str()))
 }
 
 /// Collects the wrong answers of a walk, so that one failure shows them all.
@@ -81,7 +82,7 @@ fn the_description_in_the_repository_is_current() {
 fn every_operation_declares_a_rule_and_only_the_listed_ones_are_open() {
     for operation in operations() {
         let name = operation.name();
-        let rules = [&["open"], FOR_AGENTS, FOR_PEOPLE_ONLY].concat();
+        let rules = [&["open", "runner"], FOR_AGENTS, FOR_PEOPLE_ONLY].concat();
         assert!(rules.contains(&operation.access.as_str()), "{name} has no known rule: `{}`", operation.access);
         assert_eq!(operation.access == "open", OPEN.contains(&name.as_str()), "whether {name} is open");
     }
@@ -210,6 +211,7 @@ async fn another_companys_records_cannot_be_named_in_a_body_or_by_identifier(acm
         ("projects", "goalIds", json!([id("goalId")])),
         ("projects", "leadAgentId", json!(id("agentId"))),
         ("agents", "reportsTo", json!(id("agentId"))),
+        ("agents", "runnerId", json!(id("runnerId"))),
         ("agents", "adapterConfig", secret),
         ("approvals", "issueIds", json!([id("issueId")])),
         ("cost-events", "issueId", json!(id("issueId"))),
@@ -248,6 +250,7 @@ async fn an_agent_cannot_widen_its_own_rights_or_choose_what_runs(acme: Company)
         json!({ "adapterConfig": { "env": { "PATH": "bin" } } }),
         json!({ "adapterType": "claude_local", "adapterConfig": { "instructionsFilePath": "notes.md" } }),
         json!({ "runtimeConfig": { "heartbeat": { "maxConcurrentRuns": 9 } } }),
+        json!({ "runnerPool": "laptops" }),
         json!({ "role": "cto" }),
         json!({ "budgetMonthlyCents": 0 }),
         json!({ "permissions": { "canCreateAgents": false } }),

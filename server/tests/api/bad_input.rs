@@ -53,8 +53,9 @@ async fn no_value_in_any_field_or_parameter_of_any_operation_gives_a_500(acme: C
     let (mut faults, mut fields_tried) = (Vec::new(), 0);
     let is_stream =
         |operation: &Operation| operation.description["responses"]["200"]["content"]["text/event-stream"].is_object();
-    for operation in
-        Operation::all(&document).iter().filter(|operation| operation.access != "agent" && !is_stream(operation))
+    for operation in Operation::all(&document)
+        .iter()
+        .filter(|operation| !["agent", "runner"].contains(&operation.access.as_str()) && !is_stream(operation))
     {
         let request = || acme.request(operation.method.clone(), operation.path_with(&samples, &samples));
         let schema =

@@ -48,6 +48,8 @@ mod review;
 mod routine_clients;
 mod routine_webhooks;
 mod routines;
+mod runner_protocol;
+mod runners;
 mod runs;
 mod sandbox;
 mod search;

@@ -77,7 +77,7 @@ async fn a_company_goes_with_all_that_it_owns_and_nothing_of_anothers(acme: Comp
     ours.chat_run.ended().await;
     acme.delete(&acme).await;
     for operation in Operation::all(&acme.get("/openapi.json").await) {
-        if operation.method == Method::GET && operation.names_a_record() {
+        if operation.method == Method::GET && operation.names_a_record() && operation.access != "runner" {
             assert_eq!(operation.status(&acme, &operation.path_with(&ours, &ours)).await, 404, "{}", operation.name());
             assert_ne!(
                 operation.status(&acme, &operation.path_with(&theirs, &theirs)).await,

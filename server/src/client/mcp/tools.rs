@@ -73,6 +73,7 @@ pub const TOOLS: &[Tool] = &[
     board("list_runs").or(FIRST_PAGE).showing(&["id", "status", "agentName", "issueIdentifier", "createdAt", "error"]),
     board("get_run"),
     board("cancel_run"),
+    board("list_runners"),
     board("list_routines"),
     board("create_routine"),
     board("update_routine"),

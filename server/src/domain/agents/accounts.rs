@@ -14,18 +14,23 @@ const CREDENTIALS: [&str; 5] = ["KEY", "TOKEN", "SECRET", "PASSWORD", "CREDENTIA
 /// These choose a provider, or the folder that holds a login.
 const PLACES: [&str; 8] = ["HOME", "CONFIG", "DIR", "URL", "HOST", "ENDPOINT", "PROFILE", "PROVIDER"];
 
-pub(super) fn is_credential(variable: &str) -> bool {
+pub fn is_credential(variable: &str) -> bool {
     variable.split('_').any(|word| CREDENTIALS.contains(&word))
 }
 
 /// Names the account, and tells nothing of its credential. `env` and the headers have their secrets filled in.
-pub fn key<'a>(db: &Db, adapter_type: &str, config: &Object, env: impl Iterator<Item = (&'a str, &'a str)>) -> String {
+pub fn key<'a>(db: &Db, agent: &Model, config: &Object, env: impl Iterator<Item = (&'a str, &'a str)>) -> String {
     let chooses = |name: &str| is_credential(name) || name.split('_').any(|word| PLACES.contains(&word));
     let variables: BTreeMap<&str, &str> = env.filter(|(name, _)| chooses(name)).collect();
     let model = config.get("model").and_then(Value::as_str);
     let provider = model.and_then(|model| model.split_once('/')).map(|(provider, _)| provider);
     let settings = SETTINGS.map(|name| config.get(name));
-    digest(db, &json!([adapter_type, provider, settings, variables]).to_string())
+    let mut cause = vec![json!(agent.adapter_type), json!(provider), json!(settings), json!(variables)];
+    // Each machine has logins of its own.
+    if agent.is_on_runner() && !variables.keys().any(|name| is_credential(name)) {
+        cause.push(json!(fallback::place(agent)));
+    }
+    digest(db, &Value::from(cause).to_string())
 }
 
 pub(super) fn digest(db: &Db, cause: &str) -> String {
@@ -33,7 +38,7 @@ pub(super) fn digest(db: &Db, cause: &str) -> String {
 }
 
 /// `None` if the agent's secrets cannot be filled in.
-pub(super) async fn of(db: &Db, agent: &Model, on_fallback: bool) -> Result<Option<String>> {
+pub async fn of(db: &Db, agent: &Model, on_fallback: bool) -> Result<Option<String>> {
     let agent = fallback::applied(db, agent, on_fallback)?;
     let config = match trial::resolved_config(db, &agent).await {
         Ok(config) => config,
@@ -42,7 +47,7 @@ pub(super) async fn of(db: &Db, agent: &Model, on_fallback: bool) -> Result<Opti
     };
     let env = config.get("env").and_then(Value::as_object).into_iter().flatten();
     let env = env.map(|(name, value)| (name.as_str(), value.as_str().unwrap_or_default()));
-    Ok(Some(key(db, &agent.adapter_type, &config, env)))
+    Ok(Some(key(db, &agent, &config, env)))
 }
 
 /// Holds each agent of the company that is on the account now.

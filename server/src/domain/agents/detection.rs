@@ -35,7 +35,8 @@ pub fn due(now: Timestamp) -> Select<Entity> {
 
 pub(super) fn first_check(agent: &Model, on_fallback: bool, now: Timestamp) -> Option<AgentHold> {
     let reason = "Its CLI is checked before its first run with these settings.";
-    is_cli(fallback::adapter_type(agent, on_fallback))
+    // A runner checks its own CLIs.
+    (!agent.is_on_runner() && is_cli(fallback::adapter_type(agent, on_fallback)))
         .then(|| holds::draft(HoldKind::Unchecked, String::new(), reason, now))
 }
 
@@ -70,15 +71,23 @@ pub async fn diagnose(
     adapter_type: &str,
     failure: FailureKind,
 ) -> Result<Option<String>> {
-    let is_suspect = matches!(failure, FailureKind::Misconfigured | FailureKind::Authentication | FailureKind::Failed);
-    if !is_suspect || !is_cli(adapter_type) {
+    if !could_explain(failure) || !is_cli(adapter_type) {
         return Ok(None);
     }
     let agent: Model = db.get(run.company_id, run.agent_id).await?;
     fault(db, supervisor, &agent, run.on_fallback).await
 }
 
+/// Whether a CLI that is missing, too old or signed out would fail in this way.
+pub fn could_explain(failure: FailureKind) -> bool {
+    matches!(failure, FailureKind::Misconfigured | FailureKind::Authentication | FailureKind::Failed)
+}
+
 pub async fn hold(tx: &mut Tx, run: &run::Model, fault: &str) -> Result<()> {
+    // The runner's offer keeps work from it, and the rest of its pool goes on.
+    if run.runner_id.is_some() {
+        return Ok(());
+    }
     let before: Model = tx.load(run.agent_id).await?;
     let mut after = before.clone();
     holds::put(&mut after, run.on_fallback && before.fallback.is_some(), Some(unusable(tx, fault)), tx.now);
@@ -100,6 +109,9 @@ fn unusable(tx: &Tx, fault: &str) -> AgentHold {
 
 /// Any other problem is left to the run, which fails with its cause.
 async fn fault(db: &Db, supervisor: &Supervisor, agent: &Model, on_fallback: bool) -> Result<Option<String>> {
+    if agent.is_on_runner() {
+        return Ok(None);
+    }
     let agent = fallback::applied(db, agent, on_fallback)?;
     let status = trial::test(db, supervisor, &agent).await?;
     let is_certain = match status.problem {

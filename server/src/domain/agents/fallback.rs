@@ -26,10 +26,9 @@ pub fn adapter_type(agent: &Model, on_fallback: bool) -> &str {
 /// The agent as a run sees it. It is not for saving.
 pub fn applied(db: &Db, agent: &Model, on_fallback: bool) -> Result<Model> {
     let fallback = if on_fallback { revealed(db, agent)? } else { None };
-    let Some(Fallback { adapter_type, adapter_config }) = fallback else { return Ok(agent.clone()) };
-    let mut config = profile::config(db, agent)?;
-    config.retain(|key, _| adapter_type == agent.adapter_type || key == "env");
-    merge(&mut config, adapter_config);
+    let Some(fallback) = fallback else { return Ok(agent.clone()) };
+    let adapter_type = fallback.adapter_type.clone();
+    let config = laid_over(agent, profile::config(db, agent)?, fallback);
     Ok(Model {
         adapter_type,
         adapter_config: Stored(bindings::hide_in_config(&config)),
@@ -38,9 +37,22 @@ pub fn applied(db: &Db, agent: &Model, on_fallback: bool) -> Result<Model> {
     })
 }
 
+/// The settings of a run on the fallback, given the agent's own.
+pub fn laid_over(agent: &Model, mut config: Object, fallback: Fallback) -> Object {
+    config.retain(|key, _| fallback.adapter_type == agent.adapter_type || key == "env");
+    merge(&mut config, fallback.adapter_config);
+    config
+}
+
+/// Where the agent runs.
+pub fn place(agent: &Model) -> (Option<RunnerId>, Option<&str>) {
+    (agent.runner_id, agent.runner_pool.as_deref())
+}
+
 /// Whether two states of an agent run in the same ways.
 pub fn runs_alike(one: &Model, other: &Model) -> bool {
     one.adapter_type == other.adapter_type
+        && place(one) == place(other)
         && one.sealed_config == other.sealed_config
         && one.sealed_fallback == other.sealed_fallback
 }

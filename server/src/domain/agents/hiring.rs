@@ -37,6 +37,10 @@ pub fn with_runtime_of(db: &Db, requester: Option<&Model>, mut fields: AgentFiel
     if let Some(requester) = requester.filter(|_| fields.adapter_type.is_none() && fields.adapter_config.is_none()) {
         fields.adapter_type = Some(Name(requester.adapter_type.clone()));
         fields.adapter_config = Some(config(db, requester)?);
+        if fields.runner_id.is_none() && fields.runner_pool.is_none() {
+            fields.runner_id = Some(requester.runner_id);
+            fields.runner_pool = Some(requester.runner_pool.clone().map(Name));
+        }
         fields.private_to_user_ids.get_or_insert_with(|| requester.private_to_user_ids.0.clone());
     }
     Ok(fields)
@@ -67,6 +71,7 @@ fn may_hire_unasked(db: &Db, requester: &Model, hire: &Model) -> Result<bool> {
         && (hire.prompt_template.is_none() || hire.prompt_template == requester.prompt_template)
         && (hire.working_hours.is_none() || hire.working_hours == requester.working_hours)
         && hire.fallback.is_none()
+        && fallback::place(hire) == fallback::place(requester)
         && hire.adapter_type == requester.adapter_type
         && config(db, hire)? == config(db, requester)?)
 }
@@ -108,6 +113,8 @@ async fn describe(db: &Db, agent: &Model) -> Result<Object> {
         "adapterType": agent.adapter_type,
         "adapterConfig": config(db, agent)?,
         "fallback": fallback::revealed(db, agent)?,
+        "runnerId": agent.runner_id,
+        "runnerPool": agent.runner_pool,
         "runtimeConfig": agent.runtime_config,
         "permissions": agent.permissions,
         "privateToUserIds": agent.private_to_user_ids,

@@ -10,6 +10,7 @@ use super::{
 use crate::domain::{
     bindings, budgets, cycles,
     prelude::*,
+    runners::placement,
     runs::{template, wakes},
     skills, url_keys, working_hours,
 };
@@ -42,6 +43,10 @@ pub struct AgentFields {
     pub replace_adapter_config: Option<bool>,
     /// Another model or adapter, for when its own fails or is held. It is replaced whole.
     pub fallback: Option<Option<FallbackFields>>,
+    /// The runner that it runs on, in place of any pool. With neither, it runs on the server.
+    pub runner_id: Option<Option<RunnerId>>,
+    /// The label of the runners that it runs on, in place of any one runner.
+    pub runner_pool: Option<Option<Name>>,
     #[schema(value_type = Option<RuntimeConfig>)]
     pub runtime_config: Option<Object>,
     #[schema(value_type = Option<Permissions>)]
@@ -96,6 +101,8 @@ pub(super) async fn insert(tx: &mut Tx, fields: AgentFields, status: AgentStatus
         sealed_config: tx.vault().seal(&Object::new())?,
         fallback: None,
         sealed_fallback: None,
+        runner_id: None,
+        runner_pool: None,
         holds: Stored::default(),
         held_until: None,
         next_check_at: None,
@@ -226,6 +233,7 @@ async fn fill(tx: &Tx, agent: &mut Model, fields: AgentFields) -> Result<()> {
         let replace = fields.replace_adapter_config == Some(true) && fields.adapter_config.is_some();
         set_adapter(tx, agent, fields.adapter_type, fields.adapter_config.unwrap_or_default(), replace).await?;
     }
+    placement::bind(tx, agent, fields.runner_id, fields.runner_pool).await?;
     if let Some(given) = fields.fallback {
         fallback::replace(tx, agent, given).await?;
     }

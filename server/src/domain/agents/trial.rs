@@ -3,11 +3,14 @@
 use holdco_adapters::{Problem, Status, Supervisor};
 
 use crate::{
-    domain::{bindings, gateway, prelude::*},
+    domain::{bindings, gateway, prelude::*, runners::placement::Fleet},
     error::ErrorKind,
 };
 
 pub async fn test(db: &Db, supervisor: &Supervisor, agent: &agent::Model) -> Result<Status> {
+    if agent.is_on_runner() {
+        return Ok(Fleet::load(db, agent.company_id).await?.status(agent));
+    }
     let kind = &agent.adapter_type;
     let runtime = holdco_adapters::runtime(kind).ok_or_else(|| Error::not_found("adapter", kind))?;
     match resolved_config(db, agent).await {

@@ -77,10 +77,13 @@ impl Surroundings {
         let mut agents: HashSet<_> =
             active().filter_map(|issue| issue.assignee_agent_id).chain(queued().map(|run| run.agent_id)).collect();
         agents.extend(reviewers);
-        if queued().next().is_some() || !facts.workers.is_empty() {
-            facts.gate = Some(Gate::load(db, company).await?);
-        }
         let agents: Vec<agent::Model> = db.get_many(company, agents.into_iter().collect()).await?;
+        let wakes: Vec<_> = queued().collect();
+        if !wakes.is_empty() || !facts.workers.is_empty() {
+            let mut gate = Gate::load(db, company).await?;
+            gate.survey(db, agents.iter().chain(facts.workers.agents()).collect(), wakes).await?;
+            facts.gate = Some(gate);
+        }
         facts.agents = agents.into_iter().map(|agent| (agent.id, agent)).collect();
         Ok(facts)
     }

@@ -10,6 +10,7 @@ use crate::domain::{
     agents::{fallback, holds},
     budgets,
     prelude::*,
+    runners::placement::Fleet,
     working_hours,
 };
 
@@ -37,6 +38,9 @@ pub enum WaitKind {
     Lease,
     AgentBusy,
     ServerBusy,
+    /// No runner of the agent is online and able to take it.
+    Runner,
+    RunnerBusy,
     Backlog,
     Approval,
     Question,
@@ -104,6 +108,8 @@ pub struct Gate {
     executing: Vec<(AgentId, Option<IssueId>, Option<ChatId>)>,
     pub(super) servers: Servers,
     sandbox_obstacle: Option<String>,
+    /// Read only for agents that run on runners.
+    fleet: Option<Fleet>,
     now: Timestamp,
 }
 
@@ -117,12 +123,31 @@ impl Gate {
             out_of_budget: HashSet::from_iter(db.column(budgets::stopped(company), policy::Column::ScopeId).await?),
             executing: executing.iter().map(|&(agent, issue, chat, _)| (agent, issue, chat)).collect(),
             servers: Servers::new(db, executing.iter().map(|&(.., server)| server)),
+            fleet: None,
             sandbox_obstacle: db.settings().sandbox.obstacle(),
             now: db.now(),
         })
     }
 
+    /// Reads what it needs to know of runners to judge these agents and their wakes. For others it reads nothing.
+    pub async fn survey(&mut self, db: &Db, agents: Vec<&agent::Model>, wakes: Vec<&Model>) -> Result<()> {
+        let bound: Vec<_> = agents.into_iter().filter(|agent| agent.is_on_runner()).collect();
+        if self.fleet.is_none() && !bound.is_empty() {
+            self.fleet = Some(Fleet::load(db, self.company.id).await?);
+        }
+        let Some(fleet) = &mut self.fleet else { return Ok(()) };
+        let has_choice = |wake: &&Model| {
+            wake.status == RunStatus::Queued
+                && bound.iter().any(|agent| agent.id == wake.agent_id && agent.runner_pool.is_some())
+        };
+        let wakes: Vec<_> = wakes.into_iter().filter(has_choice).collect();
+        fleet.find_homes(db, &wakes).await
+    }
+
     pub fn note_start(&mut self, run: &Model) {
+        if let Some((fleet, runner)) = self.fleet.as_mut().zip(run.runner_id) {
+            fleet.note_start(runner);
+        }
         self.executing.push((run.agent_id, run.issue_id, run.chat_id));
         self.servers.note_start(run.server_id);
     }
@@ -131,14 +156,15 @@ impl Gate {
         self.out_of_budget.extend(scopes);
     }
 
-    /// `blockers` names the issue's open blockers. What lasts longest is said first.
+    /// `blockers` names the issue's open blockers. What lasts longest is said first. The answer is the runner that
+    /// gets the run, if the agent is on runners.
     pub fn admit(
         &self,
         agent: &agent::Model,
         wake: &Model,
         issue: Option<&issue::Model>,
         blockers: &[&str],
-    ) -> Result<(), Waiting> {
+    ) -> Result<Option<RunnerId>, Waiting> {
         self.may_work(agent)?;
         if let Some(issue) = issue {
             if issue.project_id.is_some_and(|project| self.out_of_budget.contains(&project.0)) {
@@ -169,12 +195,18 @@ impl Gate {
         if let Some(time) = wake.not_before.filter(|time| *time > self.now) {
             return Err(Waiting::new(WaitKind::Backoff, "The last run failed, and another try is due.").until(time));
         }
-        self.has_room_for(agent)
+        self.has_room_for(agent)?;
+        self.fleet_of(agent)?.map(|fleet| fleet.place(agent, wake, issue)).transpose()
     }
 
     /// The part of [`Gate::admit`] that holds for all of an agent's wakes.
     pub fn admit_any(&self, agent: &agent::Model) -> Result<(), Waiting> {
-        self.may_work(agent).and_then(|()| self.has_room_for(agent))
+        self.may_work(agent).and_then(|()| self.has_room_for(agent))?;
+        self.fleet_of(agent)?.map_or(Ok(()), |fleet| fleet.has_room_for(agent))
+    }
+
+    fn fleet_of(&self, agent: &agent::Model) -> Result<Option<&Fleet>, Waiting> {
+        agent.is_on_runner().then(|| self.fleet.as_ref().ok_or_else(Waiting::starting)).transpose()
     }
 
     fn may_work(&self, agent: &agent::Model) -> Result<(), Waiting> {
@@ -196,7 +228,9 @@ impl Gate {
             }
             AgentStatus::Idle | AgentStatus::Running | AgentStatus::Error => {
                 let on_fallback = holds::choose(agent, false).map_err(Waiting::held)?;
-                self.can_confine(fallback::adapter_type(agent, on_fallback))?;
+                if !agent.is_on_runner() {
+                    self.can_confine(fallback::adapter_type(agent, on_fallback))?;
+                }
                 return self.is_on_duty(agent);
             }
         };
@@ -230,6 +264,6 @@ impl Gate {
         if own >= agent.runtime_config.heartbeat.max_concurrent_runs as usize {
             return Err(Waiting::new(WaitKind::AgentBusy, format!("{} is busy with another run.", agent.name)));
         }
-        self.servers.require_room()
+        if agent.is_on_runner() { Ok(()) } else { self.servers.require_room() }
     }
 }

@@ -132,7 +132,7 @@ pub async fn prepare(db: &Db, run: &Model) -> Result<Briefing> {
         let own_env = env.iter().filter(|(name, _)| own.contains_key(*name));
         let mut own_env = own_env.map(|(name, value)| (name.clone(), value.clone())).collect();
         gateway::accounts::lend(db, company, runtime.kind, &config, &mut own_env).await?;
-        agents::accounts::key(db, runtime.kind, &config, own_env.iter().map(|(name, value)| (&**name, &**value)))
+        agents::accounts::key(db, &agent, &config, own_env.iter().map(|(name, value)| (&**name, &**value)))
     };
     gateway::accounts::lend(db, company, runtime.kind, &config, &mut env).await?;
 

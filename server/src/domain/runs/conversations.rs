@@ -5,14 +5,20 @@ use holdco_entities::conversation::{Column, Entity, Model};
 use crate::domain::{agents, prelude::*};
 
 pub async fn to_resume(db: &Db, agent: &agent::Model, run: &run::Model) -> Result<Option<String>> {
-    let saved =
-        db.one(of(run)).await?.filter(|saved| saved.adapter_type == agent.adapter_type && !run.fresh_conversation);
+    let is_at_hand = |saved: &Model| saved.adapter_type == agent.adapter_type && saved.runner_id == run.runner_id;
+    let saved = db.one(of(run)).await?.filter(|saved| is_at_hand(saved) && !run.fresh_conversation);
     Ok(saved.map(|saved| saved.external_id))
 }
 
 pub async fn remember(tx: &Tx, run: &run::Model, adapter_type: String, external_id: String) -> Result<()> {
-    let new =
-        Model { company_id: run.company_id, agent_id: run.agent_id, topic_id: topic(run), adapter_type, external_id };
+    let new = Model {
+        company_id: run.company_id,
+        agent_id: run.agent_id,
+        topic_id: topic(run),
+        adapter_type,
+        external_id,
+        runner_id: run.runner_id,
+    };
     match tx.one(of(run)).await? {
         Some(old) => tx.save(&old, &new).await,
         None => tx.insert(&new).await,
@@ -43,6 +49,6 @@ fn of(run: &run::Model) -> Select<Entity> {
     Entity::find_by_id((run.company_id, run.agent_id, topic(run)))
 }
 
-fn topic(run: &run::Model) -> uuid::Uuid {
+pub fn topic(run: &run::Model) -> uuid::Uuid {
     run.issue_id.map(Into::into).or(run.chat_id.map(Into::into)).unwrap_or(run.agent_id.0)
 }

@@ -14,6 +14,7 @@ use super::{
 use crate::{
     domain::{agents, chats, costs, issues, notes, prelude::*, routines},
     error::ErrorKind,
+    machine::Heard,
     store::Signal,
 };
 
@@ -21,11 +22,7 @@ use crate::{
 #[derive(Clone, Default)]
 pub struct Report {
     pub outcome: Outcome,
-    pub stdout_excerpt: String,
-    pub stderr_excerpt: String,
-    /// For a chat's run: what the model said, and what the command printed.
-    pub said: String,
-    pub printed: String,
+    pub heard: Heard,
     pub suspects: Suspects,
     pub notes: NotesFile,
 }
@@ -95,9 +92,14 @@ pub async fn fail(tx: &mut Tx, id: RunId, failure: Failure) -> Result<()> {
 
 /// For a server that is shutting down.
 pub async fn interrupt(tx: &mut Tx, id: RunId) -> Result<()> {
+    interrupt_because(tx, id, "server_stopped", "The server was stopped.").await
+}
+
+/// Stops a live run and leaves a wake for it. It uses up none of its tries.
+pub async fn interrupt_because(tx: &mut Tx, id: RunId, code: &str, why: &str) -> Result<()> {
     let run: Model = tx.load(id).await?;
     if run.status == RunStatus::Running {
-        put_off(tx, &run, RunStatus::Interrupted, "server_stopped", "The server was stopped.").await?;
+        put_off(tx, &run, RunStatus::Interrupted, code, why).await?;
     }
     Ok(())
 }
@@ -147,7 +149,7 @@ pub async fn finish_by_callback(tx: &mut Tx, id: RunId, callback: Callback) -> R
 
 /// Ends the run if it has not ended on record yet, keeps its result, and gives up its place.
 pub async fn settle(tx: &mut Tx, id: RunId, report: Report) -> Result<()> {
-    let Report { outcome, stdout_excerpt, stderr_excerpt, said, printed, suspects, notes } = report;
+    let Report { outcome, heard: Heard { stdout_excerpt, stderr_excerpt, said, printed }, suspects, notes } = report;
     let before: Model = tx.load(id).await?;
     // Another server has recovered it meanwhile.
     if before.phase.is_none() {
@@ -203,7 +205,7 @@ pub(super) async fn end(
     let action = if status == RunStatus::Cancelled { Action::HeartbeatCancelled } else { Action::HeartbeatFinished };
     tx.change(action, run, &mut ended).await?;
     tx.add_to_tally(super::tally_of(tx.now.date(), status), 1).await?;
-    tx.signal(Signal::Stop(run.id));
+    tx.signal(run.runner_id.map_or(Signal::Stop(run.id), Signal::Runner));
 
     let mut issues = super::issues_of(tx, run).await?;
     for issue in issues.iter_mut().filter(|issue| issue.checkout_run_id == Some(run.id)) {

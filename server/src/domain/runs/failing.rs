@@ -15,6 +15,7 @@ use super::{
 use crate::domain::{
     agents::{accounts, detection, holds},
     prelude::*,
+    runners::leases,
 };
 
 pub(super) async fn fail(tx: &mut Tx, run: &Model, failure: Failure, suspects: Suspects) -> Result<()> {
@@ -45,7 +46,7 @@ pub(super) async fn fail(tx: &mut Tx, run: &Model, failure: Failure, suspects: S
         || run.causes.iter().any(|cause| cause.approval_id.is_some());
     unfinished.retain(|issue| issue.is_some() || is_owed);
     let outlook = outlook(if unfinished.is_empty() { AfterFailure::Escalate } else { next });
-    let (status, code) = describe(kind);
+    let (status, code) = describe(kind, run);
     let issues = ending::end(tx, run, status, Some((code, format!("{message}\n{outlook}")))).await?;
     if is_ruined {
         conversations::retire(tx, run, code).await?;
@@ -100,8 +101,9 @@ fn outlook(next: AfterFailure) -> String {
     }
 }
 
-fn describe(kind: FailureKind) -> (RunStatus, &'static str) {
+fn describe(kind: FailureKind, run: &Model) -> (RunStatus, &'static str) {
     match kind {
+        FailureKind::Stopped if run.runner_id.is_some() => (RunStatus::Interrupted, leases::LOST),
         FailureKind::Stopped => (RunStatus::Interrupted, "server_died"),
         FailureKind::Timeout => (RunStatus::TimedOut, "timeout"),
         FailureKind::Inactive => (RunStatus::TimedOut, "inactive"),

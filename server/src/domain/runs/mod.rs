@@ -18,14 +18,16 @@ mod prompt;
 mod situation;
 mod views;
 
+use holdco_adapters::Message;
 use holdco_entities::run::{Column, Entity, Model};
 
 pub use ending::{
-    Callback, Report, Suspects, cancel, cancel_all, fail, finish_by_callback, interrupt, recover, settle, suspend,
+    Callback, Report, Suspects, cancel, cancel_all, fail, finish_by_callback, interrupt, interrupt_because, recover,
+    settle, suspend,
 };
 pub use views::{IssueRun, Run, RunDetail, RunFilter, detail, list, live, of_issue, show, show_all};
 
-use super::{issues, prelude::*};
+use super::{costs, issues, prelude::*};
 
 pub fn of(company: CompanyId) -> Select<Entity> {
     Entity::find().filter(Column::CompanyId.eq(company))
@@ -54,6 +56,15 @@ pub async fn issues_of(db: &Db, run: &Model) -> Result<Vec<issue::Model>> {
     let unheld = run.issue_id.filter(|id| issues.iter().all(|issue| issue.id != *id));
     issues.extend(db.get_many::<issue::Model>(run.company_id, Vec::from_iter(unheld)).await?);
     Ok(issues)
+}
+
+/// Puts on record what a live run has said of its usage or its conversation.
+pub async fn book(tx: &mut Tx, run: &Model, adapter_type: &str, message: Message) -> Result<()> {
+    match message {
+        Message::Usage(usage) => costs::book_usage(tx, run.id, usage).await,
+        Message::Conversation { id } => conversations::remember(tx, run, adapter_type.into(), id).await,
+        _ => Ok(()),
+    }
 }
 
 /// Notes that the calling run has something to show for itself.

@@ -9,6 +9,7 @@ use crate::domain::{
     budgets, identity, issues,
     prelude::*,
     ready_queue::{self, Workers},
+    runners::leases,
 };
 
 const WAKES_PER_READ: u64 = 16;
@@ -21,6 +22,7 @@ pub struct Started {
 
 #[derive(Default)]
 pub struct Pass {
+    /// Those that this server is to drive. A runner fetches its own.
     pub started: Vec<Started>,
     /// Whether more could have started, had the server had room.
     pub wants_room: bool,
@@ -50,15 +52,18 @@ pub async fn start_admitted(tx: &mut Tx) -> Result<Pass> {
     gate.servers.start_here();
     for id in agents {
         let agent: agent::Model = tx.load(id).await?;
+        gate.survey(tx, vec![&agent], Vec::new()).await?;
         start_for(tx, &mut gate, &agent, &mut pass).await?;
     }
     Box::pin(pull(tx, &mut gate, &queues, &mut pass)).await?;
+    pass.started.retain(|started| started.run.runner_id.is_none());
     Ok(pass)
 }
 
 /// Starts ready issues on the workers that their own wakes have left idle.
 async fn pull(tx: &mut Tx, gate: &mut Gate, queues: &[project::Model], pass: &mut Pass) -> Result<()> {
     let mut workers = Workers::load(tx, tx.company_id, queues).await?;
+    gate.survey(tx, workers.agents(), Vec::new()).await?;
     for issue in workers.within_reach(tx, gate).await? {
         if let Some(agent) = workers.pull(tx, gate, &issue).await? {
             let started = pass.started.len();
@@ -106,7 +111,9 @@ async fn try_start(tx: &mut Tx, gate: &mut Gate, agent: &agent::Model, wake: Mod
         None => Vec::new(),
     };
     let blockers: Vec<_> = blockers.iter().map(|link| link.identifier.as_str()).collect();
-    if gate.admit(agent, &wake, issue.as_ref(), &blockers).is_err() || gate.servers.is_for_another(tx, &wake).await? {
+    gate.survey(tx, vec![agent], vec![&wake]).await?;
+    let Ok(runner_id) = gate.admit(agent, &wake, issue.as_ref(), &blockers) else { return Ok(None) };
+    if runner_id.is_none() && gate.servers.is_for_another(tx, &wake).await? {
         return Ok(None);
     }
     if let Some(issue) = &mut issue
@@ -120,12 +127,16 @@ async fn try_start(tx: &mut Tx, gate: &mut Gate, agent: &agent::Model, wake: Mod
         status: RunStatus::Running,
         phase: Some(RunPhase::Executing),
         token_hash: Some(identity::hash(&token)),
-        server_id: Some(tx.cluster().id),
+        server_id: runner_id.is_none().then_some(tx.cluster().id),
         started_at: Some(tx.now),
         on_fallback: holds::choose(agent, wake.on_fallback).unwrap_or(false),
+        runner_id,
         ..wake.clone()
     };
     tx.change(Action::HeartbeatStarted, &wake, &mut run).await?;
+    if let Some(runner) = runner_id {
+        leases::grant(tx, runner, agent, &run, &token).await?;
+    }
     let before: agent::Model = tx.load(agent.id).await?;
     let mut after = agent::Model { status: AgentStatus::Running, last_heartbeat_at: Some(tx.now), ..before.clone() };
     tx.change(Action::AgentStatusChanged, &before, &mut after).await?;

@@ -82,7 +82,11 @@ pub async fn show_all(db: &Db, company: CompanyId, records: Vec<Model>) -> Resul
     let agents: HashMap<_, _> = agents.iter().map(|agent| (agent.id, agent)).collect();
     let issues: HashMap<_, _> = issues.iter().map(|issue| (issue.id, issue)).collect();
     let admission = match records.iter().any(|run| run.status == RunStatus::Queued) {
-        true => Some((Gate::load(db, company).await?, blockers::links(db, company, &issue_ids).await?)),
+        true => {
+            let mut gate = Gate::load(db, company).await?;
+            gate.survey(db, agents.values().copied().collect(), records.iter().collect()).await?;
+            Some((gate, blockers::links(db, company, &issue_ids).await?))
+        }
         false => None,
     };
     let show = |record: Model| {

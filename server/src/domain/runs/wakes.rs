@@ -268,6 +268,7 @@ fn draft(tx: &Tx, agent_id: AgentId, issue_id: Option<IssueId>, cause: Cause) ->
         failed_attempts: 0,
         quick_failures: 0,
         on_fallback: false,
+        runner_id: None,
         retry_of_run_id: None,
         not_before: None,
         fresh_conversation: false,

@@ -4,7 +4,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 
 use super::archive;
 use crate::{
-    domain::{agents, bindings, prelude::*, projects, standard_webhooks},
+    domain::{agents, bindings, prelude::*, projects, runners, standard_webhooks},
     store::{Db, Row, Table},
 };
 
@@ -84,6 +84,9 @@ pub async fn what_is_lacking(tx: &Tx) -> Result<Vec<String>> {
         if let Some(repository) = workspace.repo_url.or(workspace.cwd) {
             lines.push(format!("See that this server can reach {repository}, and give its credential if it has one."));
         }
+    }
+    for runner in tx.all(runners::of(company)).await? {
+        lines.push(format!("Give the runner {} a new join token, and join its machine with that.", runner.name));
     }
     let webhooks = routine_trigger::Entity::find().filter(routine_trigger::Column::CompanyId.eq(company));
     if tx.exists(webhooks.filter(routine_trigger::Column::PublicId.is_not_null())).await? {

@@ -32,6 +32,8 @@ mod plugins;
 mod projects;
 mod questions;
 mod routines;
+mod runner_protocol;
+mod runners;
 mod runs;
 mod sandbox;
 mod secrets;
@@ -68,6 +70,8 @@ pub fn all() -> Vec<Route> {
         documents::routes,
         attachments::routes,
         runs::routes,
+        runners::routes,
+        runner_protocol::routes,
         routines::routes,
         costs::routes,
         budgets::routes,

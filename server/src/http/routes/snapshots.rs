@@ -1,11 +1,10 @@
 use std::fs::File;
 
-use actix_web::{HttpRequest, HttpResponse, body::SizedStream, web::Payload};
-use futures_util::TryStreamExt;
-use tokio::{io::AsyncWriteExt, runtime::Handle, task::spawn_blocking};
-use tokio_util::io::ReaderStream;
+use actix_web::{HttpRequest, HttpResponse, web::Payload};
+use tokio::{runtime::Handle, task::spawn_blocking};
 
 use super::prelude::*;
+use crate::http::binary;
 use crate::{
     domain::snapshots::{self, SnapshotImport, Transfer},
     http::{call::Call, reply::download},
@@ -47,9 +46,7 @@ struct Archive {
 
 impl Reply for Archive {
     fn respond(self, _: &HttpRequest) -> Result<HttpResponse> {
-        let size = self.file.metadata()?.len();
-        let content = ReaderStream::with_capacity(tokio::fs::File::from(self.file), 1 << 16);
-        Ok(download(self.name, "application/gzip").body(SizedStream::new(size, content)))
+        Ok(download(self.name, "application/gzip").body(binary::stream(self.file)?))
     }
 
     fn describe(operation: &mut Operation) {
@@ -91,17 +88,8 @@ async fn export_snapshot(caller: Caller, InCompany(id): InCompany) -> Result<Arc
     Ok(Archive { name, file: apart(pack).await? })
 }
 
-async fn import_snapshot(Caller { app, .. }: Caller, Upload(mut body): Upload) -> Result<Json<SnapshotImport, 201>> {
-    let (mut file, mut received) = (tokio::fs::File::from(app.settings().data_dir.spool()?), 0);
-    while let Some(chunk) = body.try_next().await.map_err(|error| Error::invalid("body", error))? {
-        received += chunk.len();
-        if received > MOST_BYTES {
-            return Err(Error::too_large("A snapshot", MOST_BYTES));
-        }
-        file.write_all(&chunk).await.map_err(Error::unavailable)?;
-    }
-    file.flush().await.map_err(Error::unavailable)?;
-    let file = file.into_std().await;
+async fn import_snapshot(Caller { app, .. }: Caller, Upload(body): Upload) -> Result<Json<SnapshotImport, 201>> {
+    let file = binary::spool(&app.settings().data_dir, body, "A snapshot", MOST_BYTES).await?;
     let unpack = async move || {
         let progress = app.transfers.begin("checking", &app.stopping);
         snapshots::import(&app.store, app.owner, &file, &progress).await

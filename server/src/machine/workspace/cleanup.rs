@@ -30,6 +30,14 @@ pub struct Limits {
     pub most_bytes: u64,
 }
 
+impl Limits {
+    /// From the settings `workspace_retention_hours` and `workspace_disk_mb`.
+    pub fn new(hours: Option<u32>, mebibytes: Option<u32>) -> Self {
+        let most_bytes = u64::from(mebibytes.unwrap_or(20 << 10)) << 20;
+        Self { kept_for: Duration::from_hours(hours.unwrap_or(24).into()), most_bytes }
+    }
+}
+
 /// The working trees on this machine.
 pub fn on_disk(machine: &Machine) -> Vec<Place> {
     fn named<T: std::str::FromStr>(folder: &Path) -> impl Iterator<Item = T> + use<T> {

@@ -27,7 +27,7 @@ use tokio::sync::OwnedMutexGuard;
 
 pub use self::{
     mirror::{Mirror, Trust},
-    shell::{Ran, Variables},
+    shell::{MOST_PACK_BYTES, Ran, Variables},
     tree::Tree,
 };
 use crate::data_dir::DataDir;

@@ -24,7 +24,7 @@ const COMMON: &str = include_str!("scripts/common.sh");
 const SCRIPT_TIME_LIMIT: Duration = Duration::from_secs(10 * 60);
 const MOST_OUTPUT_BYTES: usize = 64 << 10;
 const MOST_COMPLAINT_CHARACTERS: usize = 2000;
-const MOST_PACK_BYTES: usize = 256 << 20;
+pub const MOST_PACK_BYTES: usize = 256 << 20;
 
 pub type Variables = BTreeMap<String, String>;
 

@@ -29,6 +29,7 @@ mod postgres;
 mod puppet;
 mod relay;
 mod repository;
+mod runner;
 mod world;
 
 use std::panic::{AssertUnwindSafe, resume_unwind};
@@ -40,7 +41,7 @@ pub use serde_json::{Value, json};
 
 pub use self::{
     agent_clis::*, binary::*, checks::*, cli::*, cli_setup::*, client::*, company::*, daemons::*, nodes::*,
-    operations::*, people::*, puppet::*, relay::*, repository::*, world::*,
+    operations::*, people::*, puppet::*, relay::*, repository::*, runner::*, world::*,
 };
 
 /// Turns `async fn name(acme: Company)` into the tests `name::sqlite` and `name::postgres`.

@@ -137,6 +137,7 @@ impl Samples {
         add("{workspaceId}", &workspace["id"]);
         let checked = company.assign_in(&project, &company.script("Finisher", MARK_DONE, json!({})).await).await;
         add("{mergeId}", &company.until_merges(&checked, &["checked"]).await["id"]);
+        add("{runnerId}", &company.create("runners", json!({ "name": name })).await["id"]);
         add("keys/{keyId}", &post(format!("{agent}/keys"), json!({})).await["id"]);
         add("board-tokens/{keyId}", &post("/board-tokens".into(), json!({})).await["id"]);
         add("{pluginId}", &install_idle_plugin(company, &name).await["id"]);

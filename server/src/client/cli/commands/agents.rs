@@ -22,6 +22,8 @@ const WHOLE: Columns = &[
     "adapter=adapterType",
     "config=adapterConfig",
     "fallback",
+    "runner=runnerId",
+    "pool=runnerPool",
     "capabilities",
     "instructions",
 ];
@@ -91,6 +93,8 @@ fn fields() -> Vec<Arg> {
         option("config", "The adapter's settings, merged into those that it has").field("adapterConfig").json(),
         option("model", "The adapter's model").field("adapterConfig.model"),
         option("fallback", "Its adapterType and adapterConfig for when its own fail").json().or_none(),
+        option("runner", "The runner that it runs on").field("runnerId").names(&RUNNER).or_none(),
+        option("pool", "The label of the runners that it runs on").field("runnerPool").or_none(),
         option("budget", "Its limit for a month").field("budgetMonthlyCents").dollars(),
         super::routines::working_hours(),
         option("context", "How much of an issue its prompt holds").field("contextMode").one_of::<ContextMode>(),

@@ -27,6 +27,7 @@ mod projects;
 mod providers;
 mod questions;
 mod routines;
+mod runners;
 mod runs;
 mod secrets;
 mod servers;
@@ -55,6 +56,7 @@ pub fn all() -> Vec<Command> {
         squads::commands,
         chats::commands,
         runs::commands,
+        runners::commands,
         routines::commands,
         skills::commands,
         goals::commands,

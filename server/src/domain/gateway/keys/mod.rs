@@ -216,8 +216,14 @@ pub fn providers(kind: &str, config: &Object, env: &Variables) -> Vec<ModelProvi
     upstreams(kind, config, env).iter().map(|upstream| upstream.provider).collect()
 }
 
+/// Whether a run that has the variables `all` gets the gateway's URL in this one.
+pub fn is_address_of_a_key(name: &str, all: &[&str]) -> bool {
+    let mut slots = [ANTHROPIC_SLOT, OPENAI_SLOT, GEMINI_SLOT, COPILOT_SLOT].into_iter();
+    slots.any(|slot| slot.urls.contains(&name) && slot.key_variables().any(|key| all.contains(&key)))
+}
+
 /// The company account that an agent would use. One that names a key, a login or an address of its own gets none.
-pub(super) fn account_wanted(kind: &str, config: &Object, env: &Variables) -> Option<ModelProvider> {
+pub fn account_wanted(kind: &str, config: &Object, env: &Variables) -> Option<ModelProvider> {
     let provider = match config.get("providerAccount").and_then(Value::as_str).unwrap_or_default() {
         "" => own_slot(kind, config, env)?.provider,
         choice => provider_named(choice)?,
