@@ -4,7 +4,7 @@
 
 use holdco_entities::{CompanyId, IssueId};
 use sea_orm::{
-    DbBackend, Statement, Value,
+    DbBackend, Order, Statement, Value,
     sea_query::{Expr, ExprTrait, Query, SelectStatement},
 };
 use uuid::Uuid;
@@ -29,22 +29,33 @@ impl IndexChange {
     }
 }
 
-/// Selects `issue_id` from the entries that match `query`. An entry's `source_id` is its issue or comment.
-pub fn matching_entries(db: &Db, company: CompanyId, query: &str) -> SelectStatement {
+/// Selects `issue_id` from the entries that match `query`, or from the `newest` of them. An entry's `source_id` is its
+/// issue or comment.
+pub fn matching_entries(db: &Db, company: CompanyId, query: &str, newest: Option<u64>) -> SelectStatement {
     let mut terms = terms::of_query(query);
     terms.truncate(MOST_QUERY_TERMS);
     let prefixes = |quote: fn(&String) -> String, and| terms.iter().map(quote).collect::<Vec<_>>().join(and);
-    let matches = match db.backend() {
-        _ if terms.is_empty() => Expr::cust("FALSE"),
-        // The `+` keeps SQLite from walking all of the company's entries in place of the matches.
-        DbBackend::Sqlite => Expr::cust_with_values(
-            "id IN (SELECT rowid FROM search_terms WHERE search_terms MATCH ?) AND +company_id = ?",
-            [Value::from(prefixes(|term| format!("\"{term}\"*"), " AND ")), company.into()],
-        ),
-        _ => Expr::cust_with_values("terms @@ $1::tsquery", [prefixes(|term| format!("'{term}':*"), " & ")])
-            .and(Expr::col("company_id").eq(company)),
+    let mut entries = Query::select();
+    entries.column("issue_id").and_where(Expr::col("company_id").eq(company));
+    let age = match db.backend() {
+        _ if terms.is_empty() => return entries.from("search_entries").and_where(Expr::cust("FALSE")).to_owned(),
+        DbBackend::Sqlite => {
+            let matches = [prefixes(|term| format!("\"{term}\"*"), " AND ")];
+            // A cross join is read in the order given, so SQLite starts from the matches.
+            entries.from("search_terms").cross_join("search_entries");
+            entries.and_where(Expr::cust_with_values("id = search_terms.rowid AND search_terms MATCH ?", matches));
+            "search_terms.rowid"
+        }
+        _ => {
+            let matches = [prefixes(|term| format!("'{term}':*"), " & ")];
+            entries.from("search_entries").and_where(Expr::cust_with_values("terms @@ $1::tsquery", matches));
+            "source_id"
+        }
     };
-    Query::select().column("issue_id").from("search_entries").and_where(matches).to_owned()
+    if let Some(count) = newest {
+        entries.order_by_expr(Expr::cust(age), Order::Desc).limit(count);
+    }
+    entries
 }
 
 pub(super) async fn apply(db: &Db, changes: &[(CompanyId, IndexChange)]) -> Result<()> {

@@ -70,3 +70,13 @@ async fn a_very_long_word_or_text_is_stored_and_found(acme: Company) {
         assert_eq!(found(&acme, query).await, json!(["Long"]));
     }
 }
+
+#[apply(on_both_databases)]
+async fn an_old_issue_is_found_by_its_identifier_however_often_that_is_mentioned(acme: Company) {
+    let (old, busy) = (acme.issue(json!({ "title": "Old" })).await, acme.issue(json!({ "title": "Busy" })).await);
+    for _ in 0..10 {
+        futures_util::future::join_all((0..50).map(|_| acme.comment(&busy, "As in ACM-1."))).await;
+    }
+    let results = acme.read("search?q=acm-1").await["results"].take();
+    assert_has(&results, json!([{ "id": old.id, "matchedFields": ["identifier"] }, { "id": busy.id }]));
+}

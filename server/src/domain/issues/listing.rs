@@ -190,10 +190,9 @@ pub fn with_short_descriptions(query: Select<Entity>) -> Select<Entity> {
     })
 }
 
-/// The company's issues that have these words. The index confines them to the company, and saying so again would
-/// lure the planner into walking all of its issues.
-pub(super) fn with_words(db: &Db, company: CompanyId, words: &str) -> Select<Entity> {
-    Entity::find().filter(Column::Id.in_subquery(matching_entries(db, company, words)))
+/// The company's issues that have these words, in any of their texts or in the `newest` texts that have them.
+pub(super) fn with_words(db: &Db, company: CompanyId, words: &str, newest: Option<u64>) -> Select<Entity> {
+    Entity::find().filter(Column::Id.in_subquery(matching_entries(db, company, words, newest)))
 }
 
 async fn matching(db: &Db, company: CompanyId, filter: IssueFilter) -> Result<Select<Entity>> {
@@ -244,7 +243,7 @@ async fn matching(db: &Db, company: CompanyId, filter: IssueFilter) -> Result<Se
             .add_option(filter.origin_id.map(|id| Column::OriginId.eq(id.0)))
             .add_option(filter.updated_since.map(|time| Column::UpdatedAt.gte(time)));
     let issues = match filter.q.filter(|words| !words.trim().is_empty()) {
-        Some(words) => with_words(db, company, &words).filter(indexed),
+        Some(words) => with_words(db, company, &words, None).filter(indexed),
         None => by_quickest_way(db, super::of(company), indexed).await?,
     };
     let others = Condition::all()

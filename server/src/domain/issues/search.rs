@@ -8,7 +8,7 @@ use crate::{
     store::{Row, Table, text_has_words},
 };
 
-/// Only the most recently changed matches are ranked.
+/// Only the newest texts that match are ranked, so that a common word costs no more than this.
 const CANDIDATES: u64 = 500;
 const SNIPPET_CHARS: usize = 200;
 
@@ -43,9 +43,16 @@ pub struct SearchResult {
 
 pub async fn search(db: &Db, company: CompanyId, filter: SearchFilter) -> Result<SearchResults> {
     let query: String = filter.q.map(Into::into).unwrap_or_default();
-    let matches = listing::with_words(db, company, &query).filter(Column::HiddenAt.is_null());
-    let matches = listing::with_short_descriptions(matches.order_by_desc(Column::UpdatedAt).limit(CANDIDATES));
-    let mut ranked: Vec<_> = db.all(matches).await?.into_iter().map(|issue| rank(&query, issue)).collect();
+    let matches = listing::with_words(db, company, &query, Some(CANDIDATES)).order_by_desc(Column::UpdatedAt);
+    let mut matches = db.all(listing::with_short_descriptions(matches)).await?;
+    // However old it is.
+    if let Some(named) = db.one(super::of(company).filter(Column::Identifier.eq(query.trim().to_uppercase()))).await?
+        && !matches.iter().any(|issue| issue.id == named.id)
+    {
+        matches.push(named);
+    }
+    let shown = matches.into_iter().filter(|issue| issue.hidden_at.is_none());
+    let mut ranked: Vec<_> = shown.map(|issue| rank(&query, issue)).collect();
     ranked.sort_by_key(|result| std::cmp::Reverse(result.score));
     let (offset, limit) =
         (filter.offset.map_or(0, |offset| offset.0 as usize), filter.limit.map_or(20, |limit| limit.0 as usize));
