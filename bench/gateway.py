@@ -6,18 +6,16 @@ The model is a mock in this process. Set HOLDCO_DATABASE_URL for PostgreSQL. Usa
 
 import asyncio
 import json
-import os
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
-import urllib.request
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-TOKEN = "the-token-of-this-benchmark"
+from server import Server, database_from_environment, serve
+
 CALLS, STREAMS, PIECES = 300, 200, 100
 USAGE = {"input_tokens": 1000, "output_tokens": 100}
 MICROS_PER_CALL = 1000 * 3 + 100 * 15
@@ -46,7 +44,9 @@ class Model:
                     for _ in range(PIECES):
                         writer.write(chunk({"type": "content_block_delta", "delta": {"text": "word "}}))
                         await asyncio.sleep(0.02)
-                writer.write(chunk({"type": "message_delta", "usage": USAGE}) + chunk({"type": "message_stop"}) + b"0\r\n\r\n")
+                writer.write(
+                    chunk({"type": "message_delta", "usage": USAGE}) + chunk({"type": "message_stop"}) + b"0\r\n\r\n"
+                )
         except (asyncio.IncompleteReadError, asyncio.CancelledError):
             writer.close()
 
@@ -56,7 +56,9 @@ async def call(base_url: str, key: str, kilobytes: int, times: int) -> tuple[lis
     url = urlsplit(base_url)
     messages = [{"role": "user", "content": [{"type": "text", "text": "Some words.\n" * 73}]}] * kilobytes
     body = json.dumps({"model": "claude-sonnet-4-6", "max_tokens": 32000, "stream": True, "messages": messages})
-    head = f"POST {url.path}/v1/messages HTTP/1.1\r\nhost: {url.netloc}\r\nx-api-key: {key}\r\ncontent-length: {len(body)}"
+    head = (
+        f"POST {url.path}/v1/messages HTTP/1.1\r\nhost: {url.netloc}\r\nx-api-key: {key}\r\ncontent-length: {len(body)}"
+    )
     request = f"{head}\r\n\r\n{body}".encode()
     await OPENING.acquire()
     reader, writer = await asyncio.open_connection(url.hostname, url.port)
@@ -75,22 +77,20 @@ async def call(base_url: str, key: str, kilobytes: int, times: int) -> tuple[lis
     return waits, pieces
 
 
-async def measure(origin: str, folder: Path, server_pid: int) -> None:
-    def api(path: str, body: object = None) -> Any:
-        headers = {"Authorization": f"Bearer {TOKEN}", "Content-Type": "application/json"}
-        request = urllib.request.Request(f"{origin}/api{path}", json.dumps(body).encode() if body else None, headers)
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as reply:
-            return json.load(reply)
-
+async def measure(server: Server, folder: Path) -> None:
     model = Model()
     listener = await asyncio.start_server(model.serve, "127.0.0.1", 0, backlog=1024)
     direct = f"http://127.0.0.1:{listener.sockets[0].getsockname()[1]}"
-    company = "/companies/" + api("/companies", {"name": "Bench", "budgetMonthlyCents": 1_000_000})["id"]
+    company = (
+        "/companies/" + server.call("POST", "/companies", {"name": "Bench", "budgetMonthlyCents": 1_000_000})["id"]
+    )
     script = 'echo "$ANTHROPIC_BASE_URL $ANTHROPIC_API_KEY" >draft && mv draft gateway && sleep 600'
     env = {"ANTHROPIC_API_KEY": "the-key-of-the-mock", "ANTHROPIC_BASE_URL": direct}
     config = {"command": "sh", "args": ["-c", script], "cwd": str(folder), "env": env, "graceSec": 1}
-    agent = api(f"{company}/agents", {"name": "Caller", "adapterConfig": config, "budgetMonthlyCents": 500_000})
-    api(f"{company}/issues", {"title": "Call", "assigneeAgentId": agent["id"]})
+    agent = server.call(
+        "POST", f"{company}/agents", {"name": "Caller", "adapterConfig": config, "budgetMonthlyCents": 500_000}
+    )
+    server.call("POST", f"{company}/issues", {"title": "Call", "assigneeAgentId": agent["id"]})
     async with asyncio.timeout(30):
         while not (folder / "gateway").exists():
             await asyncio.sleep(0.05)
@@ -98,7 +98,9 @@ async def measure(origin: str, folder: Path, server_pid: int) -> None:
 
     sizes = (1, 100, 500)
     for kilobytes in sizes:
-        without, through = [statistics.quantiles((await call(url, token, kilobytes, CALLS))[0], n=100) for url in (direct, gateway)]
+        without, through = [
+            statistics.quantiles((await call(url, token, kilobytes, CALLS))[0], n=100) for url in (direct, gateway)
+        ]
         added = [through[at] - without[at] for at in (49, 98)]
         print(f"{kilobytes} kB request: adds {added[0]:.2f} ms to the first byte, {added[1]:.2f} ms at p99")
 
@@ -107,28 +109,18 @@ async def measure(origin: str, folder: Path, server_pid: int) -> None:
     async with asyncio.timeout(120):
         results = await asyncio.gather(*(call(gateway, token, 100, 1) for _ in range(STREAMS)))
     assert all(pieces == PIECES for _, pieces in results), "a stream lost some of its events"
-    peak = int(Path(f"/proc/{server_pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
     print(
         f"{STREAMS} streams of 2 s at once: slowest first byte {max(waits[0] for waits, _ in results):.0f} ms, "
-        f"all ended after {time.perf_counter() - began:.1f} s, peak memory {peak:.0f} MB"
+        f"all ended after {time.perf_counter() - began:.1f} s, peak memory {server.megabytes('VmHWM'):.0f} MB"
     )
-    booked = api(f"{company}/costs/summary")["costMicros"]
+    booked = server.call("GET", f"{company}/costs/summary")["costMicros"]
     assert booked == (CALLS * len(sizes) + STREAMS) * MICROS_PER_CALL, f"{booked} micro-dollars were booked"
 
 
-def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        work = Path(folder, "work")
-        work.mkdir()
-        command = [sys.argv[1], "serve", "--port", "0", "--log", "error", "--data-dir", f"{folder}/data"]
-        with subprocess.Popen(command, env=os.environ | {"HOLDCO_BOARD_TOKEN": TOKEN}, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                assert server.stdout
-                greeting = next(line for line in server.stdout if "Holdco is at " in line)
-                asyncio.run(measure(greeting.split("Holdco is at ")[1].split(",")[0], work, server.pid))
-            finally:
-                server.terminate()
-
-
 if __name__ == "__main__":
-    main()
+    with (
+        tempfile.TemporaryDirectory() as data,
+        tempfile.TemporaryDirectory() as work,
+        serve(Path(sys.argv[1]), Path(data), **database_from_environment()) as holdco,
+    ):
+        asyncio.run(measure(holdco, Path(work)))

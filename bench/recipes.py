@@ -15,7 +15,8 @@ from typing import Any
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 from history import IDLE_AGENT, RARE_WORD, Company
-from server import BOARD_TOKEN, Refused, Request, Server, bearer
+from repository import WORKER, repository
+from server import BOARD_TOKEN, Refused, Request, Server, bearer, wait_for
 
 NUMBERS = itertools.count()
 PASSWORD = "a password for the benchmark"
@@ -204,6 +205,12 @@ def checkout(scene: Scene) -> Request:
     return sent({"agentId": scene["agentId"], "expectedStatuses": ["todo"]}, scene["agentKey"])
 
 
+def plan(scene: Scene) -> Any:
+    wakeable(scene)
+    agent = scene["agentId"]
+    return {"goal": scene.name, "projectId": scene["projectId"], "plannerAgentId": agent, "workerAgentIds": [agent]}
+
+
 def merge(scene: Scene) -> str:
     """One that waits for the board, and so stays as it is."""
     scene.do("POST /projects/{projectId}/workspaces", checkCommand="true", mergePolicy="approve")
@@ -216,6 +223,38 @@ def merge(scene: Scene) -> str:
                 return str(waiting["id"])
         time.sleep(0.05)
     raise TimeoutError("no merge came to wait for its approval")
+
+
+def plan(scene: Scene) -> Any:
+    wakeable(scene)
+    agent = scene["agentId"]
+    return {"goal": scene.name, "projectId": scene["projectId"], "plannerAgentId": agent, "workerAgentIds": [agent]}
+
+
+def merge(scene: Scene, is_blocked: bool = False) -> str:
+    """Of the scene's issue. While the repository's branch is locked, the merge is put off."""
+    checkout = repository(scene.client.folder / scene.name, files=1)
+    if is_blocked:
+        (checkout / ".git/refs/heads/main.lock").touch()
+    scene.do("POST /projects/{projectId}/workspaces", cwd=str(checkout))
+    scene.known["agentId"] = scene.do("POST ~/agents", **WORKER)["id"]
+    scene.made.append("agentId")
+    scene.do("PATCH /issues/{issueId}", projectId=scene["projectId"], assigneeAgentId=scene["agentId"])
+
+    def found() -> Any:
+        merges = scene.client.call("GET", scene.path("~/merges?issueId={issueId}"))
+        return [merge["id"] for merge in merges if merge["notBefore"] or merge["status"] == "landed"]
+
+    return str(wait_for("a merge", found)[0])
+
+
+def with_work(scene: Scene) -> None:
+    scene.known.pop("issueId", None)
+    merge(scene)
+
+
+def put_off_merge(scene: Scene) -> None:
+    scene.known["mergeId"] = merge(scene, is_blocked=True)
 
 
 def other_company(scene: Scene) -> None:
@@ -242,10 +281,12 @@ MAKERS: dict[str, str | Recipe] = {
     "issueId": "POST ~/issues",
     "labelId": "POST ~/labels",
     "mergeId": merge,
+    "mergeId": merge,
     "milestoneId": "POST /projects/{projectId}/milestones",
     "noteId": "POST /projects/{projectId}/notes",
     "policyId": "POST ~/budgets/policies",
     "projectId": "POST ~/projects",
+    "providerAccountId": "POST ~/provider-accounts",
     "revisionId": lambda scene: scene.do("GET /issues/{issueId}/documents/{key}")["latestRevisionId"],
     "routineId": "POST ~/routines",
     "routineRunId": "POST /routines/{routineId}/run",
@@ -254,6 +295,7 @@ MAKERS: dict[str, str | Recipe] = {
     "squadId": "POST ~/squads",
     "triggerId": lambda scene: scene.do("POST /routines/{routineId}/triggers")["trigger"]["id"],
     "userId": person,
+    "workspaceId": "POST /projects/{projectId}/workspaces",
     "workspaceId": "POST /projects/{projectId}/workspaces",
 }
 
@@ -336,8 +378,9 @@ RECIPES: dict[str, Any] = {
     "POST ~/labels": lambda s: {"name": s.name, "color": "#336699"},
     "POST ~/leave": member_session,
     "PATCH ~/members/{userId}": {"role": "admin"},
-    "POST ~/plans": lambda s: {"goal": s.name, "projectId": s["projectId"], "plannerAgentId": s["agentId"]},
+    "POST ~/plans": plan,
     "POST ~/projects": lambda s: {"name": s.name},
+    "POST ~/provider-accounts": lambda s: {"provider": "openai", "key": s.name, "baseUrl": s.client.origin},
     "POST ~/ready-issues/take": lambda s: s["issueId"] and sent(token=s["agentKey"]),
     "POST ~/routine-proposals": lambda s: sent(routine(s), s["agentKey"]),
     "POST ~/routines": routine,
@@ -361,6 +404,8 @@ RECIPES: dict[str, Any] = {
     "PATCH /issues/{issueId}": {"title": "Changed"},
     "POST /issues/{issueId}/approvals": lambda s: {"approvalId": s["approvalId"]},
     "DELETE /issues/{issueId}/approvals/{approvalId}": lambda s: s.after("POST /issues/{issueId}/approvals"),
+    "GET /issues/{issueId}/changes": with_work,
+    "GET /issues/{issueId}/diff": with_work,
     "POST /issues/{issueId}/checkout": checkout,
     "POST /issues/{issueId}/children": lambda s: {"title": s.name},
     "POST /issues/{issueId}/comments": {"body": "A remark."},
@@ -374,12 +419,16 @@ RECIPES: dict[str, Any] = {
     "POST /issues/{issueId}/release": lambda s: s.after("POST /issues/{issueId}/checkout", sent(token=s["agentKey"])),
     "POST /issues/{issueId}/review": in_review,
     "PUT /issues/{issueId}/subscription": {"state": "following"},
+    "POST /merges/{mergeId}/retry": put_off_merge,
+    "POST /merges/{mergeId}/skip": put_off_merge,
     "PATCH /milestones/{milestoneId}": {"name": "Changed"},
     "PATCH /notes/{noteId}": {"body": "Changed"},
     "POST /password-resets": lambda s: s["userId"] and {"email": f"{s.name}@example.com"},
     "PATCH /projects/{projectId}": {"description": "Changed"},
     "POST /projects/{projectId}/milestones": lambda s: {"name": s.name},
     "POST /projects/{projectId}/notes": lambda s: {"body": s.name},
+    "POST /projects/{projectId}/workspaces": {"checkCommand": "true"},
+    "PATCH /projects/{projectId}/workspaces/{workspaceId}": {"checkCommand": "false"},
     "POST /routine-triggers/public/{triggerId}/fire": webhook_delivery,
     "PATCH /routine-triggers/{triggerId}": {"label": "Changed"},
     "PATCH /routines/{routineId}": {"title": "Changed"},

@@ -1,56 +1,36 @@
 #!/usr/bin/env python3
 """Times a wake until the agent's first line, with the sandbox on and off in turns. Usage: bench/sandbox.py BINARY"""
 
-import json
-import os
-import statistics
-import subprocess
 import sys
 import tempfile
 import time
-import urllib.request
-from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
 
-TOKEN = "the-token-of-this-benchmark"
+from server import Server, percentile_ms, serve, wait_for
+
 ROUNDS = 60
 
 
-class Server:
-    def __init__(self, stack: ExitStack, sandbox: str) -> None:
-        folder, work = (Path(stack.enter_context(tempfile.TemporaryDirectory())) for _ in range(2))
-        command = [sys.argv[1], "serve", "--port", "0", "--log", "error", "--data-dir", str(folder), "--sandbox", sandbox]
-        process = subprocess.Popen(command, env={**os.environ, "HOLDCO_BOARD_TOKEN": TOKEN}, stdout=subprocess.PIPE, text=True)
-        stack.enter_context(process)
-        stack.callback(process.terminate)
-        assert process.stdout
-        self.origin = process.stdout.readline().split()[3].rstrip(",")
-        self.stamp = work / "stamp"
-        company = self.call("/companies", {"name": "Bench"})["id"]
-        config = {"command": "bash", "args": ["-c", "echo $EPOCHREALTIME > stamp"], "cwd": str(work)}
-        self.agent = self.call(f"/companies/{company}/agents", {"name": "Probe", "adapterConfig": config})["id"]
-
-    def call(self, path: str, body: object = None) -> Any:
-        headers = {"Authorization": f"Bearer {TOKEN}", "Content-Type": "application/json"}
-        data = None if body is None else json.dumps(body).encode()
-        with urllib.request.urlopen(urllib.request.Request(f"{self.origin}/api{path}", data, headers)) as reply:
-            return json.load(reply)
-
-    def wake_ms(self) -> float:
-        sent = time.time()
-        run = self.call(f"/agents/{self.agent}/heartbeat/invoke", {})["id"]
-        status = "queued"
-        while status in ("queued", "running"):
-            time.sleep(0.05)
-            status = self.call(f"/heartbeat-runs/{run}")["status"]
-        assert status == "succeeded", status
-        return (float(self.stamp.read_text().replace(",", ".")) - sent) * 1000
+def hire(server: Server) -> str:
+    company = server.call("POST", "/companies", {"name": "Bench"})["id"]
+    config = {"command": "bash", "args": ["-c", "echo $EPOCHREALTIME"]}
+    return str(server.call("POST", f"/companies/{company}/agents", {"name": "Probe", "adapterConfig": config})["id"])
 
 
-with ExitStack() as stack:
-    servers = {sandbox: Server(stack, sandbox) for sandbox in ("off", "on")}
-    rounds = [{sandbox: server.wake_ms() for sandbox, server in servers.items()} for _ in range(ROUNDS)]
-    for sandbox in servers:
-        times = [figures[sandbox] for figures in rounds]
-        print(f"sandbox {sandbox:3}: median {statistics.median(times):.1f} ms, least {min(times):.1f} ms")
+def wake(server: Server, agent: str) -> float:
+    sent = time.time()
+    run = server.call("POST", f"/agents/{agent}/wakeup")["id"]
+    # Asking sooner would slow what is being timed.
+    time.sleep(0.05)
+    return float(wait_for("a run", lambda: server.call("GET", f"/heartbeat-runs/{run}")["stdoutExcerpt"])) - sent
+
+
+with (
+    tempfile.TemporaryDirectory() as folder,
+    serve(Path(sys.argv[1]), Path(folder, "off"), sandbox="off") as unconfined,
+    serve(Path(sys.argv[1]), Path(folder, "on")) as confined,
+):
+    agents = {server: hire(server) for server in (unconfined, confined)}
+    rounds = [[wake(server, agent) for server, agent in agents.items()] for _ in range(ROUNDS)]
+    for name, times in zip(("off", "on"), zip(*rounds)):
+        print(f"sandbox {name:3}: median {percentile_ms(times, 50):.1f} ms from a wake to its process")

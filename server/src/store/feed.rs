@@ -1,6 +1,6 @@
 //! Tells listeners what has just been committed. One that falls behind reads what it missed from the log.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{collections::HashMap, sync::{Arc, OnceLock}};
 
 use holdco_entities::{AgentId, CompanyId, IssueId, RunId, activity};
 use parking_lot::Mutex;
@@ -11,10 +11,22 @@ const BACKLOG: usize = 256;
 
 #[derive(Clone)]
 pub enum FeedEvent {
-    Activity(Arc<activity::Model>),
+    Activity(Arc<Committed>),
     /// The log has reached this `seq` through another server.
     Grown(i64),
     RunOutput(RunOutput),
+}
+
+pub struct Committed {
+    pub row: activity::Model,
+    json: OnceLock<String>,
+}
+
+impl Committed {
+    /// The row, serialised once for all listeners.
+    pub fn json(&self) -> &str {
+        self.json.get_or_init(|| serde_json::to_string(&self.row).expect("a row's keys are all text"))
+    }
 }
 
 /// Says that a run's transcript has grown up to `seq`.
@@ -59,7 +71,7 @@ impl Feed {
         match &event {
             FeedEvent::Grown(seq) if *seq <= channel.seq => return,
             FeedEvent::Grown(seq) => channel.seq = *seq,
-            FeedEvent::Activity(row) => channel.seq = channel.seq.max(row.seq),
+            FeedEvent::Activity(new) => channel.seq = channel.seq.max(new.row.seq),
             FeedEvent::RunOutput(_) => {}
         }
         if channel.listeners.send(event).is_err() {
@@ -81,7 +93,7 @@ impl Feed {
     pub(super) fn publish_activity(&self, rows: Vec<activity::Model>) {
         for row in rows {
             crate::metrics::count_change(&row);
-            self.publish(row.company_id, FeedEvent::Activity(Arc::new(row)));
+            self.publish(row.company_id, FeedEvent::Activity(Arc::new(Committed { row, json: OnceLock::new() })));
         }
     }
 }

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use actix_web::{HttpRequest, HttpResponse, Responder};
 use actix_web_lab::sse::{Data, Event, Sse};
-use futures_util::{StreamExt, stream::LocalBoxStream};
+use futures_util::{FutureExt, StreamExt, stream::LocalBoxStream};
 use tokio::{sync::broadcast::error::RecvError, time::Instant};
 
 use super::prelude::*;
@@ -15,6 +15,8 @@ use crate::{
 
 const ROWS_PER_READ: u64 = 200;
 pub(super) const KEEP_ALIVE: Duration = Duration::from_secs(15);
+/// Events that follow each other more closely go out together, since each write to a socket costs the same.
+const PACE: Duration = Duration::from_millis(30);
 /// How stale the check of a listener's credential may be when it is sent an event.
 pub(super) const TRUST: Duration = Duration::from_secs(1);
 
@@ -47,13 +49,13 @@ impl Reply for Events {
     }
 }
 
-fn event(reader: Actor, row: &holdco_entities::activity::Model) -> Result<Event> {
+fn event(reader: Actor, row: &holdco_entities::activity::Model, json: &str) -> Result<Event> {
     let data = if activity::is_hidden_from(reader, row) {
-        Data::new_json(activity::without_details(row.clone()))
+        Data::new_json(activity::without_details(row.clone()))?
     } else {
-        Data::new_json(row)
+        Data::new(json)
     };
-    Ok(data?.event("activity").id(row.seq.to_string()).into())
+    Ok(data.event("activity").id(row.seq.to_string()).into())
 }
 
 pub(super) async fn listener(app: &App, request: &HttpRequest, company: CompanyId) -> Result<Actor> {
@@ -75,13 +77,20 @@ async fn follow_events(
     let mut reader = listener(&app, &request, company).await?;
     let events = async_stream::try_stream! {
         yield Event::Comment("connected".into());
-        let (mut is_behind, mut checked) = (sent < head, Instant::now());
+        let (mut is_behind, mut checked, mut woken) = (sent < head, Instant::now(), Instant::now());
         while !app.stopping.is_cancelled() {
-            let news = if is_behind { None } else {
-                tokio::select! {
+            let news = if is_behind {
+                None
+            } else if let Some(waiting) = feed.recv().now_or_never() {
+                Some(Ok(waiting))
+            } else {
+                tokio::time::sleep_until(woken + PACE).await;
+                let news = tokio::select! {
                     () = app.stopping.cancelled() => break,
-                    news = tokio::time::timeout(KEEP_ALIVE, feed.recv()) => Some(news),
-                }
+                    news = tokio::time::timeout(KEEP_ALIVE, feed.recv()) => news,
+                };
+                woken = Instant::now();
+                Some(news)
             };
             if checked.elapsed() > TRUST {
                 (reader, checked) = (listener(&app, &request, company).await?, Instant::now());
@@ -92,14 +101,14 @@ async fn follow_events(
                     is_behind = rows.len() as u64 == ROWS_PER_READ;
                     for row in rows {
                         sent = row.seq;
-                        yield event(reader, &row)?;
+                        yield event(reader, &row, &serde_json::to_string(&row)?)?;
                     }
                 }
-                Some(Ok(Ok(FeedEvent::Activity(row)))) if row.seq == sent + 1 => {
-                    sent = row.seq;
-                    yield event(reader, &row)?;
+                Some(Ok(Ok(FeedEvent::Activity(new)))) if new.row.seq == sent + 1 => {
+                    sent = new.row.seq;
+                    yield event(reader, &new.row, new.json())?;
                 }
-                Some(Ok(Ok(FeedEvent::Activity(row)))) => is_behind = row.seq > sent,
+                Some(Ok(Ok(FeedEvent::Activity(new)))) => is_behind = new.row.seq > sent,
                 Some(Ok(Ok(FeedEvent::Grown(seq)))) => is_behind = seq > sent,
                 Some(Ok(Ok(FeedEvent::RunOutput(output)))) => yield Data::new_json(output)?.event("run.output").into(),
                 Some(Ok(Err(RecvError::Lagged(_)))) => is_behind = true,
