@@ -7,7 +7,6 @@ import io
 import itertools
 import json
 import re
-import time
 import zipfile
 from collections.abc import Callable
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -211,26 +210,6 @@ def plan(scene: Scene) -> Any:
     return {"goal": scene.name, "projectId": scene["projectId"], "plannerAgentId": agent, "workerAgentIds": [agent]}
 
 
-def merge(scene: Scene) -> str:
-    """One that waits for the board, and so stays as it is."""
-    scene.do("POST /projects/{projectId}/workspaces", checkCommand="true", mergePolicy="approve")
-    config = {"command": "sh", "args": ["-c", 'holdco issue update "$PAPERCLIP_TASK_ID" --status done']}
-    scene.do("PATCH /agents/{agentId}", adapterConfig=config, runtimeConfig={"heartbeat": {"wakeOnDemand": True}})
-    scene.do("PATCH /issues/{issueId}", projectId=scene["projectId"], assigneeAgentId=scene["agentId"], status="todo")
-    for _ in range(1000):
-        for waiting in scene.do("GET /projects/{projectId}/merge-queue"):
-            if waiting["status"] == "awaiting_approval":
-                return str(waiting["id"])
-        time.sleep(0.05)
-    raise TimeoutError("no merge came to wait for its approval")
-
-
-def plan(scene: Scene) -> Any:
-    wakeable(scene)
-    agent = scene["agentId"]
-    return {"goal": scene.name, "projectId": scene["projectId"], "plannerAgentId": agent, "workerAgentIds": [agent]}
-
-
 def merge(scene: Scene, is_blocked: bool = False) -> str:
     """Of the scene's issue. While the repository's branch is locked, the merge is put off."""
     checkout = repository(scene.client.folder / scene.name, files=1)
@@ -281,7 +260,6 @@ MAKERS: dict[str, str | Recipe] = {
     "issueId": "POST ~/issues",
     "labelId": "POST ~/labels",
     "mergeId": merge,
-    "mergeId": merge,
     "milestoneId": "POST /projects/{projectId}/milestones",
     "noteId": "POST /projects/{projectId}/notes",
     "policyId": "POST ~/budgets/policies",
@@ -295,7 +273,6 @@ MAKERS: dict[str, str | Recipe] = {
     "squadId": "POST ~/squads",
     "triggerId": lambda scene: scene.do("POST /routines/{routineId}/triggers")["trigger"]["id"],
     "userId": person,
-    "workspaceId": "POST /projects/{projectId}/workspaces",
     "workspaceId": "POST /projects/{projectId}/workspaces",
 }
 
