@@ -10,13 +10,14 @@ from recipes import Scene
 from server import Reply, Server
 
 MEASURED_ELSEWHERE = {
-    "GET ~/events": "never ends; see listeners.py",
+    "GET ~/events": "never ends; see loads.py",
+    "GET ~/plugin-streams": "never ends",
     "POST /demo": "starts agents that go on working",
     "POST /adapter-detections": "takes as long as the installed CLIs take to start",
 }
-# Nobody waits for these as for a click: they move or check a whole company, or hash a password on purpose.
+# Nobody waits for these as for a click: they move or check a whole company, install a program, or hash a password on purpose.
 NOT_INTERACTIVE = re.compile(
-    r"POST .*(export|import|snapshot|backups|erasures|/auth/join|/test$)|/audit/|/fidelity|/auth/password"
+    r"POST .*(export|import|snapshot|backups|erasures|/auth/join|/test$|/install|/upgrade)|/audit/|/fidelity|/auth/password"
 )
 
 ISSUE_FILTERS = [
@@ -89,15 +90,15 @@ class Case:
         named = {
             name: value for name, value in given(company).items() if f"{{{name}}}" in str(self) or name == "agentKey"
         }
-        for number in range(count):
-            if number == 0 or not is_read:
-                scene = Scene(server, company, **(named if is_read else {}))
-                request = scene.request(self.operation)
-                path, _, query = request.path.partition("?")
-                parts = [scene.path(self.query) or query, f"limit={page}" if self.is_paged else ""]
-                request = replace(request, path=f"{path}?{'&'.join(filter(None, parts))}")
-            yield server.send(request)
-            if number == count - 1 or not is_read:
+        for _ in range(1 if is_read else count):
+            scene = Scene(server, company, **(named if is_read else {}))
+            request = scene.request(self.operation)
+            path, _mark, query = request.path.partition("?")
+            parts = [scene.path(self.query) or query, f"limit={page}" if self.is_paged else ""]
+            request = replace(request, path=f"{path}?{'&'.join(filter(None, parts))}")
+            try:
+                yield from (server.send(request) for _ in range(count if is_read else 1))
+            finally:
                 scene.clear()
 
 

@@ -23,17 +23,17 @@ from server import BOARD_TOKEN, Request, Server, bearer, database_from_environme
 
 CALLS = 100
 PAGE = 50
-SECONDS_PER_CASE = 3
+SECONDS_PER_CASE = 1
 MOST_MS = 25
 MOST_RATIO = 3
 
 
 def within_time(seconds: Iterable[float]) -> list[float]:
-    """A slow call is made fewer times."""
-    taken: list[float] = []
+    """A call that is slow, or slow to prepare, is made fewer times."""
+    taken, deadline = list[float](), time.monotonic() + SECONDS_PER_CASE
     for one in seconds:
         taken.append(one)
-        if sum(taken) > SECONDS_PER_CASE:
+        if time.monotonic() > deadline:
             break
     return taken
 

@@ -14,6 +14,7 @@ from typing import Any
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 from history import IDLE_AGENT, RARE_WORD, Company
+from plugin import write_plugin
 from repository import WORKER, repository
 from server import BOARD_TOKEN, Refused, Request, Server, bearer, wait_for
 
@@ -236,6 +237,31 @@ def put_off_merge(scene: Scene) -> None:
     scene.known["mergeId"] = merge(scene, is_blocked=True)
 
 
+def plugin_source(scene: Scene, *changes: Any) -> Any:
+    return {"packageName": str(write_plugin(scene.client.folder / scene.name, *changes)), "isLocalPath": True}
+
+
+def installed_plugin(scene: Scene) -> Any:
+    installed = scene.do("POST /plugins/install")
+    scene.known.update(pluginId=installed["id"], digest=installed["request"]["digest"])
+    scene.known.update(dict.fromkeys(["key", "jobKey", "endpointKey"], "sample"))
+    scene.made.append("pluginId")
+    return {"digest": installed["request"]["digest"]}
+
+
+def running_plugin(scene: Scene) -> str:
+    scene.do("POST /plugins/{pluginId}/accept")
+    scene.do("POST ~/plugins/{pluginId}/enable")
+    wait_for("a worker", lambda: scene.do("GET /plugins/{pluginId}/health")["worker"] == "running")
+    return scene["pluginId"]
+
+
+def waiting_upgrade(scene: Scene) -> None:
+    scene.client.call(
+        "POST", scene.path("/plugins/{pluginId}/upgrade"), plugin_source(scene, "1.1.0", ("issues.read",))
+    )
+
+
 def other_company(scene: Scene) -> None:
     scene.known["companyId"] = scene.do("POST /companies")["id"]
 
@@ -262,6 +288,7 @@ MAKERS: dict[str, str | Recipe] = {
     "mergeId": merge,
     "milestoneId": "POST /projects/{projectId}/milestones",
     "noteId": "POST /projects/{projectId}/notes",
+    "pluginId": running_plugin,
     "policyId": "POST ~/budgets/policies",
     "projectId": "POST ~/projects",
     "providerAccountId": "POST ~/provider-accounts",
@@ -283,6 +310,7 @@ REMOVALS = {
     "issueId": "DELETE /issues/{issueId}",
     "labelId": "DELETE /labels/{labelId}",
     "milestoneId": "DELETE /milestones/{milestoneId}",
+    "pluginId": "DELETE /plugins/{pluginId}",
     "projectId": "DELETE /projects/{projectId}",
     "routineId": "DELETE /routines/{routineId}",
     "squadId": "DELETE /squads/{squadId}",
@@ -356,6 +384,10 @@ RECIPES: dict[str, Any] = {
     "POST ~/leave": member_session,
     "PATCH ~/members/{userId}": {"role": "admin"},
     "POST ~/plans": plan,
+    "POST ~/plugin-tools/execute": lambda s: s["pluginId"] and sent({"tool": f"{s.name}:sample"}, s["agentKey"]),
+    "PUT ~/plugins/{pluginId}/config": {"configJson": {}},
+    "POST ~/plugins/{pluginId}/config/test": {"configJson": {}},
+    "GET ~/plugins/{pluginId}/ui": lambda s: s["pluginId"] and sent(digest=s["digest"], file="index.js"),
     "POST ~/projects": lambda s: {"name": s.name},
     "POST ~/provider-accounts": lambda s: {"provider": "openai", "key": s.name, "baseUrl": s.client.origin},
     "POST ~/ready-issues/take": lambda s: s["issueId"] and sent(token=s["agentKey"]),
@@ -401,6 +433,10 @@ RECIPES: dict[str, Any] = {
     "PATCH /milestones/{milestoneId}": {"name": "Changed"},
     "PATCH /notes/{noteId}": {"body": "Changed"},
     "POST /password-resets": lambda s: s["userId"] and {"email": f"{s.name}@example.com"},
+    "POST /plugins/install": plugin_source,
+    "POST /plugins/{pluginId}/accept": installed_plugin,
+    "DELETE /plugins/{pluginId}/upgrade": waiting_upgrade,
+    "POST /plugins/{pluginId}/upgrade": lambda s: s["pluginId"] and plugin_source(s, "1.1.0"),
     "PATCH /projects/{projectId}": {"description": "Changed"},
     "POST /projects/{projectId}/milestones": lambda s: {"name": s.name},
     "POST /projects/{projectId}/notes": lambda s: {"body": s.name},

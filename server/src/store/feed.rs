@@ -1,6 +1,9 @@
 //! Tells listeners what has just been committed. One that falls behind reads what it missed from the log.
 
-use std::{collections::HashMap, sync::{Arc, OnceLock}};
+use std::{
+    collections::HashMap,
+    sync::{Arc, OnceLock},
+};
 
 use holdco_entities::{AgentId, CompanyId, IssueId, RunId, activity};
 use parking_lot::Mutex;
