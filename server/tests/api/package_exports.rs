@@ -195,3 +195,13 @@ async fn an_export_takes_only_what_is_chosen(acme: Company) {
     preview(json!({ "agents": ["nobody"] })).await.expect(404);
     preview(json!({ "issues": ["ORC-99"] })).await.expect(404);
 }
+
+#[apply(on_both_databases)]
+async fn a_project_keeps_those_of_its_workers_that_can_pull(acme: Company) {
+    let (ann, bob) = (acme.script("Ann", "exit 0", json!({})).await, acme.script("Bob", "exit 0", json!({})).await);
+    acme.create("projects", json!({ "name": "Forge", "workerAgentIds": [ann.id, bob.id] })).await;
+    acme.patch(&bob, json!({ "runtimeConfig": { "heartbeat": { "wakeOnDemand": false } } })).await;
+    let copy = copy(&acme, &export(&acme).await).await;
+    let ann = only(&copy.read("agents").await, json!({ "name": "Ann" }));
+    assert_has(&copy.read("projects").await, json!([{ "workerAgentIds": [ann["id"]] }]));
+}

@@ -84,7 +84,10 @@ pub async fn collect(tx: &mut Tx, run: &run::Model, file: NotesFile) -> Result<(
                 left_over => format!("has more than {MOST_FROM_A_FILE} notes. These are not recorded:\n\n{left_over}"),
             }
         }
-        (NotesFile::Refused(cause), _) => format!("was not read: {}.", cause.chars().take(300).collect::<String>()),
+        (NotesFile::Refused(cause), _) => {
+            let cause: String = cause.chars().filter(|character| !character.is_control()).take(300).collect();
+            format!("was not read: {cause}.")
+        }
         _ => return Ok(()),
     };
     comments::post_notice(tx, &issue, format!("The notes file `{NOTES_FILE}` {problem}")).await.map(drop)

@@ -1,7 +1,7 @@
 //! Projects and their milestones.
 
 use super::*;
-use crate::domain::{milestones, projects};
+use crate::domain::{milestones, projects, ready_queue};
 
 pub async fn add_all(tx: &mut Tx, job: &mut Job<'_>) -> Result<()> {
     let manifest = job.manifest;
@@ -35,7 +35,7 @@ async fn add(tx: &mut Tx, job: &mut Job<'_>, project: &PackagedProject) -> Resul
     }
     let goals: Vec<_> =
         project.goal_slugs.iter().filter_map(|goal| job.find(place, |known| &known.goals, Some(goal))).collect();
-    let workers: Vec<_> = project.worker_slugs.iter().filter_map(|worker| job.agent(place, Some(worker))).collect();
+    let workers = workers(tx, job, project).await?;
     let env = inputs::bind(tx, job, |input| input.project_slug.as_ref() == Some(slug)).await?;
     let given = fields(json!({
         "name": name,
@@ -61,4 +61,16 @@ async fn add(tx: &mut Tx, job: &mut Job<'_>, project: &PackagedProject) -> Resul
     company::set_budgets(tx, BudgetScope::Project, record.id.0, &project.budgets).await?;
     job.known.projects.add(slug, record.id);
     Ok(Entry::new(action, slug, record.id, &record.name).because(reason))
+}
+
+/// An agent's settings may have changed since it became a worker, and that must not fail the import.
+async fn workers(tx: &Tx, job: &mut Job<'_>, project: &PackagedProject) -> Result<Vec<AgentId>> {
+    let mut able = Vec::new();
+    for id in job.team(tx, &project.path, &project.worker_slugs).agent_ids {
+        match ready_queue::why_never(&tx.load(id).await?) {
+            Some(problem) => job.warn(&project.path, format!("a worker is left out. {problem}")),
+            None => able.push(id),
+        }
+    }
+    Ok(able)
 }
