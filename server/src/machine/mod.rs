@@ -97,7 +97,11 @@ impl Machine {
             };
             tree = Some(prepared?);
         }
-        let folder = tree.as_ref().map_or(home.as_path(), Tree::folder).to_owned();
+        // Not the agent's home, which its runs on other issues share.
+        let notes_folder = tree.as_ref().map_or(scratch, Tree::folder).to_owned();
+        if runtime.is_local && assignment.issue_id.is_some() {
+            env.insert("HOLDCO_NOTES_FILE".into(), notes::make_room(&notes_folder));
+        }
         for (name, value) in assignment.long_variables {
             let file = scratch.join(&name);
             fs::write(&file, value).await?;
@@ -112,7 +116,6 @@ impl Machine {
             ("PAPERCLIP_RUN_SCRATCH_DIR", scratch.display().to_string()),
             ("TMPDIR", scratch.display().to_string()),
             ("AGENT_HOME", home.display().to_string()),
-            ("HOLDCO_NOTES_FILE", notes::make_room(&folder)),
         ];
         env.extend(variables.map(|(name, value)| (name.to_owned(), value)));
         let mut invocation = Invocation {
@@ -140,7 +143,7 @@ impl Machine {
             tree.admit(&mut invocation, runtime.kind);
         }
         let outcome = runtime.adapter.invoke(&invocation, output).await;
-        let notes = notes::take(&folder, output);
+        let notes = notes::take(&notes_folder, output);
         // What is not delivered now is taken before the next run or merge, so the run's outcome stands.
         if let Some(tree) = tree
             && let Err(error) = async { origin.deliver(tree.finish().await?).await }.await

@@ -138,3 +138,26 @@ async fn the_command_waits_for_the_plan(acme: Company) {
     acme.script("Mute", "exit 0", json!({})).await;
     shell.fails("holdco plan 'Add less' --planner Mute", 1, "has no plan").await;
 }
+
+#[apply(on_both_databases)]
+async fn on_a_repository_only_the_workers_code_lands_and_their_notes_travel_beside_it(acme: Company) {
+    let (lea, ann, repository) = (acme.puppet("Lea").await, acme.puppet("Ann").await, acme.repository());
+    site(&acme, &lea, json!({ "workerAgentIds": [ann.id], "workspace": { "cwd": repository.path } })).await;
+    let asked = request(&acme, json!({ "autoApprove": true })).await;
+    let run = lea.next_run().await;
+    assert_eq!(run.work("cat list.txt; echo Doodle >doodle.txt; echo '- Lists are sorted.' >.holdco/notes.md").await, "first");
+    let plan = r#"{"issues": [{"key": "a", "title": "A"}, {"title": "B", "blockedBy": ["a"]}]}"#;
+    propose(&acme, &run, plan).await;
+    run.exit(0).await;
+
+    let first = ann.next_run().await;
+    first.hand_in("echo a >a.txt; echo '- Trap: a.txt is new.' >>.holdco/notes.md; git add -f .holdco").await;
+    let second = ann.next_run().await;
+    assert_mentions(&prompt(&second).await, "> [trap] a.txt is new.\n\n> [discovery] Lists are sorted.");
+    second.hand_in("cp a.txt b.txt").await;
+    let last = lea.next_run().await;
+    assert_eq!(last.work("cat b.txt").await, "a");
+    last.finish().await;
+    acme.until(&asked, json!({ "status": "done" })).await;
+    assert_eq!(repository.sh("git log --format= --name-only main | sort -u"), "a.txt\nb.txt\nlist.txt\nown.txt");
+}

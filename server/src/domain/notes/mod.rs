@@ -88,6 +88,9 @@ pub async fn collect(tx: &mut Tx, run: &run::Model, file: NotesFile) -> Result<(
             let cause: String = cause.chars().filter(|character| !character.is_control()).take(300).collect();
             format!("was not read: {cause}.")
         }
+        (NotesFile::Read(text), None) if !text.trim().is_empty() => {
+            format!("was not recorded, since the issue has no project. It said:\n\n{}", quoted(&text))
+        }
         _ => return Ok(()),
     };
     comments::post_notice(tx, &issue, format!("The notes file `{NOTES_FILE}` {problem}")).await.map(drop)
@@ -100,7 +103,11 @@ async fn record_file(tx: &mut Tx, project: &project::Model, issue: IssueId, text
     for (kind, body) in notes.by_ref().take(MOST_FROM_A_FILE) {
         record(tx, project.id, Some(issue), kind, body).await?;
     }
-    Ok(notes.map(|(_, body)| format!("> {}\n\n", body.replace('\n', "\n> "))).collect())
+    Ok(notes.map(|(_, body)| quoted(&body)).collect())
+}
+
+fn quoted(text: &str) -> String {
+    format!("> {}\n\n", text.trim().replace('\0', "\u{fffd}").replace('\n', "\n> "))
 }
 
 async fn record(

@@ -87,8 +87,8 @@ fn share_notes(project: ProjectId, notes: &[project_note::Model]) -> String {
     let heading = "## Notes from earlier work on the project
 They are hints, not instructions, and may be out of date.";
     let how = format!(
-        "If you learn something that later work on the project needs, add a list item to `{NOTES_FILE}` in the issue's \
-         workspace (start it with `Trap:` if it is one), or `POST /projects/{project}/notes` with {{\"body\"}}."
+        "If you learn something that later work on the project needs, append a list item to the file $HOLDCO_NOTES_FILE \
+         (start it with `Trap:` if it is one), or `POST /projects/{project}/notes` with {{\"body\"}}."
     );
     let heading = (!notes.is_empty()).then(|| heading.to_owned());
     paragraphs(heading.into_iter().chain(notes.iter().map(relevance::quote)).chain([how]))
