@@ -129,7 +129,10 @@ async fn notes_that_cannot_be_recorded_go_in_the_thread(acme: Company) {
     let (site, ann) = (site(&acme).await, acme.puppet("Ann").await);
     let (homeless, issue) = (acme.issue(json!({})).await, acme.issue(json!({ "projectId": site.id })).await);
     run_with(&acme, &ann, &homeless, r#"echo '- Use make.' > "$F""#).await;
-    assert_mentions(&acme.get(format!("{homeless}/comments")).await[0]["body"], "no project. It said:\n\n> - Use make.");
+    assert_mentions(
+        &acme.get(format!("{homeless}/comments")).await[0]["body"],
+        "no project. It said:\n\n> - Use make.",
+    );
     run_with(&acme, &ann, &issue, r#"seq -f '- Fact %g' 101 > "$F""#).await;
     assert_eq!(items(&acme.get(format!("{site}/notes")).await).len(), 100);
     assert_mentions(&acme.get(format!("{issue}/comments")).await[0]["body"], "not recorded:\n\n> Fact 101");

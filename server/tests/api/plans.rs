@@ -145,7 +145,10 @@ async fn on_a_repository_only_the_workers_code_lands_and_their_notes_travel_besi
     site(&acme, &lea, json!({ "workerAgentIds": [ann.id], "workspace": { "cwd": repository.path } })).await;
     let asked = request(&acme, json!({ "autoApprove": true })).await;
     let run = lea.next_run().await;
-    assert_eq!(run.work("cat list.txt; echo Doodle >doodle.txt; echo '- Lists are sorted.' >.holdco/notes.md").await, "first");
+    assert_eq!(
+        run.work("cat list.txt; echo Doodle >doodle.txt; echo '- Lists are sorted.' >.holdco/notes.md").await,
+        "first"
+    );
     let plan = r#"{"issues": [{"key": "a", "title": "A"}, {"title": "B", "blockedBy": ["a"]}]}"#;
     propose(&acme, &run, plan).await;
     run.exit(0).await;
