@@ -15,6 +15,8 @@ MEASURED_ELSEWHERE = {
     "POST /demo": "starts agents that go on working",
     "POST /adapter-detections": "takes as long as the installed CLIs take to start",
 }
+# runners.py times it as a whole.
+RUNNERS_PROTOCOL = "/api/runner/"
 # Nobody waits for these as for a click: they move or check a whole company, install a program, or hash a password on purpose.
 NOT_INTERACTIVE = re.compile(
     r"POST .*(export|import|snapshot|backups|erasures|/auth/join|/test$|/install|/upgrade)|/audit/|/fidelity|/auth/password"
@@ -120,6 +122,6 @@ def cases(server: Server) -> list[Case]:
         for method, description in methods.items():
             operation = f"{method.upper()} {path.removeprefix('/api').replace('/companies/{companyId}', '~')}"
             is_paged = any(parameter["name"] == "limit" for parameter in description.get("parameters", []))
-            if operation not in MEASURED_ELSEWHERE:
+            if operation not in MEASURED_ELSEWHERE and not path.startswith(RUNNERS_PROTOCOL):
                 found += [Case(operation, query, is_paged) for query in ["", *FILTERS.get(operation, [])]]
     return sorted(found, key=lambda case: not case.operation.startswith("GET"))

@@ -296,6 +296,7 @@ MAKERS: dict[str, str | Recipe] = {
     "routineId": "POST ~/routines",
     "routineRunId": "POST /routines/{routineId}/run",
     "runId": "POST /agents/{agentId}/wakeup",
+    "runnerId": "POST ~/runners",
     "secretId": "POST ~/secrets",
     "squadId": "POST ~/squads",
     "triggerId": lambda scene: scene.do("POST /routines/{routineId}/triggers")["trigger"]["id"],
@@ -313,6 +314,7 @@ REMOVALS = {
     "pluginId": "DELETE /plugins/{pluginId}",
     "projectId": "DELETE /projects/{projectId}",
     "routineId": "DELETE /routines/{routineId}",
+    "runnerId": "DELETE /runners/{runnerId}",
     "squadId": "DELETE /squads/{squadId}",
 }
 
@@ -393,6 +395,7 @@ RECIPES: dict[str, Any] = {
     "POST ~/ready-issues/take": lambda s: s["issueId"] and sent(token=s["agentKey"]),
     "POST ~/routine-proposals": lambda s: sent(routine(s), s["agentKey"]),
     "POST ~/routines": routine,
+    "POST ~/runners": lambda s: {"name": s.name},
     "GET ~/search": sent(q=RARE_WORD),
     "POST ~/secrets": lambda s: {"name": s.name, "value": "A value."},
     "POST ~/skills": lambda s: {"files": skill(s)},
