@@ -1,4 +1,4 @@
-//! Works through each project's merge queue, one merge at a time.
+//! Works through each project's merge queue, one merge at a time among all servers.
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
@@ -11,7 +11,7 @@ use crate::{
     app::App,
     domain::merges::queue,
     error::{Error, ErrorKind, Result},
-    store::Actor,
+    store::{Actor, Tx},
 };
 
 /// Across projects. A check may keep several cores busy.
@@ -49,10 +49,15 @@ async fn drain(app: &App, room: &Semaphore, company: CompanyId, project: Project
     while queue::next(app.db(), company, project).await?.is_some() {
         let Some(permit) = app.stopping.run_until_cancelled(room.acquire()).await else { break };
         let _permit = permit.map_err(Error::internal)?;
-        let claimed = app.store.write(Actor::System, company, async move |tx| queue::claim(tx, project).await).await?;
-        let Some(merge) = claimed else { break };
+        let Some(lease) = app.db().cluster().lease(format!("merge-queue:{project}")).await? else { break };
+        let held = lease.clone();
+        let claiming = async move |tx: &mut Tx| {
+            held.confirm(tx).await?;
+            queue::claim(tx, project).await
+        };
+        let Some(merge) = app.store.write(Actor::System, company, claiming).await? else { break };
         let span = tracing::info_span!("merge", merge_id = %merge.id);
-        Merging::new(app, merge).advance().instrument(span).await?;
+        Merging::new(app, lease, merge).advance().instrument(span).await?;
     }
     Ok(())
 }

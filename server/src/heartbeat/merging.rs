@@ -22,7 +22,7 @@ use crate::{
         Mirror, Spec,
         candidate::{Bench, Rebased},
     },
-    store::{Actor, Tx},
+    store::{Actor, Lease, Tx},
 };
 
 const WITHDRAWAL_POLL: Duration = Duration::from_secs(1);
@@ -30,6 +30,7 @@ const SUPERSEDED: &str = "merge_superseded";
 
 pub struct Merging<'a> {
     app: &'a App,
+    lease: Lease,
     /// The merge as this task has it. Its status is the stored one, and the rest is saved with the next step.
     merge: merge::Model,
 }
@@ -42,8 +43,8 @@ enum Finding {
 }
 
 impl<'a> Merging<'a> {
-    pub fn new(app: &'a App, merge: merge::Model) -> Self {
-        Self { app, merge }
+    pub fn new(app: &'a App, lease: Lease, merge: merge::Model) -> Self {
+        Self { app, lease, merge }
     }
 
     pub async fn advance(mut self) -> Result<()> {
@@ -244,8 +245,9 @@ impl<'a> Merging<'a> {
         &self,
         operation: impl AsyncFnOnce(&mut Tx, &merge::Model, merge::Model) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let known = self.merge.clone();
+        let (known, lease) = (self.merge.clone(), self.lease.clone());
         let guarded = async move |tx: &mut Tx| {
+            lease.confirm(tx).await?;
             let stored: merge::Model = tx.load(known.id).await?;
             if stored.status != known.status {
                 return Err(superseded());
@@ -255,7 +257,7 @@ impl<'a> Merging<'a> {
         self.app.store.write(Actor::System, self.merge.company_id, guarded).await
     }
 
-    /// Gives `work` up, with its processes, when the server stops or the merge is withdrawn.
+    /// Gives `work` up, with its processes, when the server stops or is cut off, or the merge is withdrawn.
     async fn interruptibly<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
         let withdrawal = async {
             loop {
@@ -269,6 +271,7 @@ impl<'a> Merging<'a> {
         tokio::select! {
             biased;
             () = self.app.stopping.cancelled() => Err(superseded()),
+            () = self.lease.lost.cancelled() => Err(superseded()),
             () = withdrawal => Err(superseded()),
             outcome = work => outcome,
         }

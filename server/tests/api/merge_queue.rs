@@ -67,7 +67,7 @@ async fn the_commit_that_passed_lands_and_only_then_is_the_issue_done(acme: Comp
     assert_eq!(repository.sh("git rev-list --count main"), "5");
 }
 
-#[apply(on_both_databases)]
+#[apply(on_sqlite)]
 async fn a_failed_check_goes_back_with_its_output_until_the_attempts_run_out(acme: Company) {
     let (repository, ann) = (acme.repository(), acme.puppet("Ann").await);
     let check = json!({ "checkCommand": "echo using $TOKEN; sh test.sh", "maxAttempts": 2, "timeoutSec": 2 });
@@ -95,7 +95,7 @@ async fn a_failed_check_goes_back_with_its_output_until_the_attempts_run_out(acm
     assert_has(&acme.read("merge-stats").await["total"], total);
 }
 
-#[apply(on_both_databases)]
+#[apply(on_sqlite)]
 async fn a_conflict_goes_to_the_refinery_and_its_result_is_checked_again(acme: Company) {
     let (repository, ann, refinery) = (acme.repository(), acme.puppet("Ann").await, acme.puppet("Ref").await);
     let settings = json!({ "refineryAgentId": refinery.id, "checkCommand": "! grep typo list.txt", "maxAttempts": 5 });
@@ -121,7 +121,7 @@ async fn a_conflict_goes_to_the_refinery_and_its_result_is_checked_again(acme: C
     assert_has(&acme.get(&issue).await, json!({ "status": "done", "assigneeAgentId": ann.id }));
 }
 
-#[apply(on_both_databases)]
+#[apply(on_sqlite)]
 async fn work_lands_after_its_review_and_as_it_was_reviewed(acme: Company) {
     let (repository, ann, rita) = (acme.repository(), acme.puppet("Ann").await, acme.puppet("Rita").await);
     let project = acme.project_on(&repository, json!({ "mergePolicy": "approve" })).await;
@@ -150,7 +150,7 @@ async fn work_lands_after_its_review_and_as_it_was_reviewed(acme: Company) {
     assert_eq!(repository.sh("ls"), "a.txt\nlate.txt\nlist.txt\nown.txt");
 }
 
-#[apply(on_both_databases)]
+#[apply(on_sqlite)]
 async fn work_that_is_cancelled_moved_or_skipped_does_not_land(acme: Company) {
     let (repository, ann) = (acme.repository(), acme.puppet("Ann").await);
     let (check, hold) = held_check(&acme);
@@ -180,7 +180,7 @@ async fn work_that_is_cancelled_moved_or_skipped_does_not_land(acme: Company) {
     assert_mentions(&acme.get(format!("{issue}/diff")).await["patch"], "a.txt");
 }
 
-#[apply(on_both_databases)]
+#[apply(on_sqlite)]
 async fn the_operators_edits_survive_and_one_in_the_way_is_put_before_them(acme: Company) {
     let (repository, ann) = (acme.repository(), acme.puppet("Ann").await);
     let project = acme.project_on(&repository, json!({})).await;
@@ -232,7 +232,7 @@ async fn the_board_may_approve_each_merge(acme: Company) {
     assert_eq!(items(&acme.runs(&ann).await).len(), 3);
 }
 
-#[apply(on_both_databases)]
+#[apply(on_sqlite)]
 async fn a_project_may_only_push_the_branch(acme: Company) {
     let (remote, ann) = (acme.repository().bare(), acme.puppet("Ann").await);
     let project = acme.project_on(&remote, json!({ "mergePolicy": "push_branch" })).await;
@@ -253,7 +253,7 @@ async fn a_project_may_only_push_the_branch(acme: Company) {
     assert_eq!(remote.sh("git rev-parse holdco/ACM-1"), theirs);
 }
 
-#[apply(on_both_databases)]
+#[apply(on_sqlite)]
 async fn work_that_was_handed_in_lands_although_the_server_died_during_its_run(acme: Company) {
     let (repository, ann) = (acme.repository(), acme.puppet("Ann").await);
     let project = acme.project_on(&repository, json!({})).await;
@@ -267,7 +267,7 @@ async fn work_that_was_handed_in_lands_although_the_server_died_during_its_run(a
     assert_eq!((repository.file("a.txt"), items(&acme.runs(&ann).await).len()), ("a".into(), 1));
 }
 
-#[apply(on_both_databases)]
+#[apply(on_sqlite)]
 async fn commits_that_were_taken_off_the_target_do_not_come_back(acme: Company) {
     let (repository, ann) = (acme.repository(), acme.puppet("Ann").await);
     repository.sh("echo leak >key.txt; git add .; git commit -qm Leak");
@@ -277,6 +277,33 @@ async fn commits_that_were_taken_off_the_target_do_not_come_back(acme: Company) 
     run.hand_in("echo a >a.txt").await;
     acme.until_merges(&issue, &["landed"]).await;
     assert_eq!(repository.sh("git log --format=%s"), "Work\nFirst");
+
+    // What a run changes once the issue is done does not land, and the thread says so.
+    acme.post(format!("{ann}/wakeup"), json!({ "payload": { "issueId": issue.id } })).await;
+    ann.next_run().await.hand_in("echo b >b.txt").await;
+    assert_mentions(&acme.get(format!("{issue}/comments")).await, "after the issue was done");
+    assert_has(
+        &acme.get(format!("{issue}/changes")).await,
+        json!({ "isLanded": false, "files": [{ "path": "b.txt" }] }),
+    );
+}
+
+#[apply(on_postgres)]
+async fn another_server_lands_the_work_of_one_that_died_during_the_check(acme: Company) {
+    let (repository, (check, hold)) = (acme.repository(), held_check(&acme));
+    let all = acme.world.installation().await;
+    let node = |name| all.node(name).with("HOLDCO_SERVER_TIMEOUT_SECS", "6");
+    let mut a = node("a").started().await;
+    all.enter_at(a.port);
+    let ann = acme.script("Ann", &format!("echo more >>list.txt; {MARK_DONE}"), json!({})).await;
+    let issue = acme.assign_in(&acme.project_on(&repository, check).await, &ann).await;
+    acme.until_merges(&issue, &["checking"]).await;
+    let b = node("b").started().await;
+    all.enter_at(b.port);
+    a.process().kill().await;
+    fs::remove_file(hold).unwrap();
+    assert_eq!(acme.until_merges(&issue, &["landed"]).await["checkOutput"], "first\nmore\n");
+    assert_eq!((repository.sh("git rev-list --count main"), items(&acme.runs(&ann).await).len()), ("2".into(), 1));
 }
 
 #[test]

@@ -169,7 +169,7 @@ async fn plant(acme: &Company, project: &Record, plan: &Path, agents: usize, lay
     (issues, doomed)
 }
 
-#[apply(on_both_databases)]
+#[apply(on_sqlite)]
 async fn four_agents_land_twelve_issues(acme: Company) {
     storm(acme, 4, 3).await;
 }

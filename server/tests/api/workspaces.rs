@@ -41,7 +41,7 @@ async fn only_the_board_sets_a_workspace_and_only_a_usable_one(acme: Company) {
     acme.try_get(&path).await.expect(404);
 }
 
-#[apply(on_both_databases)]
+#[apply(on_sqlite)]
 async fn each_issue_has_a_tree_of_its_own_that_follows_the_target(acme: Company) {
     let (repository, ann, bob) = (acme.repository(), acme.puppet("Ann").await, acme.puppet("Bob").await);
     let project = acme.project_on(&repository, json!({ "setupCommand": "echo ran >>set-up.log" })).await;
@@ -80,7 +80,7 @@ async fn each_issue_has_a_tree_of_its_own_that_follows_the_target(acme: Company)
     assert_eq!(ann.next_run().await.work("cat a.txt news.txt; git status --porcelain").await, "a\nnews\n?? draft.txt");
 }
 
-#[apply(on_both_databases)]
+#[apply(on_sqlite)]
 async fn a_set_up_that_fails_says_why_and_starts_no_agent(acme: Company) {
     let project = acme.project_on(&acme.repository(), json!({ "setupCommand": "echo no compiler; false; true" })).await;
     let ann = acme.script("Ann", "echo started", json!({})).await;
@@ -111,7 +111,7 @@ async fn a_project_with_no_repository_has_a_folder_for_each_issue_and_may_check_
     assert_eq!(fs::read_to_string(run.tree().join("report.md")).unwrap(), "one\n");
 }
 
-#[apply(on_both_databases)]
+#[apply(on_sqlite)]
 async fn clean_up_removes_only_trees_whose_work_is_elsewhere(acme: Company) {
     let (repository, ann) = (acme.repository(), acme.puppet("Ann").await);
     let project = acme.project_on(&repository, json!({})).await;
@@ -142,7 +142,7 @@ async fn clean_up_removes_only_trees_whose_work_is_elsewhere(acme: Company) {
     assert_eq!(left_after_tidying().await, [false, true, true, true, false]);
 }
 
-#[apply(on_both_databases)]
+#[apply(on_sqlite)]
 async fn a_remote_is_pushed_to_with_a_credential_that_reaches_nothing_else(acme: Company) {
     const PASSWORD: &str = "the-push-password";
     let (remote, ann) = (acme.repository().bare(), acme.puppet("Ann").await);
@@ -168,7 +168,7 @@ async fn a_remote_is_pushed_to_with_a_credential_that_reaches_nothing_else(acme:
     }
 }
 
-#[apply(on_both_databases)]
+#[apply(on_sqlite)]
 async fn nothing_that_an_agent_writes_runs_with_the_servers_rights_or_moves_the_target(acme: Company) {
     let (repository, ann) = (acme.repository(), acme.puppet("Ann").await);
     // The operator's own settings point at tracked files, as with husky.
@@ -204,7 +204,7 @@ async fn nothing_that_an_agent_writes_runs_with_the_servers_rights_or_moves_the_
     assert!(!proof.exists());
 }
 
-#[apply(on_both_databases)]
+#[apply(on_sqlite)]
 async fn the_command_line_sets_a_workspace_and_shows_what_landed(acme: Company) {
     let (repository, shell) = (acme.repository(), acme.shell());
     let project = acme.create("projects", json!({ "name": "Shop" })).await;

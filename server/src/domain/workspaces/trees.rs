@@ -289,6 +289,14 @@ async fn note(
         (after.agent_id, after.model) = (Some(run.agent_id), Some(model_of(tx, run).await?));
     }
     tx.save(&before, &after).await?;
+    if let Some(closed) = issue.as_ref().filter(|issue| issue.status == IssueStatus::Done)
+        && taken.changed
+        && after.pack_id.is_some()
+    {
+        let news =
+            "A run changed the working tree after the issue was done. To land that, reopen it and close it again.";
+        issues::comments::post_notice(tx, closed, news.into()).await?;
+    }
     if let Some(issue) = issue.filter(|issue| issue.merge_status.is_some())
         && let Some(merge) = merges::unfinished_of(tx, &issue).await?
     {

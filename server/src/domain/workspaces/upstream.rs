@@ -1,6 +1,9 @@
 //! The project's own repository, which only the server reads and writes.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use url::Url;
@@ -11,6 +14,7 @@ use crate::{
     machine::workspace::Mirror,
 };
 
+const PATIENCE_OF_A_REQUEST: Duration = Duration::from_secs(20);
 /// A checkout may take its hooks from a tracked folder, which landed work can have written.
 const RECEIVE_WITHOUT_HOOKS: &str =
     "--receive-pack=git -c core.hooksPath=/dev/null -c core.fsmonitor=false -c receive.autoGc=false receive-pack";
@@ -40,7 +44,8 @@ impl Upstream {
 
     pub(super) async fn default_branch(&self) -> Result<String> {
         let asking = Git::bare(Path::new("/dev/null"), &["ls-remote", "--symref", "--", &self.address(), "HEAD"]);
-        let listed = asking.with(self.settings()).run().await?;
+        let listed = tokio::time::timeout(PATIENCE_OF_A_REQUEST, asking.with(self.settings()).run()).await;
+        let listed = listed.map_err(|_| git::failure(format!("It gave no answer in {PATIENCE_OF_A_REQUEST:?}.")))??;
         let named = listed.lines().find_map(|line| line.strip_prefix("ref: ")?.strip_suffix("\tHEAD"));
         named.map(Into::into).ok_or_else(|| git::failure("It has no default branch with a commit on it."))
     }
@@ -90,10 +95,14 @@ impl Upstream {
     }
 
     fn settings(&self) -> Vec<(&'static str, String)> {
-        let Self::Remote { credential: Some(Credential(credential)), .. } = self else { return Vec::new() };
-        let header = format!("Authorization: Basic {}", BASE64_STANDARD.encode(credential));
-        // After a redirect, git would send the header to the new host.
-        vec![("http.extraHeader", header), ("http.followRedirects", "false".into())]
+        // git would wait for a host that has gone silent until its time limit.
+        let mut settings = vec![("http.lowSpeedLimit", "1".into()), ("http.lowSpeedTime", "120".into())];
+        if let Self::Remote { credential: Some(Credential(credential)), .. } = self {
+            let header = format!("Authorization: Basic {}", BASE64_STANDARD.encode(credential));
+            // After a redirect, git would send the header to the new host.
+            settings.extend([("http.extraHeader", header), ("http.followRedirects", "false".into())]);
+        }
+        settings
     }
 }
 

@@ -83,6 +83,19 @@ macro_rules! on_postgres {
 }
 pub(crate) use on_postgres;
 
+/// For a costly test whose statements others run on both databases.
+macro_rules! on_sqlite {
+    ($(#[$attribute:meta])* async fn $name:ident $parameters:tt $body:block) => {
+        $(#[$attribute])*
+        #[test]
+        fn $name() {
+            async fn test $parameters $body
+            crate::harness::run_test(crate::harness::Engine::Sqlite, test);
+        }
+    };
+}
+pub(crate) use on_sqlite;
+
 /// Stops the server, and with it every agent, whether the test passes or not.
 pub fn run_test(engine: Engine, test: impl AsyncFnOnce(Company)) {
     // Only the first test gets to set this, and the rest share it.
