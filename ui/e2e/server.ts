@@ -23,6 +23,7 @@ const RUNTIMES = {
 export class Server {
   readonly boardToken = randomBytes(24).toString("hex");
   private process?: ChildProcess;
+  private readonly runners: ChildProcess[] = [];
   output = "";
 
   private constructor(
@@ -43,15 +44,17 @@ export class Server {
     return `http://127.0.0.1:${this.port}`;
   }
 
+  /** With only `RUNTIMES` on the PATH and no login shell, no agent CLI of the machine that runs the tests can be found or started. */
+  private get variables() {
+    return { HOME: this.folder, PATH: join(this.folder, "bin"), SHELL: join(this.folder, "nothing") };
+  }
+
+  startRunner(words: string[]) {
+    this.runners.push(spawn(BINARY, words, { env: this.variables, stdio: "ignore" }));
+  }
+
   async start() {
-    // With only `RUNTIMES` on the PATH and no login shell, no agent CLI of the machine that runs the tests can be found or started.
-    const nothing = join(this.folder, "nothing");
-    const env = {
-      HOME: this.folder,
-      PATH: join(this.folder, "bin"),
-      SHELL: nothing,
-      HOLDCO_BOARD_TOKEN: this.boardToken,
-    };
+    const env = { ...this.variables, HOLDCO_BOARD_TOKEN: this.boardToken };
     const child = spawn(BINARY, ["serve", "--data-dir", join(this.folder, "data"), "--port", String(this.port)], {
       env,
     });
@@ -82,6 +85,7 @@ export class Server {
   }
 
   async remove() {
+    for (const runner of this.runners) runner.kill("SIGKILL");
     await this.stop();
     await rm(this.folder, { recursive: true, force: true });
   }

@@ -58,6 +58,7 @@ export async function fillCompany(server: Server, acme: Acme) {
   };
   const approval = await acme.add("approvals", { type: "approve_ceo_strategy", payload }, key);
 
+  await acme.add("runners", { name: "Build box", labels: ["linux"] });
   await acme.add("squads", { name: "Forge", leaderAgentId: ceo.id, members: { agentIds: [smith.id] } });
   // The smith's budget is spent, so this starts no run.
   const chat = await acme.add("chats", { agentId: smith.id, body: "How heavy is it?" });
@@ -105,6 +106,7 @@ export function everyPage({
     "/agents",
     ...["overview", "runs", "skills", "settings", "keys"].map((tab) => `/agents/${agent}?tab=${tab}`),
     "/squads",
+    "/runners",
     "/chat",
     `/chat?chat=${chat}`,
     "/skills",

@@ -43,6 +43,7 @@ const companyPages = [
   createRoute({ ...inside, path: "agents", component: lazy(() => import("./pages/agents/org-page")) }),
   createRoute({ ...inside, path: "agents/$agent", component: lazy(() => import("./pages/agents/page")), validateSearch: params("tab") }),
   createRoute({ ...inside, path: "squads", component: lazy(() => import("./pages/squads/page")) }),
+  createRoute({ ...inside, path: "runners", component: lazy(() => import("./pages/runners/page")) }),
   createRoute({ ...inside, path: "chat", component: lazy(() => import("./pages/chat/page")), validateSearch: params("chat") }),
   createRoute({ ...inside, path: "skills", component: lazy(() => import("./pages/skills/list-page")) }),
   createRoute({ ...inside, path: "skills/$skill", component: lazy(() => import("./pages/skills/page")), validateSearch: params("file") }),

@@ -69,6 +69,7 @@ export type ProviderAccount = Schemas["ProviderAccount"];
 export type Secret = Schemas["Secret"];
 export type SecretMaterial = Schemas["SecretMaterial"];
 export type Skill = Schemas["Skill"];
+export type Runner = Schemas["Runner"];
 export type Squad = Schemas["Squad"];
 export type Sums = Schemas["Sums"];
 export type TaskSuggestions = Schemas["TaskSuggestions"];

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { goalsQuery, labelsQuery, projectsQuery } from "@/api/queries";
 import { useCompany } from "@/shell/company";
 import { IssueLink } from "./issue";
+import { RunnerLink } from "./runner";
 
 type Namer = (props: { id: string }) => ReactNode;
 
@@ -24,6 +25,7 @@ const SomeIssue: Namer = ({ id }) => (
 export const REFERENCES: Record<string, Namer> = {
   labelIds: LabelName,
   projectId: ProjectName,
+  runnerId: RunnerLink,
   goalId: GoalName,
   goalIds: GoalName,
   issueId: SomeIssue,

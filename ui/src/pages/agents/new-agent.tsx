@@ -7,6 +7,7 @@ import { FormDialog } from "@/components/dialog";
 import { DollarField } from "@/components/fields";
 import { toCents } from "@/lib/format";
 import { useDraft } from "@/lib/use-draft";
+import { type Place, PlaceField } from "@/records/runner";
 import { useAgents, useCompany } from "@/shell/company";
 import { type Profile, ProfileFields } from "./profile-fields";
 import { RuntimeFields, useNewRuntime } from "./runtime-fields";
@@ -24,10 +25,11 @@ export default function NewAgent({ onClose }: { onClose: () => void }) {
     instructions: null,
   });
   const runtime = useNewRuntime();
+  const [place, setPlace] = useState<Place>({ runnerId: null, runnerPool: null });
   const [budget, setBudget] = useState("");
 
   async function hire() {
-    const body = { ...profile.values, ...runtime.values, budgetMonthlyCents: toCents(budget) };
+    const body = { ...profile.values, ...runtime.values, ...place, budgetMonthlyCents: toCents(budget) };
     const { id } = await reply(api.POST("/api/companies/{companyId}/agents", { ...inCompany(company), body }));
     // The agent's page takes it from the company's list.
     await queryClient.refetchQueries(directoryQuery(company));
@@ -43,6 +45,7 @@ export default function NewAgent({ onClose }: { onClose: () => void }) {
         value={budget}
         onChange={(event) => setBudget(event.target.value)}
       />
+      <PlaceField value={place} onChange={setPlace} />
       <RuntimeFields value={runtime.values} onChange={runtime.set} />
     </FormDialog>
   );

@@ -12,6 +12,7 @@ import { Ago } from "@/components/time";
 import { formatCents } from "@/lib/format";
 import { AgentLink, Avatar, jobTitle } from "@/records/agent";
 import { IssueRow, OPEN_STATUSES } from "@/records/issue";
+import { RunnerLink } from "@/records/runner";
 import { useAgents } from "@/shell/company";
 import { Budgets } from "../costs/budgets";
 import { GuaranteeFacts } from "./guarantee";
@@ -50,7 +51,13 @@ export function AgentOverview({ agent }: { agent: Agent }) {
         <Fact name="Last run">{agent.lastHeartbeatAt ? <Ago time={agent.lastHeartbeatAt} /> : "Never"}</Fact>
         <Fact name="This month">{formatCents(agent.spentMonthlyCents)}</Fact>
         <GuaranteeFacts agent={agent} />
-        <SandboxFact agent={agent} />
+        {agent.runnerId || agent.runnerPool ? (
+          <Fact name="Machine">
+            {agent.runnerId ? <RunnerLink id={agent.runnerId} /> : `Any runner of the pool ${agent.runnerPool}`}
+          </Fact>
+        ) : (
+          <SandboxFact agent={agent} />
+        )}
       </Facts>
       <Section title="Open issues" actions={allIssues}>
         <LoadedRows query={issues} none={`Nothing is assigned to ${agent.name}.`}>

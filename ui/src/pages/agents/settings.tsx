@@ -14,6 +14,7 @@ import { SettingsForm } from "@/components/settings-form";
 import { toggled } from "@/lib/lists";
 import { useDraft } from "@/lib/use-draft";
 import { personOptions } from "@/records/agent";
+import { type Place, PlaceField } from "@/records/runner";
 import { useMembers } from "@/shell/company";
 import { WorkingHoursSettings } from "../settings/working-hours";
 import { type Profile, ProfileFields } from "./profile-fields";
@@ -37,6 +38,7 @@ export function AgentSettings({ agent }: { agent: Agent }) {
       >
         <RuntimeFields value={runtime.values} onChange={runtime.set} />
       </SettingsForm>
+      <PlaceSettings agent={agent} />
       <FallbackSettings agent={agent} />
       <WakeSettings agent={agent} />
       <WorkingHoursSettings
@@ -47,6 +49,15 @@ export function AgentSettings({ agent }: { agent: Agent }) {
       <PromptSettings agent={agent} />
       <PrivacySettings agent={agent} />
     </>
+  );
+}
+
+function PlaceSettings({ agent }: { agent: Agent }) {
+  const draft = useDraft<Place>(agent);
+  return (
+    <SettingsForm title="Where it runs" draft={draft} save={() => update(agent, draft.edits)}>
+      <PlaceField value={draft.values} onChange={draft.set} />
+    </SettingsForm>
   );
 }
 

@@ -51,6 +51,7 @@ const LOOKS: Record<AttentionItem["kind"], [LucideIcon, Tone]> = {
   budget_stop: [CircleDollarSign, "bad"],
   account_held: [KeyRound, "bad"],
   runtime_unusable: [Unplug, "bad"],
+  runner_unavailable: [Unplug, "bad"],
   approval: [Stamp, "accent"],
   question: [MessageCircleQuestion, "accent"],
   issue_on_hold: [OctagonPause, "bad"],
@@ -72,6 +73,7 @@ const LOOKS: Record<AttentionItem["kind"], [LucideIcon, Tone]> = {
 const NEEDS_ADVICE: AttentionItem["kind"][] = [
   "account_held",
   "runtime_unusable",
+  "runner_unavailable",
   "issue_on_hold",
   "issue_stalled",
   "queue_stalled",

@@ -14,6 +14,7 @@ import { AgentLink } from "@/records/agent";
 import { ApprovalLink } from "@/records/approval";
 import { IssueLink } from "@/records/issue";
 import { isUnfinished, RunLink, RunStatusBadge, WAKE_REASONS } from "@/records/run";
+import { RunnerLink } from "@/records/runner";
 import { describeWait } from "@/records/waiting";
 import { useAgent } from "@/shell/company";
 import { Page } from "@/shell/page";
@@ -117,6 +118,11 @@ function Summary({ run }: { run: Run }) {
           {run.startedAt && (
             <Fact name="Time">
               <Elapsed from={run.startedAt} to={run.finishedAt} />, started <Ago time={run.startedAt} />
+            </Fact>
+          )}
+          {run.runnerId && (
+            <Fact name="Runner">
+              <RunnerLink id={run.runnerId} />
             </Fact>
           )}
           <Fact name="Cost">{formatMicros(usage?.costMicros ?? 0)}</Fact>
