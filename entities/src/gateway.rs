@@ -43,6 +43,8 @@ pub mod reservation {
         pub input_micros: i64,
         pub output_tokens: i64,
         pub output_micros: i64,
+        /// How many replies are written side by side.
+        pub choices: i64,
         pub is_streamed: bool,
         pub created_at: Timestamp,
         /// The server that carries the call keeps moving this on. Once it has passed, that server is taken for dead.

@@ -22,6 +22,7 @@ CREATE TABLE reservations (
     input_micros bigint NOT NULL,
     output_tokens bigint NOT NULL,
     output_micros bigint NOT NULL,
+    choices bigint NOT NULL,
     is_streamed boolean NOT NULL,
     created_at bigint NOT NULL,
     expires_at bigint NOT NULL

@@ -128,9 +128,10 @@ pub async fn book(tx: &mut Tx, event: &Model, run: Option<&run::Model>) -> Resul
     budgets::check_after(tx, event).await
 }
 
-/// The issue that a run's costs are put down to.
+/// The issue that a run's costs are put down to: the one that it was woken for, unless it holds only others.
 pub async fn issue_of(db: &Db, run: &run::Model) -> Result<Option<issue::Model>> {
-    Ok(runs::issues_of(db, run).await?.into_iter().max_by_key(|issue| Some(issue.id) == run.issue_id))
+    let claim = |issue: &issue::Model| (issue.checkout_run_id == Some(run.id), Some(issue.id) == run.issue_id);
+    Ok(runs::issues_of(db, run).await?.into_iter().max_by_key(claim))
 }
 
 /// Books the tokens that an adapter saw a run use, unless the gateway has seen them too.

@@ -54,7 +54,9 @@ async fn of_setup(db: &Db, agent: &agent::Model) -> Result<Guarantee> {
     let (kind, detail) = match keys::own_provider(kind, &config, &env) {
         Some(_) => (
             GuaranteeKind::Ceiling,
-            "Holdco holds its key, and reserves the most that each call can cost before it is made.".to_owned(),
+            "Holdco holds its key, and reserves the most that each call can cost before it is made. \
+             That does not hold in a project whose env gives it a login or another address."
+                .to_owned(),
         ),
         None if is_known_cli => (
             GuaranteeKind::Margin,

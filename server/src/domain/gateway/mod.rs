@@ -24,8 +24,8 @@ pub fn has_metered(run: &run::Model, reported_provider: &str) -> bool {
     let Some(metered) = &run.metered_providers else { return false };
     match provider_named(reported_provider) {
         Some(provider) => metered.contains(&provider),
-        // An ACP agent's usage goes by its runtime's name, whoever answered.
-        None => holdco_adapters::runtime(reported_provider).is_some(),
+        // An ACP agent's usage goes by its runtime's name, whoever answered. Cursor's never passes the gateway.
+        None => reported_provider != "cursor" && holdco_adapters::runtime(reported_provider).is_some(),
     }
 }
 

@@ -14,6 +14,7 @@ use crate::{domain::prelude::*, price::Tier};
 
 const LONGEST_MODEL: usize = 200;
 const LARGEST_COUNT: u64 = 1_000_000_000;
+const MOST_FALLBACKS: usize = 8;
 const MOST_CHOICES: i64 = 128;
 /// Anthropic wants the cap above the thinking budget.
 const ANSWER_AFTER_THINKING: i64 = 1024;
@@ -164,6 +165,9 @@ fn later_passes(body: &Value, model: &str, own_tier: Tier) -> Result<Vec<Pass>> 
     }
     match &body["fallbacks"] {
         Value::Null => {}
+        Value::Array(fallbacks) if fallbacks.len() > MOST_FALLBACKS => {
+            return Err(Error::invalid("fallbacks", format!("may have at most {MOST_FALLBACKS} entries")));
+        }
         Value::Array(fallbacks) => {
             for fallback in fallbacks {
                 let model = fallback["model"].as_str().or(fallback.as_str()).map(String::from);

@@ -47,6 +47,7 @@ pub async fn check_out(tx: &mut Tx, id: IssueId, Checkout { agent_id, expected_s
     if tx.actor.is_agent() {
         budgets::require_room_in(tx, before.project_id.map(|project| project.0).into_iter().chain([before.id.0]))
             .await?;
+        require_own_budgets(tx, &before).await?;
     }
     if after.hold_reason.is_some() {
         return Err(rules::claimed(&before, "It is on hold until a person acts. Pick another issue."));
@@ -143,6 +144,22 @@ async fn claim(
         consequences::follow(tx, before, after).await?;
     }
     Ok(claimed)
+}
+
+/// A run's costs go to one issue, so work on a second would pass by the budgets that only the second has.
+async fn require_own_budgets(tx: &Tx, issue: &Model) -> Result<()> {
+    let Some(run) = tx.actor.run_id() else { return Ok(()) };
+    let Some(held) = tx.one(held_by(run)).await? else { return Ok(()) };
+    let other_project = issue.project_id.filter(|project| held.project_id != Some(*project)).map(|project| project.0);
+    let scopes = policy::Column::ScopeId.is_in(other_project.into_iter().chain([issue.id.0]));
+    if tx.exists(budgets::of(tx.company_id).filter(scopes).filter(policy::Column::HardStopEnabled.eq(true))).await? {
+        let problem = format!(
+            "{} has a budget that {} does not count against. Finish or release {1} first.",
+            issue.identifier, held.identifier
+        );
+        return Err(Error::conflict("other_budget", problem));
+    }
+    Ok(())
 }
 
 async fn require_unblocked(db: &Db, issue: &Model) -> Result<()> {

@@ -35,6 +35,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 /// How often a call looks whether anybody still wants its reply.
 const TICK: Duration = Duration::from_secs(1);
 const TICKS_PER_RENEWAL: u32 = 10;
+const TICKS_FOR_A_WHOLE_REPLY: u32 = 120;
 /// How long a stream may stay open after its last event.
 const PARTING_TIME: Duration = Duration::from_millis(100);
 const MOST_BYTES: usize = 256 << 20;
@@ -136,19 +137,17 @@ impl Relay {
 
     /// Keeps the reservation alive, and returns when the call should be cut.
     async fn watch(&self, call: ReservationId, is_streamed: bool, pieces: &Pieces) {
-        let mut was_unwanted = false;
+        // One more tick lets a stream that is nearly over give its figures. Any other reply is paid for whole, so
+        // its figures are worth a longer wait.
+        let mut ticks_left = if is_streamed { 1 } else { TICKS_FOR_A_WHOLE_REPLY };
         for tick in 1_u32.. {
             sleep(TICK).await;
-            // A reply that does not stream is paid for whole, so its figures are worth the wait.
-            if is_streamed {
-                let run = self.app.db().find::<run::Model>(self.run).await;
-                let has_ended = run.is_ok_and(|run| run.is_none_or(|run| run.status != RunStatus::Running));
-                // One more tick lets a stream that is nearly over give its figures.
-                if was_unwanted {
-                    return;
-                }
-                was_unwanted = has_ended || pieces.is_closed();
+            if ticks_left == 0 {
+                return;
             }
+            let run = self.app.db().find::<run::Model>(self.run).await;
+            let has_ended = run.is_ok_and(|run| run.is_none_or(|run| run.status != RunStatus::Running));
+            ticks_left -= u32::from(has_ended || (is_streamed && pieces.is_closed()));
             if tick.is_multiple_of(TICKS_PER_RENEWAL) {
                 let renewal =
                     self.app.store.write(Actor::System, self.company, async move |tx| calls::renew(tx, call).await);

@@ -110,3 +110,30 @@ async fn calls_that_only_an_adapter_sees_stop_early_and_metered_ones_are_not_boo
         json!({ "status": "paused", "pauseReason": "budget", "spentMonthlyCents": 87 }),
     );
 }
+
+#[apply(on_both_databases)]
+async fn a_second_issue_is_worked_on_only_within_its_own_budgets(acme: Company) {
+    let (model, project) = (mock().await, acme.create("projects", json!({ "name": "Site" })).await);
+    set_budget(&acme, "project", &project.id, json!({ "amount": 20 })).await;
+    let second = acme.issue(json!({ "projectId": project.id, "status": "todo" })).await;
+    let (agent, first, run) = start(&acme, &model.url, json!({})).await;
+    let (path, checkout) = (format!("{second}/checkout"), json!({ "agentId": agent.id, "expectedStatuses": ["todo"] }));
+    assert_has(&run.try_post(&path, checkout.clone()).await.expect(409), json!({ "code": "other_budget" }));
+
+    run.patch(&first, json!({ "status": "done" })).await;
+    run.post(&path, checkout).await;
+    assert_eq!(spend_all(&run).await, 2);
+    assert_has(&acme.read("costs/by-project").await, json!([{ "projectId": project.id, "costCents": 12 }]));
+}
+
+#[apply(on_both_databases)]
+async fn a_key_that_a_run_has_no_use_for_is_withheld_and_a_call_has_few_fallbacks(acme: Company) {
+    let model = mock().await;
+    let env = json!({ "CLAUDE_CODE_USE_BEDROCK": "1", "COPILOT_PROVIDER_API_KEY": "another-real-key" });
+    let (_, _, run) = start(&acme, &model.url, json!({ "adapterConfig": { "env": env } })).await;
+    assert!(run.env.values().all(|value| !value.contains("real-key")), "{:?}", run.env);
+
+    let (_, _, run) = start(&acme, &model.url, json!({})).await;
+    let body = merged(message(100), json!({ "fallbacks": vec![SONNET; 9] }));
+    assert_mentions(&call(&run, "/v1/messages", body).await.expect(400), "at most 8");
+}

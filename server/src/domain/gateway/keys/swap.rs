@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{
-    ANTHROPIC_SLOT, COPILOT_SLOT, GEMINI_SLOT, OPENAI_SLOT, OPENCODE_CONFIG, SHORTEST_KEY, Slot, Variables,
+    ANTHROPIC_SLOT, COPILOT, COPILOT_SLOT, GEMINI_SLOT, OPENAI_SLOT, OPENCODE_CONFIG, SHORTEST_KEY, Slot, Variables,
     own_provider, upstreams, url_in_settings, value, variables_in,
 };
 use crate::domain::{gateway::PATH, prelude::*, runs::briefing::Briefing};
@@ -37,16 +37,30 @@ pub fn hide(briefing: &mut Briefing, token: &str, api_url: &str) {
                 env.insert((*name).into(), url.clone());
             }
         }
-        // A runner is sent what it must mask, so that must not have the key either.
-        let held: Vec<_> = upstream.slot.key_variables().filter_map(|name| value(env, name)).collect();
-        sensitive.retain(|text| {
-            !held.iter().any(|key| text.trim() == *key || (key.len() >= SHORTEST_KEY && text.contains(key)))
-        });
+        forget_keys(upstream.slot, env, sensitive);
         replace_keys(upstream.slot, config, env, token);
+    }
+    for slot in unused_slots(runtime.kind, env).into_iter().filter(|_| runtime.is_local) {
+        forget_keys(slot, env, sensitive);
+        replace_keys(slot, config, env, WITHHELD);
     }
     if !found.is_empty() {
         sensitive.push(token.to_owned());
     }
+}
+
+/// A runner is sent what it must mask, so that must not have the keys either.
+fn forget_keys(slot: Slot, env: &Variables, sensitive: &mut Vec<String>) {
+    let held: Vec<_> = slot.key_variables().filter_map(|name| value(env, name)).collect();
+    sensitive
+        .retain(|text| !held.iter().any(|key| text.trim() == *key || (key.len() >= SHORTEST_KEY && text.contains(key))));
+}
+
+/// The keys that the gateway does not take over and that this agent has no use for, as a project may hand it.
+fn unused_slots(kind: &str, env: &Variables) -> Vec<Slot> {
+    // A bearer token may be what a cloud's own API is called with.
+    let bypassed = [ANTHROPIC_SLOT, GEMINI_SLOT].into_iter().filter(|slot| slot.is_bypassed(env));
+    bypassed.map(|slot| Slot { bearer: None, ..slot }).chain((kind != COPILOT).then_some(COPILOT_SLOT)).collect()
 }
 
 /// An agent's whole config for a check of its CLI, which needs to see that there is a key but calls no model.
@@ -54,11 +68,11 @@ pub fn for_a_check(kind: &str, config: Object) -> Value {
     let mut env = variables_in(&config);
     let found = upstreams(kind, &config, &env);
     let mut config = Value::from(config);
-    for upstream in found {
-        replace_keys(upstream.slot, &mut config, &mut env, WITHHELD);
-        // A reference to a secret is no text, and stays.
-        env.iter().for_each(|(name, value)| config["env"][name] = value.as_str().into());
+    for slot in found.iter().map(|upstream| upstream.slot).chain(unused_slots(kind, &env)) {
+        replace_keys(slot, &mut config, &mut env, WITHHELD);
     }
+    // A reference to a secret is no text, and stays.
+    env.iter().for_each(|(name, value)| config["env"][name] = value.as_str().into());
     config
 }
 
