@@ -75,6 +75,6 @@ impl Origin for ThisServer<'_> {
     }
 
     async fn deliver(&self, delivery: Delivery) -> Result<()> {
-        trees::keep(self.app, self.run, delivery).await
+        trees::keep(self.app, self.run, delivery, None).await
     }
 }

@@ -53,7 +53,7 @@ async fn upload(link: &Link, journal: &Journal, taken: &Taken) -> Result<()> {
     // It goes in the URL.
     let fault = taken.fault.as_ref().map(|fault| fault.chars().take(LONGEST_FAULT).collect());
     let work = RunnerWork { taken: json!(Taken { fault, ..taken.clone() }).to_string() };
-    let api = link.api();
+    let api = link.api().patient()?;
     let mut request = api.request(Method::POST, &protocol::run_path(journal.run, "work"))?.query(&work);
     if taken.fault.is_none() && tokio::fs::try_exists(journal.pack()).await? {
         let pack = tokio::fs::File::open(journal.pack()).await?;

@@ -9,7 +9,7 @@ mod runtimes;
 mod trees;
 mod working;
 
-use std::{collections::HashMap, path::PathBuf, sync::Arc, time::Duration};
+use std::{collections::HashMap, path::PathBuf, sync::Arc, time::{Duration, SystemTime}};
 
 use anyhow::{Context, bail};
 use holdco_adapters::Supervisor;
@@ -20,7 +20,7 @@ use serde::de::IgnoredAny;
 use tokio::{
     sync::mpsc,
     task::JoinHandle,
-    time::{Instant, sleep, timeout},
+    time::{sleep, timeout},
 };
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tracing::Instrument;
@@ -62,8 +62,8 @@ struct Runner {
     told_offer: tokio::sync::Mutex<RunnerOffer>,
     /// Each run from its assignment until the server has its result, with what stops it.
     held: Mutex<HashMap<RunId, CancellationToken>>,
-    /// When the last request that renewed the leases was sent.
-    renewed: Mutex<Instant>,
+    /// When the last request that renewed the leases was sent. By the wall clock, which goes on while a laptop sleeps.
+    renewed: Mutex<SystemTime>,
     working: TaskTracker,
     delivering: TaskTracker,
 }
@@ -96,7 +96,7 @@ pub async fn serve(options: Options, program: PathBuf, shutdown: CancellationTok
         owners_offer,
         told_offer: Default::default(),
         held: Mutex::default(),
-        renewed: Mutex::new(Instant::now()),
+        renewed: Mutex::new(SystemTime::now()),
         working: TaskTracker::new(),
         delivering: TaskTracker::new(),
     });
@@ -148,7 +148,7 @@ impl Runner {
         identity.sessions = vec![self.session];
         identity.save(data_dir)?;
         self.link.set_lease_time(welcome.lease_seconds);
-        *self.renewed.lock() = Instant::now();
+        *self.renewed.lock() = SystemTime::now();
         tracing::info!(id = %welcome.id, name = welcome.name, url = identity.url, "connected");
         if let Some(obstacle) = &offer.obstacle {
             tracing::warn!("Runs will wait. {obstacle}");
@@ -216,7 +216,7 @@ impl Runner {
     }
 
     async fn poll(&self) -> Result<RunnerOrders> {
-        let (sent, held) = (Instant::now(), self.held.lock().clone());
+        let (sent, held) = (SystemTime::now(), self.held.lock().clone());
         let (ending, running) = held.keys().copied().partition(|run| held[run].is_cancelled());
         let lease_seconds = self.link.lease_time().0.as_secs() as u32;
         let poll = RunnerPoll { protocol: protocol::VERSION, session: self.session, lease_seconds, running, ending };
@@ -229,7 +229,7 @@ impl Runner {
     /// Once the lease has run out, the server may give the work to another machine, and no budget can stop a run here.
     async fn stop_runs_when_cut_off(&self) {
         loop {
-            let left = self.link.lease_time().0.saturating_sub(self.renewed.lock().elapsed());
+            let left = self.link.lease_time().0.saturating_sub(self.renewed.lock().elapsed().unwrap_or_default());
             if left.is_zero() && self.stop_runs() > 0 {
                 tracing::warn!("the server has been out of reach for a whole lease; stopping the runs");
             }

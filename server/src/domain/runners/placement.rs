@@ -185,7 +185,7 @@ impl Fleet {
     /// Why this runner would no longer be given the run.
     pub fn fault_of(&self, runner: RunnerId, agent: &agent::Model, on_fallback: bool) -> Option<String> {
         let (runner, _) = self.runners.iter().find(|(known, _)| known.id == runner)?;
-        self.lack(runner.offer.as_ref()?, &self.demand(agent, on_fallback, &config(agent, on_fallback), None))
+        self.lack(runner.offer.as_ref()?, &self.demand(agent, on_fallback, &config(agent, on_fallback), None), None)
     }
 
     /// The agent's runners that are online and would take the run. There is at least one.
@@ -210,7 +210,7 @@ impl Fleet {
         for (runner, status) in self.runners.iter().filter(|(runner, _)| is_bound(runner)) {
             let objection = match (status, &runner.offer) {
                 (RunnerStatus::Online, Some(offer)) => {
-                    permission::refusal(offer, &demand).or_else(|| self.lack(offer, &demand))
+                    permission::refusal(offer, &demand).or_else(|| self.lack(offer, &demand, project))
                 }
                 (RunnerStatus::Unjoined, _) => Some("has not joined yet.".into()),
                 _ => Some(format!("is {status}.")),
@@ -253,13 +253,14 @@ impl Fleet {
     }
 
     /// What the machine is missing for the run. It reads on from the runner's name.
-    fn lack(&self, offer: &RunnerOffer, demand: &Demand) -> Option<String> {
+    fn lack(&self, offer: &RunnerOffer, demand: &Demand, project: Option<ProjectId>) -> Option<String> {
         let kind = demand.adapter_type;
         if let Some(obstacle) = &offer.obstacle {
             return holdco_adapters::runtime(kind)?.is_local.then(|| format!("cannot start commands. {obstacle}"));
         }
         let brings_key = || {
-            let of_projects = self.projects.values().flat_map(|needs| &needs.variables).map(String::as_str);
+            let of_projects = self.projects.values().filter(|_| project.is_none());
+            let of_projects = of_projects.flat_map(|needs| &needs.variables).map(String::as_str);
             let wanted = keys::account_wanted(kind, demand.config, &keys::variables_in(demand.config));
             wanted.is_some_and(|provider| self.providers.contains(&provider))
                 || demand.variables.iter().copied().chain(of_projects).any(accounts::is_credential)

@@ -10,7 +10,8 @@ use tokio_util::io::ReaderStream;
 use super::upstream::Upstream;
 use crate::{
     app::App,
-    domain::{agents, costs, issues, merges, plans, prelude::*, runs},
+    domain::{agents, costs, issues, merges, plans, prelude::*, runners::leases, runs},
+    error::ErrorKind,
     git,
     machine::workspace::{Checkout, Delivery, Mirror, Place, Spec, Taken, Tree, Trust, cleanup::Spent, state_of},
 };
@@ -129,13 +130,14 @@ pub async fn take_again(
 ) -> Result<()> {
     let spec = spec_of(app.db(), workspace, issue, tree, tip).await?;
     match Tree::take_again(&app.machine, spec).await? {
-        Some(delivery) => keep(app, &app.db().get(tree.company_id, tree.run_id).await?, delivery).await,
+        Some(delivery) => keep(app, &app.db().get(tree.company_id, tree.run_id).await?, delivery, None).await,
         None => Ok(()),
     }
 }
 
 /// Keeps what a run left, before the run is settled. Nothing in it is trusted. Keeping it twice changes nothing.
-pub async fn keep(app: &App, run: &run::Model, (mut taken, pack): Delivery) -> Result<()> {
+/// A runner that it comes `from` must still hold the run's lease.
+pub async fn keep(app: &App, run: &run::Model, (mut taken, pack): Delivery, from: Option<RunnerId>) -> Result<()> {
     let company = run.company_id;
     let of_run = Entity::find().filter(Column::CompanyId.eq(company)).filter(Column::RunId.eq(run.id));
     let tree = app.db().one(of_run.filter(Column::IssueId.is_in(run.issue_id))).await?;
@@ -145,13 +147,19 @@ pub async fn keep(app: &App, run: &run::Model, (mut taken, pack): Delivery) -> R
         (Some(tree), Some(snapshot)) if taken.has_work && !is_stored(tree, snapshot) => {
             match store(app, tree, snapshot, pack).await {
                 Ok(id) => stored = Some(id),
+                Err(error) if error.kind == ErrorKind::Unavailable => return Err(error),
                 Err(error) => taken = Taken { fault: Some(error.message), changed: true, ..Taken::default() },
             }
         }
         _ => {}
     }
     let (run, place) = (run.clone(), tree.as_ref().map(place_of));
-    let noting = async move |tx: &mut Tx| note(tx, &run, place, taken, stored).await;
+    let noting = async move |tx: &mut Tx| {
+        if let Some(runner) = from {
+            leases::require(tx, runner, run.id).await?;
+        }
+        note(tx, &run, place, taken, stored).await
+    };
     let unused = app.store.write(Actor::System, company, noting).await?;
     app.store.files.discard(company, unused).await;
     Ok(())
@@ -214,6 +222,10 @@ fn checkout(
 }
 
 async fn lend(tx: &Tx, place: Place, run_id: RunId) -> Result<()> {
+    // A later run may have the tree by now.
+    if tx.load::<run::Model>(run_id).await?.phase.is_none() {
+        return Err(Error::conflict("run_ended", "The run ended while its repository was being fetched."));
+    }
     if let Some(before) = at(tx, place).await? {
         return tx.save(&before, &Model { run_id, is_open: true, used_at: tx.now, ..before.clone() }).await;
     }
