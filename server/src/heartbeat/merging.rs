@@ -175,7 +175,11 @@ impl<'a> Merging<'a> {
         }
         let Some(result) = &self.merge.result_commit else { return self.succeed(workspace).await };
         // A stop of the server does not wait for a push that hangs. The next start finds out what became of it.
-        let pushed = self.interruptibly(self.push(workspace, issue, result)).await;
+        // But a git that is killed in a checkout leaves it locked and half updated, and there no hook can hang.
+        let pushing = self.push(workspace, issue, result);
+        let is_checkout =
+            matches!(Upstream::of(app.db(), workspace)?, Upstream::Local(path) if path.join(".git").exists());
+        let pushed = if is_checkout { pushing.await } else { self.interruptibly(pushing).await };
         let Err(refusal) = pushed else { return self.succeed(workspace).await };
 
         // A push can fail after it has taken effect.

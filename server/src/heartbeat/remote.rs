@@ -161,7 +161,8 @@ pub async fn export(app: Arc<App>, runner: runner::Model, id: RunId, commits: Ru
 }
 
 pub async fn keep_work(app: Arc<App>, runner: runner::Model, id: RunId, delivery: Delivery) -> Result<()> {
-    to_the_end(async move { trees::keep(&app, &held(&app, &runner, id).await?.1, delivery, Some(runner.id)).await }).await
+    to_the_end(async move { trees::keep(&app, &held(&app, &runner, id).await?.1, delivery, Some(runner.id)).await })
+        .await
 }
 
 pub async fn finish(app: &App, runner: &runner::Model, id: RunId, result: RunnerResult) -> Result<()> {

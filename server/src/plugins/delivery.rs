@@ -6,12 +6,12 @@ use std::{
     time::Duration,
 };
 
-use futures_util::{StreamExt, stream::FuturesUnordered};
+use futures_util::{StreamExt, future::Either, stream::FuturesUnordered};
 use holdco_entities::{CompanyId, PluginId, PluginLogLevel, activity::Model as Row, plugin_setting};
 use parking_lot::Mutex;
 use serde_json::json;
 use tokio::{
-    sync::broadcast,
+    sync::{RwLock, broadcast},
     time::{sleep, timeout},
 };
 
@@ -39,7 +39,11 @@ const MOST_HOPS: u8 = 8;
 
 /// How far each company's log has been delivered. The tables follow within a second.
 #[derive(Default)]
-pub struct Places(Mutex<HashMap<CompanyId, Place>>);
+pub struct Places {
+    all: Mutex<HashMap<CompanyId, Place>>,
+    /// An event that is tried again has the worker to itself, so that a crash counts against no other.
+    turns: RwLock<()>,
+}
 
 #[derive(Clone, Copy, Default)]
 struct Place {
@@ -51,29 +55,33 @@ struct Place {
 
 impl Places {
     pub fn of(&self, setting: &plugin_setting::Model) -> i64 {
-        self.0.lock().get(&setting.company_id).map_or(0, |place| place.seq).max(setting.done_seq)
+        self.all.lock().get(&setting.company_id).map_or(0, |place| place.seq).max(setting.done_seq)
     }
 
     pub async fn save(&self, app: &App, plugin: PluginId) -> Result<()> {
-        let places = self.0.lock().clone();
+        let places = self.all.lock().clone();
         for (company, Place { seq, .. }) in places.into_iter().filter(|(_, place)| place.seq > place.saved_seq) {
             let write = async move |tx: &mut _| settings::note_delivered(tx, plugin, seq).await;
             match app.store.write(Actor::System, company, write).await {
-                Err(error) if error.kind == ErrorKind::NotFound => drop(self.0.lock().remove(&company)),
-                saved => saved.map(|()| self.0.lock().entry(company).or_default().saved_seq = seq)?,
+                Err(error) if error.kind == ErrorKind::NotFound => drop(self.all.lock().remove(&company)),
+                saved => saved.map(|()| self.all.lock().entry(company).or_default().saved_seq = seq)?,
             }
         }
         Ok(())
     }
 
     fn pass(&self, row: &Row) {
-        let mut places = self.0.lock();
+        let mut places = self.all.lock();
         let place = places.entry(row.company_id).or_default();
         (place.seq, place.attempts) = (row.seq, 0);
     }
 
+    fn has_tried(&self, row: &Row) -> bool {
+        self.all.lock().get(&row.company_id).is_some_and(|place| place.attempts > 0)
+    }
+
     fn attempt(&self, row: &Row) -> u32 {
-        let mut places = self.0.lock();
+        let mut places = self.all.lock();
         let place = places.entry(row.company_id).or_default();
         place.attempts += 1;
         place.attempts
@@ -147,7 +155,10 @@ async fn send(worker: &Worker, row: &Row) -> Result<bool, Failure> {
     let read = events::of(worker.app.db(), instance.key, row, is_named).await;
     let Some((mut events, chain)) = logged("read an event for a plugin", read) else { return Ok(false) };
     events.retain(|event| subscriptions.lock().iter().any(|wanted| wanted.matches(event)));
-    let attempt = instance.places.attempt(row);
+    let (places, is_retry) = (&instance.places, instance.places.has_tried(row));
+    let _turn =
+        if is_retry { Either::Left(places.turns.write().await) } else { Either::Right(places.turns.read().await) };
+    let attempt = places.attempt(row);
     for event in events {
         let complain = |what: &str| {
             let line = format!("The event {} ({}) {what}", event.event_id, event.event_type);

@@ -337,3 +337,30 @@ fn real_clis_take_an_issue_the_whole_way() {
         );
     });
 }
+
+#[apply(on_sqlite)]
+async fn work_that_git_would_leave_behind_lands_or_is_sent_back(acme: Company) {
+    let (repository, ann) = (acme.repository(), acme.puppet("Ann").await);
+    let issue = acme.assign_in(&acme.project_on(&repository, json!({ "maxAttempts": 9 })).await, &ann).await;
+    let mut statuses = Vec::new();
+    for (work, problem) in [
+        ("echo more >>own.txt; git stash -q", "in a stash"),
+        ("git stash drop; git init -q app; cd app; touch a; git add a; git commit -qm A", "app is a repository"),
+        ("rm -rf app/.git .git", ".git folder is gone"),
+    ] {
+        let run = ann.next_run().await;
+        run.work(work).await;
+        repository.sh("echo theirs >>list.txt; git commit -qam Theirs");
+        run.finish().await;
+        statuses.push("unusable");
+        assert_mentions(&acme.until_merges(&issue, &statuses).await["problem"], problem);
+    }
+
+    let run = ann.next_run().await;
+    repository.sh("echo last >>list.txt; git commit -qam Last");
+    let side = "git checkout -qb side; touch side; git add side; git commit -qm Side; git checkout -q -";
+    run.hand_in(&format!("{side}; git merge --no-ff --no-commit side; echo ours >in-a-merge")).await;
+    statuses.push("landed");
+    acme.until_merges(&issue, &statuses).await;
+    assert_eq!(repository.sh("cat app/a in-a-merge list.txt"), "ours\nfirst\ntheirs\ntheirs\ntheirs\nlast");
+}

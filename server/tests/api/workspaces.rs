@@ -119,7 +119,7 @@ async fn clean_up_removes_only_trees_whose_work_is_elsewhere(acme: Company) {
     for (work, status) in [
         ("touch landed", "done"),
         ("touch edited-later", "done"),
-        ("echo more >>own.txt; git stash -q", "done"),
+        ("echo more >>own.txt; git stash -q; touch beside-a-stash", "done"),
         ("touch cancelled", "cancelled"),
         ("true", "blocked"),
     ] {

@@ -9,7 +9,12 @@ mod runtimes;
 mod trees;
 mod working;
 
-use std::{collections::HashMap, path::PathBuf, sync::Arc, time::{Duration, SystemTime}};
+use std::{
+    collections::HashMap,
+    path::PathBuf,
+    sync::Arc,
+    time::{Duration, SystemTime},
+};
 
 use anyhow::{Context, bail};
 use holdco_adapters::Supervisor;

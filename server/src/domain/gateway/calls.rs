@@ -208,7 +208,8 @@ pub async fn settle(tx: &mut Tx, id: ReservationId, ending: Ending) -> Result<()
 /// A provider stops writing when a stream is cut. It finishes any other call, unseen.
 fn cautious(call: &Model, now: Timestamp, input: Option<Charge>, has_failed: bool) -> Charge {
     let lasted = (now.min(call.expires_at).millis() - call.created_at.millis()).max(0);
-    let could_have_written = (lasted * TOKENS_PER_MILLISECOND + if has_failed { 0 } else { UNSEEN_TOKENS }) * call.choices;
+    let could_have_written =
+        (lasted * TOKENS_PER_MILLISECOND + if has_failed { 0 } else { UNSEEN_TOKENS }) * call.choices;
     let output = if call.is_streamed { could_have_written.min(call.output_tokens) } else { call.output_tokens };
     let output_micros = call.output_micros as f64 * output as f64 / call.output_tokens.max(1) as f64;
     let reserved = (Counts { input: call.input_tokens, ..Counts::default() }, call.input_micros);

@@ -2,6 +2,7 @@
 
 use holdco_entities::NoteKind;
 
+const LONGEST_SUBJECT: usize = 120;
 const LONGEST_NOTE: usize = 2000;
 
 #[derive(Default)]
@@ -56,6 +57,10 @@ impl Reader {
         let is_title = heading.is_empty() || heading.to_lowercase().ends_with("notes");
         self.subject = (self.kind.is_none() && !is_title).then(|| heading.to_owned());
         (self.is_subject_used, self.is_open) = (false, false);
+        // A subject is repeated in each note below it.
+        if let Some(note) = self.subject.take_if(|subject| subject.len() > LONGEST_SUBJECT) {
+            self.begin(&note);
+        }
     }
 
     fn begin(&mut self, line: &str) {

@@ -166,6 +166,9 @@ async fn is_about_a_private_agent(db: &Db, row: &Model, run: Option<&run::Model>
     let agent = match row.entity_type {
         EntityType::Agent => Some(AgentId(row.entity_id)),
         EntityType::HeartbeatRun | EntityType::CostEvent => run.map(|run| run.agent_id).or(row.agent_id),
+        EntityType::BudgetPolicy => {
+            db.find::<policy::Model>(PolicyId(row.entity_id)).await?.map(|policy| AgentId(policy.scope_id))
+        }
         _ => None,
     };
     let agents = db.get_many::<agent::Model>(row.company_id, Vec::from_iter(agent)).await?;
@@ -195,7 +198,7 @@ fn payload(row: &Model, mut details: Value, issue: Option<&issue::Model>, run: O
             payload[name] = value.clone();
         }
     }
-    for (name, change) in fields("changes") {
+    for (name, change) in fields("changes").filter(|(name, _)| is_short(name)) {
         (payload[name], payload["_previous"][name]) = (change["to"].clone(), change["from"].clone());
     }
     for name in ["key", "documentId", "message", "metadata"].into_iter().filter(|name| !details[*name].is_null()) {

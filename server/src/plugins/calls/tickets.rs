@@ -47,16 +47,25 @@ async fn named(call: &Call<'_>) -> Result<issue::Model> {
     find(call).await?.ok_or_else(|| Error::not_found("issue", call.params["issueId"].as_str().unwrap_or_default()))
 }
 
+/// What an issue waits for names agents, private ones too.
+fn without_wait(issue: Issue) -> Issue {
+    Issue { waiting_for: None, ..issue }
+}
+
+async fn show(call: &Call<'_>, record: issue::Model) -> Result<Issue> {
+    issues::show(call.db(), record).await.map(without_wait)
+}
+
 pub async fn list(call: &Call<'_>) -> Result<Vec<Issue>> {
     let (offset, limit) = call.window()?;
     let filter = IssueFilter { offset: Some(Offset(offset as i64)), ..Call::chosen(&call.params, FILTERS)? };
     let paging = Paging { limit: Some(Limit(limit as i64)), cursor: None };
-    whole(listing::list(call.db(), call.company()?, filter, paging).await?.rows)
+    whole(listing::list(call.db(), call.company()?, filter, paging).await?.map(without_wait).rows)
 }
 
 pub async fn get(call: &Call<'_>) -> Result<Option<Issue>> {
     let Some(record) = find(call).await? else { return Ok(None) };
-    issues::show(call.db(), record).await.map(Some)
+    show(call, record).await.map(Some)
 }
 
 pub async fn create(call: &Call<'_>) -> Result<Issue> {
@@ -70,7 +79,7 @@ pub async fn create(call: &Call<'_>) -> Result<Issue> {
     fields.origin_suffix = kind[ORIGIN.len()..].to_owned();
     // It is what ends a plugin that makes an issue whenever an agent has finished one.
     fields.request_depth = Some(Offset(call.chain.depth.max(fields.request_depth.map_or(0, |depth| depth.0))));
-    issues::show(call.db(), call.write(async move |tx| issues::create(tx, fields).await).await?).await
+    show(call, call.write(async move |tx| issues::create(tx, fields).await).await?).await
 }
 
 pub async fn update(call: &Call<'_>) -> Result<Issue> {
@@ -80,7 +89,7 @@ pub async fn update(call: &Call<'_>) -> Result<Issue> {
         call.worker.instance.journal.write(PluginLogLevel::Warn, &line, None);
     }
     let (id, fields) = (named(call).await?.id, Call::chosen(&patch.into(), FIELDS)?);
-    issues::show(call.db(), call.write(async move |tx| issues::update(tx, id, fields).await).await?.issue).await
+    show(call, call.write(async move |tx| issues::update(tx, id, fields).await).await?.issue).await
 }
 
 pub async fn relations(call: &Call<'_>) -> Result<Value> {

@@ -10,7 +10,7 @@ async fn changes_arrive_as_paperclips_events_and_private_ones_do_not(acme: Compa
     let ann = acme.script("Ann", "exit 0 # a-hidden-setting", json!({})).await;
     let project = acme.create("projects", json!({ "name": "Site" })).await;
     let issue = acme.issue(json!({ "title": "After", "projectId": project.id })).await;
-    acme.patch(&issue, json!({ "priority": "high" })).await;
+    acme.patch(&issue, json!({ "priority": "high", "description": "a-hidden-text" })).await;
     let comment = acme.comment(&issue, "Noted.").await;
     let run = acme.wake(&ann).await;
     acme.until_ended(&run).await;
@@ -21,6 +21,8 @@ async fn changes_arrive_as_paperclips_events_and_private_ones_do_not(acme: Compa
     let private = acme.script("Own", "exit 0", json!({ "privateToUserIds": [pat.id] })).await;
     let private_run = Record::new("heartbeat-runs", pat.act(&private, "wakeup").await);
     pat.until(&private_run, json!({ "status": "succeeded" })).await;
+    pat.patch(format!("{private}/budgets"), json!({ "budgetMonthlyCents": 1 })).await;
+    pat.post(format!("{acme}/cost-events"), acme.cost(&private, 2)).await;
     let chat = acme.create("chats", json!({ "agentId": ann.id, "body": "a-hidden-chat" })).await;
     let chat_run = acme.latest_run(&ann).await;
     acme.until_ended(&chat_run).await;

@@ -52,8 +52,9 @@ pub fn hide(briefing: &mut Briefing, token: &str, api_url: &str) {
 /// A runner is sent what it must mask, so that must not have the keys either.
 fn forget_keys(slot: Slot, env: &Variables, sensitive: &mut Vec<String>) {
     let held: Vec<_> = slot.key_variables().filter_map(|name| value(env, name)).collect();
-    sensitive
-        .retain(|text| !held.iter().any(|key| text.trim() == *key || (key.len() >= SHORTEST_KEY && text.contains(key))));
+    sensitive.retain(|text| {
+        !held.iter().any(|key| text.trim() == *key || (key.len() >= SHORTEST_KEY && text.contains(key)))
+    });
 }
 
 /// The keys that the gateway does not take over and that this agent has no use for, as a project may hand it.

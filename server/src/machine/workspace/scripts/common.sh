@@ -52,7 +52,14 @@ find_base() {
     fi
 }
 
+# The work in commit $1, as one commit.
+as_one() {
+    git commit-tree -p "$base" -m "$SUBJECT" "$1^{tree}"
+}
+
 rebase() {
+    # A rebase leaves merges out, and with them any edits that were made in one.
+    [ -z "$(git rev-list -1 --merges "$base..HEAD")" ] || git reset --quiet --soft "$(as_one HEAD)"
     if is_ancestor "$base" "$TIP"; then
         git rebase --quiet "$TIP"
     else

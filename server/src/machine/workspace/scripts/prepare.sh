@@ -16,7 +16,14 @@ start_over() {
 
 if ! git rev-parse --quiet --verify HEAD >/dev/null; then
     # The tree is new, or its .git folder was removed, and then its files are all that is left of the work.
-    if [ -n "$RESTORE" ]; then start_over; else git reset --quiet "$START_HEAD"; fi
+    if [ -n "$RESTORE" ]; then
+        start_over
+    elif [ "$BASE" = "$START_BASE" ]; then
+        git reset --quiet "$START_HEAD"
+    else
+        # On any other commit than the one that they came from, the files would undo what has landed since.
+        git reset --quiet "$BASE"
+    fi
 elif [ -n "$RESTORE" ]; then
     snapshot
     case "$SEEN" in *"$head:$tree"*) ;; *) git update-ref "refs/holdco/aside/$commit" "$commit" ;; esac

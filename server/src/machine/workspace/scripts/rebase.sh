@@ -3,19 +3,16 @@ borrow
 # Files that git would convert on the way out and in could look changed, which stops a rebase.
 echo '* -text -filter -ident -working-tree-encoding' >.git/info/attributes
 find_base "$COMMIT"
-as_one() {
-    git commit-tree -p "$base" -m "$SUBJECT" "$COMMIT^{tree}"
-}
 result=$COMMIT
 # The last commit never has the notes file, but an agent may have forced it into an earlier one.
-[ -z "$(git rev-list -1 --full-history "$base..$COMMIT" -- "$NOTES")" ] || result=$(as_one)
+[ -z "$(git rev-list -1 --full-history "$base..$COMMIT" -- "$NOTES")" ] || result=$(as_one "$COMMIT")
 if [ "$base" != "$TIP" ]; then
     git checkout --quiet --detach "$result"
     if ! rebase; then
         is_unfinished || exit 1
-        # One commit may conflict where the work as a whole does not, as when a later one resolved it in a merge.
+        # One commit may conflict where the work as a whole does not.
         git rebase --abort
-        whole=$(as_one)
+        whole=$(as_one "$COMMIT")
         git checkout --quiet --detach "$whole"
         if ! rebase; then
             is_unfinished || exit 1
