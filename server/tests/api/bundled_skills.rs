@@ -96,3 +96,12 @@ async fn board(acme: Company) {
     follow(&acme, "holdco-board").await;
     assert_has(&acme.read("approvals").await, json!([{ "status": "approved" }]));
 }
+
+#[apply(on_sqlite)]
+async fn plugin(acme: Company) {
+    follow(&acme, "holdco-plugin").await;
+    let written = files_under(acme.world.folder());
+    for file in ["issue-counter/manifest.json", "issue-counter-ts/src/manifest.ts"] {
+        assert!(written.iter().any(|path| path.ends_with(file)), "{file}");
+    }
+}

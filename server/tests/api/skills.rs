@@ -17,9 +17,10 @@ pub async fn own_skills(acme: &Company) -> Value {
 
 #[apply(on_both_databases)]
 async fn bundled_skills_are_always_there_and_never_change(acme: Company) {
-    let names = json!(["holdco-board", "holdco-heartbeat", "holdco-hire", "holdco-memory", "holdco-plan"]);
+    let names =
+        json!(["holdco-board", "holdco-heartbeat", "holdco-hire", "holdco-memory", "holdco-plan", "holdco-plugin"]);
     assert_eq!(each(&acme.read("skills").await, "name"), names);
-    assert_eq!(items(&acme.agent("Ann").await["skills"]), &items(&names)[1..]);
+    assert_eq!(items(&acme.agent("Ann").await["skills"]), &items(&names)[1..5]);
     assert_mentions(&acme.read("skills/holdco-hire/file").await["content"], "# Proposing a hire");
 
     let (path, files) =

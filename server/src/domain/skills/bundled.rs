@@ -7,12 +7,13 @@ use super::content::{Content, MAIN_FILE};
 /// What a new agent is given.
 pub const DEFAULT: [&str; 4] = ["holdco-heartbeat", "holdco-hire", "holdco-memory", "holdco-plan"];
 
-const TEXTS: [&str; 5] = [
+const TEXTS: [&str; 6] = [
     include_str!("../../../../skills/holdco-board/SKILL.md"),
     include_str!("../../../../skills/holdco-heartbeat/SKILL.md"),
     include_str!("../../../../skills/holdco-hire/SKILL.md"),
     include_str!("../../../../skills/holdco-memory/SKILL.md"),
     include_str!("../../../../skills/holdco-plan/SKILL.md"),
+    include_str!("../../../../skills/holdco-plugin/SKILL.md"),
 ];
 
 pub fn all() -> &'static [Content] {

@@ -17,18 +17,6 @@ use holdco::domain::plugins::capabilities;
 
 use crate::harness::*;
 
-/// For a test in which the database plays no part of its own. Each start of a worker is a start of Node.js.
-macro_rules! on_sqlite {
-    ($(#[$attribute:meta])* async fn $name:ident($company:ident: $type:ty) $body:block) => {
-        $(#[$attribute])*
-        #[test]
-        fn $name() {
-            run_test(Engine::Sqlite, async |$company: $type| $body);
-        }
-    };
-}
-use on_sqlite;
-
 const TOOLS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/tools");
 const KEY: &str = "test.fixture";
 const FIRST: &str = "plugin-sdk-first";
