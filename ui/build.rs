@@ -9,7 +9,8 @@ use std::{
 };
 
 const PREBUILT: &str = "HOLDCO_UI_DIST";
-const SOURCES: [&str; 6] = ["src", "public", "index.html", "package.json", "package-lock.json", "vite.config.ts"];
+const SOURCES: [&str; 7] =
+    ["src", "public", "index.html", "frame-runtime.ts", "package.json", "package-lock.json", "vite.config.ts"];
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 

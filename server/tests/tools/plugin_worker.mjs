@@ -59,10 +59,15 @@ async function callSdk(ctx, path, args) {
 async function react(ctx, event) {
   const { title, bodySnippet } = event.payload ?? {};
   if (event.eventType === "issue.created") {
-    const mark = `${home}/killed-${event.eventId}`;
+    const mark = `${home}/tried-${event.eventId}`;
     if (title === "Poison" || (title === "Kill" && !existsSync(mark))) {
       writeFileSync(mark, "");
       process.kill(process.pid, "SIGKILL");
+    }
+    if (title === "Stall" && !existsSync(mark)) {
+      writeFileSync(mark, "");
+      ctx.logger.info("Stalling.");
+      await misbehaviours.stall();
     }
     if (title === "Breed") await ctx.issues.create({ companyId: event.companyId, title: "Bred" });
   }

@@ -81,7 +81,7 @@ impl Mcp {
         let eager = MetaObject(Map::from_iter([("anthropic/alwaysLoad".into(), true.into())]));
         let tools = described.chain([escape_hatch()]);
         let tools: Vec<_> = tools.map(|tool| if is_agent { tool.with_meta(eager.clone()) } else { tool }).collect();
-        Ok([tools, plugin_tools::list(&session).await].concat())
+        Ok([tools, plugin_tools::list(&session).await?].concat())
     }
 
     async fn call(&self, name: &str, arguments: Map<String, Value>) -> Result<Vec<ContentBlock>> {

@@ -14,14 +14,17 @@ const PATH: &str = "/companies/{companyId}/plugin-tools";
 /// Model APIs take 64 characters, and a CLI puts the server's name in front.
 const LONGEST_NAME: usize = 50;
 
-/// There are none for a person who has not said which of several companies.
-pub async fn list(session: &Session) -> Vec<Tool> {
+pub async fn list(session: &Session) -> Result<Vec<Tool>> {
     let describe = |tool: &Value| {
         let mut schema = tool["parametersSchema"].as_object().cloned().unwrap_or_default();
         schema.insert("type".into(), "object".into());
         Tool::new(name(&plain(&tool["name"])), plain(&tool["description"]), schema)
     };
-    listed(session).await.unwrap_or_default().iter().map(describe).collect()
+    match listed(session).await {
+        // A person may have no company or several, and an older server has no such route.
+        Err(failure) if matches!(failure.kind, Kind::Invalid | Kind::NotFound | Kind::Auth) => Ok(Vec::new()),
+        tools => Ok(tools?.iter().map(describe).collect()),
+    }
 }
 
 /// `None` if no plugin has such a tool.

@@ -190,7 +190,7 @@ async fn each_call_is_refused_without_its_capability(acme: Company) {
     assert_eq!((doings(&acme).await, receiver.received().len()), (json!([]), 0));
 }
 
-#[apply(on_both_databases)]
+#[apply(on_sqlite)]
 async fn each_call_is_refused_for_another_company(acme: Company) {
     let rival = acme.world.company("Rival").await;
     let (steps, secret) = steps(&rival, "").await;

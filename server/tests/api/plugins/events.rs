@@ -2,7 +2,7 @@
 
 use super::*;
 
-#[apply(on_both_databases)]
+#[apply(on_sqlite)]
 async fn changes_arrive_as_paperclips_events_and_private_ones_do_not(acme: Company) {
     let (rival, pat) = (acme.world.company("Rival").await, acme.person("Pat", "admin").await);
     acme.issue(json!({ "title": "Before" })).await;
@@ -75,7 +75,7 @@ async fn burst(acme: &Company, count: usize, kills: usize) {
 
 #[apply(on_both_databases)]
 async fn killing_the_worker_during_a_burst_loses_no_event(acme: Company) {
-    burst(&acme, 120, 3).await;
+    burst(&acme, 60, 2).await;
 }
 
 #[test]

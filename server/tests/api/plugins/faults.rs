@@ -60,6 +60,16 @@ async fn a_worker_that_hangs_is_replaced_and_one_that_is_only_slow_is_not(acme: 
 }
 
 #[apply(on_sqlite)]
+async fn an_event_that_is_never_answered_goes_to_a_new_worker(acme: Company) {
+    let plugin = Fixture::start(&acme, FIRST, whole_manifest()).await;
+    let issue = acme.issue(json!({ "title": "Stall" })).await;
+    plugin.until_logged("Stalling.").await;
+    acme.world.clock.advance(5 * MINUTE);
+    plugin.until_logged("did not answer `onEvent` within 300 s").await;
+    assert_eq!(each(&plugin.heard().await, "entityId"), json!([issue.id]));
+}
+
+#[apply(on_sqlite)]
 async fn a_worker_that_floods_is_stopped_and_the_server_answers_meanwhile(acme: Company) {
     let plugin = Fixture::start(&acme, LATEST, whole_manifest()).await;
     let floods = [

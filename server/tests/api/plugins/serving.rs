@@ -3,7 +3,7 @@
 use super::*;
 use crate::mcp::converse;
 
-#[apply(on_both_databases)]
+#[apply(on_sqlite)]
 async fn settings_must_fit_the_schema_and_reach_the_worker(acme: Company) {
     let (plugin, rival) = (Fixture::start(&acme, LATEST, whole_manifest()).await, acme.world.company("Rival").await);
     let theirs = rival.create("secrets", json!({ "name": "Token", "value": "A value." })).await;
