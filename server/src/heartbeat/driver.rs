@@ -3,13 +3,13 @@
 use std::{panic::AssertUnwindSafe, sync::Arc};
 
 use futures_util::FutureExt;
-use holdco_adapters::Output;
+use holdco_adapters::{Failure, FailureKind, Output};
 use holdco_entities::run;
 use tokio_util::sync::CancellationToken;
 
 use super::{
     assigning::{self, Assigned},
-    log_failure, persist, transcript,
+    log_failure, persist, through_outage, transcript,
 };
 use crate::{
     app::App,
@@ -39,8 +39,13 @@ pub async fn drive(app: Arc<App>, started: Started, stop: CancellationToken) {
 }
 
 async fn execute(app: &App, Started { run, token }: Started, stop: CancellationToken) -> Result<Report> {
-    let Assigned { assignment, account } = assigning::assign(app, &run, token, &app.local_url).await?;
-    let log = app.store.run_logs.open(&run).await?;
+    let Assigned { assignment, account } =
+        through_outage(app, || assigning::assign(app, &run, token.clone(), &app.local_url)).await?;
+    let log = through_outage(app, || app.store.run_logs.open(&run)).await?;
+    if stop.is_cancelled() {
+        let outcome = Failure::new(FailureKind::Stopped, "The run was stopped before its process started.").into();
+        return Ok(Report { outcome, ..Report::default() });
+    }
     let adapter = assignment.adapter_type.clone();
     let (output, messages) = Output::new(assignment.sensitive.clone());
     let origin = ThisServer { app, run: &run };
@@ -71,10 +76,19 @@ struct ThisServer<'a> {
 impl Origin for ThisServer<'_> {
     async fn skill_files(&self, name: &str) -> Result<Files> {
         let (db, company) = (self.app.db(), self.run.company_id);
-        skills::files(db, company, &skills::get(db, company, name).await?).await
+        through_outage(
+            self.app,
+            || async move { skills::files(db, company, &skills::get(db, company, name).await?).await },
+        )
+        .await
     }
 
-    async fn deliver(&self, delivery: Delivery) -> Result<()> {
-        trees::keep(self.app, self.run, delivery, None).await
+    async fn deliver(&self, (taken, pack): Delivery) -> Result<()> {
+        let (taken, pack) = (&taken, &pack);
+        through_outage(self.app, || async move {
+            let pack = pack.as_ref().map(std::fs::File::try_clone).transpose()?;
+            trees::keep(self.app, self.run, (taken.clone(), pack), None).await
+        })
+        .await
     }
 }

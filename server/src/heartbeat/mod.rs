@@ -126,6 +126,21 @@ pub(crate) async fn persist(
     }
 }
 
+/// Repeats a step of a run that is harmless to repeat, so that an outage of the database does not fail the run.
+async fn through_outage<T, Step: Future<Output = Result<T>>>(app: &App, step: impl Fn() -> Step) -> Result<T> {
+    // With the database there, it is something else that is unavailable, and that may last.
+    let mut tries_left = 3;
+    loop {
+        match step().await {
+            Err(error) if error.kind == ErrorKind::Unavailable && tries_left > 0 && !app.stopping.is_cancelled() => {
+                tries_left -= u32::from(app.db().cluster().is_in_touch());
+                tokio::time::sleep(RETRY_INTERVAL).await;
+            }
+            done => return done,
+        }
+    }
+}
+
 /// The tries to store something that must not be lost.
 #[derive(Default)]
 struct Tries {

@@ -27,6 +27,7 @@ mod handover;
 mod idempotency;
 mod inbox;
 mod issues;
+mod many_machines;
 mod mcp;
 mod merge_queue;
 mod merge_storm;

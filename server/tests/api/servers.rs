@@ -4,6 +4,7 @@ use std::fs;
 
 use holdco::store::{Actor, Receipt, Tx};
 use holdco_entities::{Action, CompanyId, company};
+use sea_orm::{ConnectionTrait, Database, EntityTrait, TransactionTrait};
 
 use crate::harness::{receivers::Receiver, *};
 
@@ -214,6 +215,56 @@ async fn after_a_short_outage_runs_go_on_and_what_was_missed_takes_effect(acme: 
     assert_eq!(events.activity().await["action"], "heartbeat.cancelled");
     assert_has(&kept.finish().await, json!({ "status": "succeeded" }));
     assert_mentions(&b.get(format!("{kept}/log")).await, "said during the outage");
+}
+
+#[apply(on_postgres)]
+async fn without_the_bucket_attachments_give_503_and_runs_go_on(acme: Company) {
+    let all = acme.world.installation().await;
+    let (relay, url) = all.bucket.relay().await;
+    let a = all.node("a").with("HOLDCO_S3_ENDPOINT", url).started().await;
+    all.enter_at(a.port);
+    let issue = acme.issue(json!({})).await;
+    let attach = async || acme.attach(&acme, &issue["id"], "a.txt", "text/plain", "Small").await;
+    let content = format!("{}/content", Record::new("attachments", attach().await.ok()));
+
+    relay.cut();
+    attach().await.expect(503);
+    acme.try_get(&content).await.expect(503);
+    let run = acme.wake(&acme.script("Ann", "echo still here", json!({})).await).await;
+    assert_has(&acme.until_ended(&run).await, json!({ "status": "succeeded" }));
+    assert_mentions(&acme.get(format!("{run}/log")).await, "still here");
+    relay.restore();
+    assert_eq!(acme.get(&content).await, "Small");
+}
+
+#[apply(on_postgres)]
+async fn another_server_shows_an_import_and_removes_it_only_when_its_server_has_died(acme: Company) {
+    acme.issue(json!({})).await;
+    let archive = acme.try_post(format!("{acme}/snapshots"), json!({})).await.bytes;
+    let all = acme.world.installation().await;
+    let (mut a, b) = (all.node("a").started().await, all.node("b").started().await);
+    let database = Database::connect(acme.world.database_url.as_ref().unwrap()).await.unwrap();
+    let import = a.request(Method::POST, "/snapshot-imports").body(archive);
+    let stall_an_import = async || {
+        b.until("/transfers", json!([])).await;
+        let obstacle = database.begin().await.unwrap();
+        obstacle.execute_unprepared("LOCK issues IN SHARE MODE").await.unwrap();
+        let reply = tokio::spawn(import.try_clone().unwrap().send());
+        b.until("/transfers", json!([{ "stage": "storing" }])).await;
+        (obstacle, reply)
+    };
+    let companies = async || company::Entity::find().all(&database).await.unwrap().len();
+
+    let (obstacle, reply) = stall_an_import().await;
+    obstacle.rollback().await.unwrap();
+    assert_eq!(reply.await.unwrap().unwrap().status(), 201);
+
+    let (obstacle, _) = stall_an_import().await;
+    a.process().kill().await;
+    obstacle.rollback().await.unwrap();
+    assert_eq!(companies().await, 3);
+    acme.world.execute_sql("UPDATE servers SET expires_at = 1 WHERE name = 'a'").await;
+    eventually("the unfinished import to go", async || (companies().await == 2).then_some(()).ok_or(())).await;
 }
 
 #[apply(on_postgres)]

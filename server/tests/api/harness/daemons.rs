@@ -18,7 +18,7 @@ use object_store::{ObjectStore, ObjectStoreExt, RetryConfig, aws::AmazonS3Builde
 use serde_json::json;
 use tokio::sync::OnceCell;
 
-use super::eventually;
+use super::{Relay, Target, eventually};
 
 const BUCKET: &str = "holdco";
 const ACCESS_KEY_ID: &str = "tests";
@@ -85,6 +85,13 @@ impl Bucket {
             ("HOLDCO_S3_ACCESS_KEY_ID", ACCESS_KEY_ID.into()),
             ("HOLDCO_S3_SECRET_ACCESS_KEY", SECRET_ACCESS_KEY.into()),
         ]
+    }
+
+    /// A way to it that can be broken, and its URL.
+    pub async fn relay(&self) -> (Relay, String) {
+        let relay = Relay::to(Target::Port(self.endpoint.rsplit(':').next().unwrap().parse().unwrap())).await;
+        let url = format!("http://127.0.0.1:{}", relay.port);
+        (relay, url)
     }
 
     /// The keys of its objects.

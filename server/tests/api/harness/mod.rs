@@ -41,7 +41,7 @@ pub use serde_json::{Value, json};
 
 pub use self::{
     agent_clis::*, binary::*, checks::*, cli::*, cli_setup::*, client::*, company::*, daemons::*, nodes::*,
-    operations::*, people::*, puppet::*, relay::*, repository::*, runner::*, world::*,
+    operations::*, people::*, postgres::OwnPostgres, puppet::*, relay::*, repository::*, runner::*, world::*,
 };
 
 /// Turns `async fn name(acme: Company)` into the tests `name::sqlite` and `name::postgres`.
@@ -98,11 +98,16 @@ pub(crate) use on_sqlite;
 
 /// Stops the server, and with it every agent, whether the test passes or not.
 pub fn run_test(engine: Engine, test: impl AsyncFnOnce(Company)) {
+    run_test_on(engine, None, test);
+}
+
+/// With a `database_url`, the test brings its own PostgreSQL.
+pub fn run_test_on(engine: Engine, database_url: Option<String>, test: impl AsyncFnOnce(Company)) {
     // Only the first test gets to set this, and the rest share it.
     tracing_subscriber::fmt().with_max_level(tracing::Level::WARN).with_test_writer().try_init().ok();
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build().unwrap();
     let outcome = runtime.block_on(async {
-        let world = World::start(engine).await;
+        let world = World::start_on(engine, database_url).await;
         let outcome = AssertUnwindSafe(async { test(world.company("Acme").await).await }).catch_unwind().await;
         world.stop().await;
         outcome

@@ -1,11 +1,11 @@
-//! A throwaway PostgreSQL, shared by all tests, that listens only on a socket file.
+//! A throwaway PostgreSQL, shared by all tests, that listens only on a socket file. A test can also have its own.
 
 use std::{
     env, fs,
-    io::{BufRead, BufReader},
+    io::{BufRead, BufReader, Write},
     os::unix::{fs::chown, process::CommandExt},
-    path::PathBuf,
-    process::{Child, Command, Stdio},
+    path::{Path, PathBuf},
+    process::{Child, ChildStdout, Command, Stdio},
     sync::LazyLock,
 };
 
@@ -16,12 +16,14 @@ pub const FOLDER_VARIABLE: &str = "HOLDCO_TEST_POSTGRES";
 /// PostgreSQL refuses to run as root.
 const NOBODY: u32 = 65534;
 
-/// Its stdin closes when the tests end, however they end.
+/// Its stdin closes when the tests end, however they end. A line on it asks for a crash and a restart.
 const KEEPER: &str = r#"
     "$1/initdb" --pgdata data --username holdco --auth trust --encoding UTF8 --no-locale --no-sync >&2 &&
     "$1/pg_ctl" start --pgdata data --wait --timeout 120 --log log --options "-c listen_addresses= -k $PWD \
         -c fsync=off -c full_page_writes=off -c autovacuum=off -c max_connections=1000" >&2 &&
-    echo ready && read -r _
+    while echo ready && read -r _; do
+        "$1/pg_ctl" restart --pgdata data --mode immediate --wait --timeout 120 --log log >&2 || break
+    done
     cat log >&2
     "$1/pg_ctl" stop --pgdata data --mode immediate >&2
     rm -rf "$2"
@@ -39,12 +41,45 @@ pub fn folder() -> PathBuf {
 
 /// Returns the URL of a new, empty database.
 pub async fn create_database() -> String {
-    let url = |name: &str| format!("postgres://holdco@localhost/{name}?host={}", folder().display());
+    let url = |name: &str| url(&folder(), name);
     let name = format!("test_{}", uuid::Uuid::new_v4().simple());
     let cluster = Database::connect(url("postgres")).await.unwrap();
     cluster.execute_unprepared(&format!("CREATE DATABASE {name}")).await.unwrap();
     cluster.close().await.unwrap();
     url(&name)
+}
+
+fn url(folder: &Path, database: &str) -> String {
+    format!("postgres://holdco@localhost/{database}?host={}", folder.display())
+}
+
+/// A PostgreSQL that no other test uses. It stops when this is dropped.
+pub struct OwnPostgres {
+    folder: PathBuf,
+    keeper: Child,
+}
+
+impl OwnPostgres {
+    pub fn start() -> Self {
+        let (folder, keeper) = start().unwrap_or_else(|problem| panic!("{problem}"));
+        Self { folder, keeper }
+    }
+
+    pub fn url(&self) -> String {
+        url(&self.folder, "postgres")
+    }
+
+    /// Ends it with no checkpoint and no word to its clients, and returns once it has recovered.
+    pub async fn crash_and_restart(&mut self) {
+        writeln!(self.keeper.stdin.as_mut().unwrap()).unwrap();
+        let mut keeper = self.keeper.stdout.take().unwrap();
+        let waiting = tokio::task::spawn_blocking(move || is_ready(&mut keeper).then_some(keeper));
+        self.keeper.stdout = Some(waiting.await.unwrap().expect("PostgreSQL did not start again"));
+    }
+}
+
+fn is_ready(keeper: &mut ChildStdout) -> bool {
+    BufReader::new(keeper).lines().next().is_some()
 }
 
 fn start() -> Result<(PathBuf, Child), String> {
@@ -64,9 +99,9 @@ fn start() -> Result<(PathBuf, Child), String> {
         keeper.uid(NOBODY).gid(NOBODY);
     }
     let mut keeper = keeper.spawn().unwrap();
-    match BufReader::new(keeper.stdout.take().unwrap()).lines().next() {
-        Some(_) => Ok((folder, keeper)),
-        None => {
+    match is_ready(keeper.stdout.as_mut().unwrap()) {
+        true => Ok((folder, keeper)),
+        false => {
             keeper.wait().unwrap();
             Err(format!("PostgreSQL did not start:\n{}", fs::read_to_string(log).unwrap()))
         }

@@ -46,10 +46,13 @@ pub struct World {
 
 impl World {
     pub async fn start(engine: Engine) -> Arc<Self> {
-        let database_url = match engine {
-            Engine::Sqlite => None,
-            Engine::Postgres => Some(postgres::create_database().await),
-        };
+        Self::start_on(engine, None).await
+    }
+
+    pub(super) async fn start_on(engine: Engine, mut database_url: Option<String>) -> Arc<Self> {
+        if engine == Engine::Postgres && database_url.is_none() {
+            database_url = Some(postgres::create_database().await);
+        }
         let nobody = Client::new();
         let world = Arc::new(Self {
             engine,
