@@ -150,4 +150,10 @@ mod tests {
         let text = "é".repeat(LONGEST_NOTE + 1);
         assert_eq!(notes_in(&text), [(Discovery, "é".repeat(LONGEST_NOTE)), (Discovery, "é".into())]);
     }
+
+    #[test]
+    fn a_long_heading_is_not_repeated() {
+        let file = format!("# {}\n{}", "long ".repeat(100), "- item\n".repeat(1000));
+        assert!(notes_in(&file).iter().map(|(_, body)| body.len()).sum::<usize>() < file.len());
+    }
 }
