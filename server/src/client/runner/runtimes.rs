@@ -21,6 +21,6 @@ pub async fn detect(machine: &Machine, owners: &RunnerOffer) -> RunnerOffer {
         let is_signed_out = status.problem == Some(Problem::SignedOut);
         Some(RunnerRuntime { adapter_type: kind.clone(), usable, is_signed_out, version: status.version, detail })
     };
-    let runtimes = join_all(owners.adapters.iter().map(|kind| examine(kind))).await.into_iter().flatten().collect();
+    let runtimes = join_all(owners.adapters.iter().map(&examine)).await.into_iter().flatten().collect();
     RunnerOffer { runtimes, obstacle: machine.supervisor.sandbox.obstacle(), ..owners.clone() }
 }

@@ -38,11 +38,10 @@ fn compile(field: &str, schema: &Object) -> Result<(Schemas, SchemaIndex)> {
     compiler.set_default_draft(Draft::V7);
     // The default loader would follow a `$ref` to the server's own files.
     compiler.use_loader(Box::new(SchemeUrlLoader::new()));
-    let added = compiler.add_resource(ADDRESS, schema.clone().into());
-    match added.and_then(|()| compiler.compile(ADDRESS, &mut schemas)) {
-        Ok(index) => Ok((schemas, index)),
-        Err(error) => Err(Error::invalid(field, format!("is no valid JSON Schema: {error:#}"))),
-    }
+    let invalid = |error| Error::invalid(field, format!("is no valid JSON Schema: {error:#}"));
+    compiler.add_resource(ADDRESS, schema.clone().into()).map_err(invalid)?;
+    let index = compiler.compile(ADDRESS, &mut schemas).map_err(invalid)?;
+    Ok((schemas, index))
 }
 
 fn collect(field: &str, error: &ValidationError, faults: &mut Vec<Error>) {
