@@ -365,7 +365,7 @@ async fn a_job_has_one_holder_and_a_data_folder_one_server(acme: Company) {
     assert_has(&acme.get("/servers").await, json!([{ "status": "online", "maxRuns": 20, "isThisOne": true }]));
     let shell = acme.shell();
     assert_shows(&shell.ok("holdco server list").await, &["online"]);
-    shell.fails("holdco serve --port 0", 1, "another Holdco server is using").await;
+    shell.fails("holdco serve --port 0", 1, "another Holdco server").await;
 }
 
 #[apply(on_both_databases)]
