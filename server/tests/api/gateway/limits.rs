@@ -135,5 +135,7 @@ async fn a_key_that_a_run_has_no_use_for_is_withheld_and_a_call_has_few_fallback
 
     let (_, _, run) = start(&acme, &model.url, json!({})).await;
     let body = merged(message(100), json!({ "fallbacks": vec![SONNET; 9] }));
-    assert_mentions(&call(&run, "/v1/messages", body).await.expect(400), "at most 8");
+    let refused = call(&run, "/v1/messages", body).await;
+    assert_eq!(refused.status, 400);
+    assert_mentions(&refused.body, "at most 8");
 }
