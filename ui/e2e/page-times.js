@@ -1,5 +1,7 @@
 // Prints how many seconds each page takes to show its content, for bench/operations.py.
 // Usage: node page-times.js CHROMIUM ORIGIN TOKEN PATH...
+import console from "node:console";
+import process from "node:process";
 import { chromium } from "@playwright/test";
 
 const LOADS = 7;
@@ -9,7 +11,7 @@ const page = await browser.newPage({ baseURL, extraHTTPHeaders: { Authorization:
 
 /** The time from the start of the navigation, once there is a heading and nothing is loading. */
 function shownAt() {
-  const { document } = globalThis;
+  const { document, performance } = globalThis;
   return document.querySelector("main h1") && !document.querySelector("[aria-label=Loading]") && performance.now();
 }
 
