@@ -9,7 +9,7 @@ import { expect } from "@playwright/test";
 
 export const BINARY = resolve(process.env.HOLDCO_BINARY ?? "../target/debug/holdco");
 
-const TOOLS = ["git", "sh", "cp", "find", "grep", "head", "ls", "mkdir", "rm", "sed"];
+const TOOLS = ["git", "sh", "cp", "cut", "find", "grep", "head", "ls", "mkdir", "rm", "sed"];
 const pathOf = (tool: string) => execFileSync("sh", ["-c", `command -v ${tool}`], { encoding: "utf8" }).trim();
 
 /** What plugins, working trees and merges take. */
