@@ -1,10 +1,18 @@
-.PHONY: test test-full lint bench openapi
+.PHONY: test test-real-clis test-the-rest test-full lint bench openapi
 
 test: ui/node_modules server/tests/tools/node_modules
 	.ci/install initdb chromium git curl python3 openssl ip unshare nginx weed
-	cargo test --workspace --locked
+	cargo test --workspace --locked --no-run
+	$(MAKE) --jobs 2 test-real-clis test-the-rest
 	bench/growth.py target/debug/holdco
 	npm run --prefix ui e2e
+
+# The agent CLIs run one at a time, and leave most of a core to the other tests.
+test-real-clis:
+	cargo test --workspace --locked --quiet -- real_clis
+
+test-the-rest:
+	cargo test --workspace --locked --quiet -- --skip real_clis
 
 # The long scenarios, at the size that `make test` has no time for.
 test-full: test
