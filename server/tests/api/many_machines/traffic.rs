@@ -65,11 +65,9 @@ pub async fn feed(acme: &Company, agents: &[Record], count: usize) -> Acknowledg
         Acknowledged { issues: vec![issue], comments }
     };
     let mut all = Acknowledged::default();
-    stream::iter(0..count)
-        .map(|number| one(number))
-        .buffer_unordered(CALLERS)
-        .for_each(|more| std::future::ready(all.add(more)))
-        .await;
+    for more in stream::iter((0..count).map(&one)).buffer_unordered(CALLERS).collect::<Vec<_>>().await {
+        all.add(more);
+    }
     all
 }
 
