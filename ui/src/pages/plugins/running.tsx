@@ -151,11 +151,7 @@ const OUTCOMES: Record<PluginJobRun["status"], Tone> = {
 function Job({ pluginId, job: { jobKey, displayName, description, schedule, nextRunAt } }: Props & { job: PluginJob }) {
   const path = { pluginId, jobKey };
   const runs = useQuery({
-    ...read(
-      ["plugin-job-runs", path],
-      () => api.GET(`${PLUGIN}/jobs/{jobKey}/runs`, withIds(path)),
-      ["plugin"],
-    ),
+    ...read(["plugin-job-runs", path], () => api.GET(`${PLUGIN}/jobs/{jobKey}/runs`, withIds(path)), ["plugin"]),
     ...POLLED,
     select: (latest) => latest.slice(0, RUNS_SHOWN),
   });
