@@ -1,5 +1,13 @@
 .PHONY: test test-real-clis test-the-rest test-full lint bench openapi
 
+# What `make test` leaves to `make test-full`, so that CI takes under half an hour: the PostgreSQL twins of tests that are
+# not about storage, and the ways in which four of the agent CLIs fail.
+NOT_STORAGE := access|cli.*|demo|mcp|toolbox|plugins|notifications|package.*|.*skill.*|sandbox|runners|routine_.*|webhook_agents|handover|failures
+FAILURES := a_wrong_key|too_many_calls|an_empty_account|a_conversation|a_cancel|a_subagent|its_version
+LEFT := ^($(NOT_STORAGE))::.*::postgres:|^real_clis::(copilot|gemini|opencode|pi)::($(FAILURES))
+TEST := cargo test --workspace --locked --quiet --
+SKIPS = $(addprefix --skip=,$(shell $(TEST) --list | grep -E '$(LEFT)' | sed 's/: test$$//'))
+
 test: ui/node_modules server/tests/tools/node_modules
 	.ci/install initdb chromium git curl python3 openssl ip unshare nginx weed
 	cargo test --workspace --locked --no-run
@@ -9,13 +17,14 @@ test: ui/node_modules server/tests/tools/node_modules
 
 # The agent CLIs run one at a time, and leave most of a core to the other tests.
 test-real-clis:
-	cargo test --workspace --locked --quiet -- real_clis
+	@$(TEST) real_clis $(SKIPS)
 
 test-the-rest:
-	cargo test --workspace --locked --quiet -- --skip real_clis
+	@$(TEST) --skip=real_clis $(SKIPS)
 
-# The long scenarios, at the size that `make test` has no time for.
-test-full: test
+# Every test, and the long scenarios at their full size.
+test-full:
+	$(MAKE) test SKIPS=
 	cargo test --workspace --locked --test api -- --ignored --test-threads 1 full_size
 
 bench: ui/node_modules
