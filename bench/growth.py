@@ -25,7 +25,7 @@ LATER = Size(agents=0, projects=0, open_issues=0, closed_issues=600, comments=60
 SPARE_STEPS = 550
 SPARE_STATEMENTS = 4
 
-# The later history gives these more matches, and they read what matches. docs/performance.md has their times.
+# The later history gives these more matches, and they read what matches.
 KNOWN_TO_GROW = {
     "GET /agents/me/inbox/mine",
     "GET ~/costs/by-issue",
