@@ -27,7 +27,7 @@ type Labels<const N: usize> = [(&'static str, &'static str); N];
 struct Counts {
     requests: Family<Labels<3>, Counter>,
     request_seconds: Family<Labels<2>, Histogram>,
-    changes: Family<[(&'static str, String); 1], Counter>,
+    changes: Family<Labels<1>, Counter>,
     runs: Family<[(&'static str, String); 1], Counter>,
 }
 
@@ -47,7 +47,7 @@ pub fn count_request(method: &'static str, route: &'static str, status: u16, tim
 
 /// Call it once the change is committed.
 pub fn count_change(row: &activity::Model) {
-    COUNTS.changes.get_or_create(&[("action", row.action.to_string())]).inc();
+    COUNTS.changes.get_or_create(&[("action", row.action.into())]).inc();
     if matches!(row.action, Action::HeartbeatFinished | Action::HeartbeatCancelled) {
         let status = &json!(row.details)["changes"]["status"];
         if let Some(ending) = status["to"].as_str().filter(|_| status["from"] == "running") {

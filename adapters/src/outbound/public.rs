@@ -11,7 +11,7 @@ use reqwest::{
 };
 use url::Url;
 
-use super::{describe, destination, resolve, webhook_client};
+use super::{built, destination, resolve, webhook_client};
 
 #[derive(Debug, thiserror::Error)]
 #[error("must not lead to a private or loopback address")]
@@ -25,7 +25,7 @@ pub fn public_client_for(url: &Url) -> Result<&'static Client, String> {
     if names_a_private_host(url) {
         return Err(format!("The URL {Private}."));
     }
-    CLIENT.as_ref().map_err(|error| format!("No HTTP client could be made: {}.", describe(error)))
+    built(&CLIENT).map_err(|failure| failure.message)
 }
 
 struct PublicResolver;

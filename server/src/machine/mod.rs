@@ -93,7 +93,7 @@ impl Machine {
         if let Some(spec) = assignment.workspace {
             let preparing = Box::pin(Tree::prepare(self, spec, &env, output));
             let Some(prepared) = stop.run_until_cancelled(preparing).await else {
-                return Ok(Finished { outcome: Failure::stopped().into(), ..Finished::default() });
+                return Ok(Finished::of(Failure::stopped().into()));
             };
             tree = Some(prepared?);
         }

@@ -5,10 +5,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use futures_util::TryStreamExt;
 use holdco_adapters::Job;
 use holdco_entities::{CompanyId, plugin::Model as Plugin};
-use tokio::{fs, io::AsyncWriteExt, task::spawn_blocking};
+use tokio::{fs, task::spawn_blocking};
 
 use crate::{
     app::App,
@@ -88,15 +87,9 @@ async fn unpacked(app: &App, plugin: &Plugin) -> Result<PathBuf> {
     let (own, archive) = (data_dir.plugins().join(plugin.id.to_string()), plugin.release.archive);
     let files = own.join(archive.to_string());
     if !files.is_dir() {
-        let mut spool = fs::File::from_std(data_dir.spool()?);
-        let mut stored = app.store.files.get(CompanyId::INSTANCE, archive).await?;
-        while let Some(chunk) = stored.try_next().await? {
-            spool.write_all(&chunk).await?;
-        }
-        spool.flush().await?;
+        let mut spool = app.store.files.copy_to(CompanyId::INSTANCE, archive, data_dir.spool()?).await?;
         tokio::try_join!(fs::create_dir_all(data_dir.scratch()), fs::create_dir_all(&own))?;
-        let (mut spool, draft, target) =
-            (spool.into_std().await, tempfile::tempdir_in(data_dir.scratch())?, files.clone());
+        let (draft, target) = (tempfile::tempdir_in(data_dir.scratch())?, files.clone());
         let unpack = move || {
             io::Seek::rewind(&mut spool)?;
             tar::Archive::new(io::BufReader::new(spool)).unpack(draft.path())?;

@@ -1,6 +1,6 @@
 //! The bytes of attachments, streamed to and from an object store.
 
-use std::{pin::pin, sync::Arc};
+use std::{fs::File, pin::pin, sync::Arc};
 
 use bytes::Bytes;
 use futures_util::{Stream, StreamExt, TryStreamExt, stream::BoxStream};
@@ -48,6 +48,16 @@ impl Files {
 
     pub async fn get(&self, company: CompanyId, id: AttachmentId) -> Result<BoxStream<'static, Result<Bytes>>> {
         Ok(self.objects.get(&location(company, id)).await?.into_stream().err_into().boxed())
+    }
+
+    /// Writes a stored file to `spool`, and hands that back.
+    pub async fn copy_to(&self, company: CompanyId, id: AttachmentId, spool: File) -> Result<File> {
+        let (mut spool, mut chunks) = (tokio::fs::File::from_std(spool), self.get(company, id).await?);
+        while let Some(chunk) = chunks.try_next().await? {
+            spool.write_all(&chunk).await?;
+        }
+        spool.flush().await?;
+        Ok(spool.into_std().await)
     }
 
     pub async fn discard_company(&self, company: CompanyId) -> Result<()> {

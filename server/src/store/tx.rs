@@ -218,9 +218,13 @@ impl Tx {
 
     /// Runs what the server does by its own rules, so that it is not put down to whoever set it off.
     pub async fn as_system<T>(&mut self, consequence: impl AsyncFnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let actor = mem::replace(&mut self.actor, Actor::System);
-        let result = consequence(self).await;
-        self.actor = actor;
+        self.as_actor(Actor::System, consequence).await
+    }
+
+    pub async fn as_actor<T>(&mut self, actor: Actor, work: impl AsyncFnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let own = mem::replace(&mut self.actor, actor);
+        let result = work(self).await;
+        self.actor = own;
         result
     }
 

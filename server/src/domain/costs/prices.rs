@@ -26,7 +26,8 @@ pub fn of(settings: &Settings, model: &str) -> Option<Price> {
     let unprefixed = name.rsplit('/').next().unwrap_or(&name);
     // Copilot writes `claude-sonnet-4.6`.
     let dashed = family(&name).replace('.', "-");
-    let names = [name.as_str(), unprefixed, family(&name), &dashed];
+    let mut names = vec![name.as_str(), unprefixed, family(&name), &dashed];
+    names.dedup();
     let mut found = names.into_iter().flat_map(|name| known(settings).filter(move |(model, _)| *model == name));
     let (_, first) = found.next()?;
     Some(found.fold(first, |price, (_, other)| price.or(other)))

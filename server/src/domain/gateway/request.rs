@@ -1,6 +1,6 @@
 //! Reads what a model call asks for, and changes no more of it than metering needs.
 
-use std::fmt;
+use std::{borrow::Cow, fmt};
 
 use bytes::Bytes;
 use serde::{Deserialize, Deserializer, de};
@@ -136,7 +136,7 @@ impl Request {
                 Some(name) => {
                     let mut settings = body.object(name)?;
                     set_cap(&mut settings)?;
-                    body.set(name, &settings)?;
+                    body.set(name, &to_raw_value(&settings)?)?;
                 }
                 None => set_cap(&mut body)?,
             }
@@ -144,7 +144,7 @@ impl Request {
         if self.lacks_usage {
             let mut options = body.object("stream_options")?;
             options.set("include_usage", &true)?;
-            body.set("stream_options", &options)?;
+            body.set("stream_options", &to_raw_value(&options)?)?;
         }
         Ok(serde_json::to_vec(&body)?.into())
     }
@@ -207,20 +207,20 @@ fn spelling(object: &Value, [usual, other]: [&'static str; 2]) -> Result<&'stati
 /// A JSON object, with its order and its values' text as they came. A name may not repeat, since the provider might
 /// read the other one.
 #[derive(Default)]
-struct Fields(Vec<(String, Box<RawValue>)>);
+struct Fields<'a>(Vec<(String, Cow<'a, RawValue>)>);
 
-impl Fields {
-    fn parse(name: &str, bytes: &[u8]) -> Result<Self> {
+impl<'a> Fields<'a> {
+    fn parse(name: &str, bytes: &'a [u8]) -> Result<Self> {
         serde_json::from_slice(bytes).map_err(|error| Error::invalid(name, error))
     }
 
-    fn object(&self, name: &str) -> Result<Self> {
+    fn object(&self, name: &str) -> Result<Fields<'_>> {
         let found = self.0.iter().find(|(key, value)| key == name && value.get() != "null");
-        found.map_or_else(|| Ok(Self::default()), |(_, value)| Self::parse(name, value.get().as_bytes()))
+        found.map_or_else(|| Ok(Fields::default()), |(_, value)| Fields::parse(name, value.get().as_bytes()))
     }
 
     fn set(&mut self, name: &str, value: &impl Serialize) -> Result<()> {
-        let value = to_raw_value(value)?;
+        let value = Cow::Owned(to_raw_value(value)?);
         match self.0.iter_mut().find(|(key, _)| key == name) {
             Some((_, old)) => *old = value,
             None => self.0.push((name.into(), value)),
@@ -229,19 +229,19 @@ impl Fields {
     }
 }
 
-impl Serialize for Fields {
+impl Serialize for Fields<'_> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
     }
 }
 
-impl<'de> Deserialize<'de> for Fields {
+impl<'de> Deserialize<'de> for Fields<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_map(Self::default())
     }
 }
 
-impl<'de> de::Visitor<'de> for Fields {
+impl<'de> de::Visitor<'de> for Fields<'de> {
     type Value = Self;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -250,11 +250,11 @@ impl<'de> de::Visitor<'de> for Fields {
 
     fn visit_map<A: de::MapAccess<'de>>(mut self, mut entries: A) -> Result<Self, A::Error> {
         let mut seen = std::collections::HashSet::new();
-        while let Some((name, value)) = entries.next_entry::<String, Box<RawValue>>()? {
+        while let Some((name, value)) = entries.next_entry::<String, &RawValue>()? {
             if !seen.insert(name.clone()) {
                 return Err(de::Error::custom(format!("has `{name:.100}` twice")));
             }
-            self.0.push((name, value));
+            self.0.push((name, Cow::Borrowed(value)));
         }
         Ok(self)
     }

@@ -76,10 +76,7 @@ pub async fn collect(tx: &mut Tx, run: &run::Model, file: NotesFile) -> Result<(
     let problem = match (file, tx.require::<project::Model>("projectId", issue.project_id).await?) {
         (NotesFile::Read(text), Some(project)) => {
             let author = Actor::Agent { id: run.agent_id, company_id: run.company_id, run_id: Some(run.id) };
-            let server = std::mem::replace(&mut tx.actor, author);
-            let left_over = record_file(tx, &project, issue.id, &text).await;
-            tx.actor = server;
-            match left_over? {
+            match tx.as_actor(author, async |tx| record_file(tx, &project, issue.id, &text).await).await? {
                 left_over if left_over.is_empty() => return Ok(()),
                 left_over => format!("has more than {MOST_FROM_A_FILE} notes. These are not recorded:\n\n{left_over}"),
             }

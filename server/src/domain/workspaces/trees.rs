@@ -4,7 +4,6 @@ use std::{fs::File, io::Seek, time::Duration};
 
 use futures_util::TryStreamExt;
 use holdco_entities::working_tree::{Column, Entity, Model};
-use tokio::io::AsyncWriteExt;
 use tokio_util::io::ReaderStream;
 
 use super::upstream::Upstream;
@@ -96,13 +95,8 @@ pub async fn supply<'a>(app: &'a App, tree: &Model) -> Result<Mirror<'a>> {
     if let Some((snapshot, id)) = tree.snapshot.as_ref().zip(tree.pack_id)
         && !mirror.has(&snapshot.commit).await?
     {
-        let mut pack = tokio::fs::File::from_std(app.settings().data_dir.spool()?);
-        let mut chunks = app.store.files.get(tree.company_id, id).await?;
-        while let Some(chunk) = chunks.try_next().await? {
-            pack.write_all(&chunk).await?;
-        }
-        pack.flush().await?;
-        mirror.import(pack.into_std().await, Trust::FromAgent).await?;
+        let pack = app.store.files.copy_to(tree.company_id, id, app.settings().data_dir.spool()?).await?;
+        mirror.import(pack, Trust::FromAgent).await?;
     }
     Ok(mirror)
 }

@@ -10,6 +10,7 @@ use crate::{
         goals::{self, Goal},
         projects::{self, Project},
         runs::wakes::{self, WakeRequest},
+        workspaces,
     },
     store::{Record, Tx},
 };
@@ -61,7 +62,9 @@ fn shown(call: &Call<'_>, project: &Project) -> Value {
 }
 
 pub async fn list_workspaces(call: &Call<'_>) -> Result<Vec<Value>> {
-    workspaces(call, find(call, "projectId").await?).await
+    let Some(project) = find::<project::Model>(call, "projectId").await? else { return Ok(Vec::new()) };
+    let found = call.db().all(workspaces::of_projects(project.company_id, [project.id])).await?;
+    Ok(found.into_iter().map(show_workspace).collect())
 }
 
 pub async fn get_primary_workspace(call: &Call<'_>) -> Result<Option<Value>> {
@@ -69,21 +72,17 @@ pub async fn get_primary_workspace(call: &Call<'_>) -> Result<Option<Value>> {
 }
 
 pub async fn get_workspace_for_issue(call: &Call<'_>) -> Result<Option<Value>> {
-    let project = tickets::find(call).await?.and_then(|issue| issue.project_id);
-    let project = call.db().get_many(call.company()?, Vec::from_iter(project)).await?.pop();
-    Ok(workspaces(call, project).await?.pop())
+    let Some(issue) = tickets::find(call).await? else { return Ok(None) };
+    Ok(workspaces::of_issue(call.db(), &issue).await?.map(show_workspace))
 }
 
-async fn workspaces(call: &Call<'_>, project: Option<project::Model>) -> Result<Vec<Value>> {
-    let Some(project) = project else { return Ok(Vec::new()) };
-    let show = |workspace: Value| {
-        let shared = ["id", "projectId", "name", "repoUrl", "repoRef", "isPrimary", "createdAt", "updatedAt"];
-        let mut shown: Value = shared.into_iter().map(|name| (name, workspace[name].clone())).collect();
-        (shown["path"], shown["defaultRef"]) =
-            (json!(workspace["cwd"].as_str().unwrap_or_default()), workspace["repoRef"].clone());
-        shown
-    };
-    Ok(projects::show(call.db(), project).await?.workspaces.iter().map(|workspace| show(json!(workspace))).collect())
+fn show_workspace(record: workspace::Model) -> Value {
+    let workspace = json!(workspaces::show(record));
+    let shared = ["id", "projectId", "name", "repoUrl", "repoRef", "isPrimary", "createdAt", "updatedAt"];
+    let mut shown: Value = shared.into_iter().map(|name| (name, workspace[name].clone())).collect();
+    (shown["path"], shown["defaultRef"]) =
+        (json!(workspace["cwd"].as_str().unwrap_or_default()), workspace["repoRef"].clone());
+    shown
 }
 
 pub async fn list_agents(call: &Call<'_>) -> Result<Vec<Agent>> {

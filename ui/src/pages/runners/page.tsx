@@ -12,7 +12,7 @@ import { Empty, Loaded } from "@/components/states";
 import { Ago } from "@/components/time";
 import { AgentLink } from "@/records/agent";
 import { runnersQuery } from "@/records/runner";
-import { useAgents, useCompany, useMe } from "@/shell/company";
+import { useAgents, useCompany } from "@/shell/company";
 import { Page } from "@/shell/page";
 import { ReinviteDialog, RunnerDialog } from "./dialogs";
 
@@ -28,7 +28,7 @@ const STATUSES: Record<Runner["status"], [string, Tone]> = {
 
 export default function RunnersPage() {
   const query = useQuery({ ...runnersQuery(useCompany().id), staleTime: 0, refetchInterval: RELOAD_MS });
-  const add = useMe().isBoard && (
+  const add = (
     <DialogButton look="primary" icon={Plus} dialog={(close) => <RunnerDialog onClose={close} />}>
       Add a runner
     </DialogButton>
@@ -62,26 +62,22 @@ function RunnerCard({ runner }: { runner: Runner }) {
         <h2 className="mr-1 min-w-0 font-semibold wrap-anywhere">{name}</h2>
         <Badge tone={tone}>{status}</Badge>
         <span className="flex-1" />
-        {useMe().isBoard && (
-          <>
-            <DialogButton
-              icon={Pencil}
-              label={`Edit ${name}`}
-              dialog={(close) => <RunnerDialog runner={runner} onClose={close} />}
-            />
-            <DialogButton
-              icon={KeyRound}
-              label={`New join command for ${name}`}
-              dialog={(close) => <ReinviteDialog runner={runner} onClose={close} />}
-            />
-            <DeleteButton
-              name={name}
-              verb="Remove"
-              consequence="Its runs are stopped. Agents that are bound to it wait until you choose another machine."
-              action={() => api.DELETE("/api/runners/{runnerId}", withIds({ runnerId: id }))}
-            />
-          </>
-        )}
+        <DialogButton
+          icon={Pencil}
+          label={`Edit ${name}`}
+          dialog={(close) => <RunnerDialog runner={runner} onClose={close} />}
+        />
+        <DialogButton
+          icon={KeyRound}
+          label={`New join command for ${name}`}
+          dialog={(close) => <ReinviteDialog runner={runner} onClose={close} />}
+        />
+        <DeleteButton
+          name={name}
+          verb="Remove"
+          consequence="Its runs are stopped. Agents that are bound to it wait until you choose another machine."
+          action={() => api.DELETE("/api/runners/{runnerId}", withIds({ runnerId: id }))}
+        />
       </header>
       {offer?.obstacle && <Notice tone="bad">{offer.obstacle}</Notice>}
       <Facts>
