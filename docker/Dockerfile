@@ -1,13 +1,13 @@
 # From the repository's root: docker build --file docker/Dockerfile --tag holdco .
 
-FROM node:22-trixie-slim AS dashboard
+FROM node:26-trixie-slim AS dashboard
 WORKDIR /source/ui
 COPY ui/package.json ui/package-lock.json ./
 RUN npm ci --no-audit --no-fund
 COPY . /source
 RUN npm run build -- --emptyOutDir --outDir /dashboard
 
-FROM rust:1.95-trixie AS server
+FROM rust:1.100-trixie AS server
 WORKDIR /source
 COPY . .
 COPY --from=dashboard /dashboard /dashboard
@@ -17,8 +17,8 @@ RUN --mount=type=cache,target=/usr/local/cargo/registry \
     && cp target/release/holdco /holdco
 
 # Agents work in this image, so build your own from it with the toolchains that they need.
-FROM node:22-trixie-slim
-ARG AGENT_CLIS="@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4"
+FROM node:26-trixie-slim
+ARG AGENT_CLIS="@anthropic-ai/claude-code@2.1.361 @openai/codex@0.182.0"
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends ca-certificates curl git openssh-client procps python3 tini \
     && rm -rf /var/lib/apt/lists/*

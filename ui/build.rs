@@ -71,7 +71,7 @@ fn npm(arguments: &[&str]) -> Result<()> {
         Ok(status) if status.success() => Ok(()),
         Ok(status) => Err(format!("`npm {}` ended with {status}.", arguments.join(" ")).into()),
         Err(error) => Err(format!(
-            "npm cannot be run ({error}). Install Node.js 20.19 or later, or set {PREBUILT} to a built dashboard."
+            "npm cannot be run ({error}). Install Node.js 26 or later, or set {PREBUILT} to a built dashboard."
         )
         .into()),
     }

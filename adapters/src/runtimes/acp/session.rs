@@ -5,15 +5,16 @@ use std::sync::OnceLock;
 use agent_client_protocol_schema::{
     ProtocolVersion,
     v1::{
-        AGENT_METHOD_NAMES as METHODS, AgentCapabilities, EnvVariable, ErrorCode, Implementation, InitializeRequest,
+        AGENT_METHOD_NAMES as METHODS, AgentCapabilities, ClientCapabilities, ClientSessionCapabilities, TokenUsageCapabilities, EnvVariable, ErrorCode, Implementation, InitializeRequest,
         InitializeResponse, LoadSessionRequest, LoadSessionResponse, McpServer, McpServerStdio, NewSessionRequest,
-        NewSessionResponse, PromptRequest, PromptResponse, ResumeSessionRequest, SessionConfigKind,
+        NewSessionResponse, PromptRequest, ResumeSessionRequest, SessionConfigKind,
         SessionConfigOption, SessionConfigOptionCategory, SessionId, SetSessionConfigOptionRequest, StopReason, Usage,
     },
 };
+use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::transcript::Transcript;
+use super::transcript::{Transcript, counts};
 use crate::{
     Failure, FailureKind, Message, Output,
     cli::{Exit, Launch, Listener, Probe, Refusal, Rpc, RpcError},
@@ -26,6 +27,15 @@ use crate::{
 pub(crate) struct Ended {
     pub model: Option<String>,
     pub tokens: Counts,
+}
+
+/// The reply to a prompt. Agents that send no `token_usage` updates put the turn's total here.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct PromptResponse {
+    stop_reason: StopReason,
+    #[serde(default)]
+    usage: Value,
 }
 
 /// Opens an empty session, which is the protocol's only way to ask.
@@ -55,8 +65,9 @@ pub(crate) async fn prompt(
             Err(RpcError::Refused(refusal)) => Verdict::Failed(failure(&refusal, turn)),
             Err(error) => error.into(),
         };
-        let unsaid = rpc.finish().await.prose.finish();
-        turn.output.send_all(Vec::from_iter(unsaid)).await;
+        let mut transcript = rpc.finish().await;
+        turn.output.send_all(Vec::from_iter(transcript.prose.finish())).await;
+        ended.tokens = transcript.tokens.unwrap_or(ended.tokens);
         (verdict, ended)
     };
     turn.serve(launch, talk).await
@@ -64,7 +75,10 @@ pub(crate) async fn prompt(
 
 async fn initialize<L: Listener>(rpc: &mut Rpc<'_, L>) -> Result<AgentCapabilities, RpcError> {
     let client = Implementation::new("holdco", env!("CARGO_PKG_VERSION"));
-    let request = InitializeRequest::new(ProtocolVersion::V1).client_info(client);
+    let session = ClientSessionCapabilities::new().token_usage(TokenUsageCapabilities::new());
+    let request = InitializeRequest::new(ProtocolVersion::V1)
+        .client_info(client)
+        .client_capabilities(ClientCapabilities::new().session(session));
     Ok(rpc.call::<InitializeResponse>(METHODS.initialize, request).await?.agent_capabilities)
 }
 
@@ -96,7 +110,7 @@ async fn converse(
     rpc.listener.is_prompted = true;
     let request = PromptRequest::new(id, vec![turn.as_one_text().into()]);
     let response: PromptResponse = rpc.call(METHODS.session_prompt, request).await?;
-    ended.tokens = response.usage.map(counts).unwrap_or_default();
+    ended.tokens = Usage::deserialize(response.usage).map(counts).unwrap_or_default();
     turn.output.send_all(Vec::from_iter(rpc.listener.prose.finish())).await;
     let (kind, why) = match response.stop_reason {
         StopReason::EndTurn => return Ok(Verdict::done(&rpc.listener.prose.latest)),
@@ -157,19 +171,6 @@ fn mcp_servers(turn: &Turn) -> Vec<McpServer> {
         McpServer::Stdio(McpServerStdio::new(&server.name, &server.command).args(server.args.clone()).env(env))
     };
     turn.run.toolbox.mcp_servers.iter().map(describe).collect()
-}
-
-/// Agents differ in which counts overlap. Their total shows it.
-fn counts(usage: Usage) -> Counts {
-    let Usage { total_tokens, input_tokens, output_tokens, .. } = usage;
-    let [read, written, thought] =
-        [usage.cached_read_tokens, usage.cached_write_tokens, usage.thought_tokens].map(Option::unwrap_or_default);
-    let beyond_the_two = total_tokens.saturating_sub(input_tokens).saturating_sub(output_tokens);
-    let output = |rest: u64| output_tokens.saturating_add(thought.min(rest));
-    match beyond_the_two.checked_sub(read.saturating_add(written)) {
-        Some(rest) => Counts([input_tokens, read, written, output(rest)]),
-        None => Counts::with_cache_in_input([input_tokens, read, written, output(beyond_the_two)]),
-    }
 }
 
 fn wants_login(refusal: &Refusal) -> bool {

@@ -5,16 +5,18 @@ use std::collections::HashMap;
 use agent_client_protocol_schema::v1::{
     CLIENT_METHOD_NAMES as METHODS, ContentBlock, PermissionOptionKind, RequestPermissionOutcome,
     RequestPermissionRequest, RequestPermissionResponse, SelectedPermissionOutcome, SessionNotification, SessionUpdate,
-    ToolCall, ToolCallContent, ToolCallId, ToolCallStatus,
+    ToolCall, ToolCallContent, ToolCallId, ToolCallStatus, Usage,
 };
 use serde_json::{Value, json};
 
-use crate::{Message, cli::Listener, prose::Prose};
+use crate::{Message, cli::Listener, prose::Prose, tokens::Counts};
 
 pub(super) struct Transcript {
     /// Updates before the prompt repeat the history of a loaded session.
     pub is_prompted: bool,
     pub prose: Prose,
+    /// The sum of the `token_usage` updates, if there were any.
+    pub tokens: Option<Counts>,
     allows_tools: bool,
     /// The calls that have not ended, each with whether it has been reported.
     calls: HashMap<ToolCallId, (ToolCall, bool)>,
@@ -22,7 +24,7 @@ pub(super) struct Transcript {
 
 impl Transcript {
     pub fn new(allows_tools: bool) -> Self {
-        Self { is_prompted: false, prose: Prose::default(), allows_tools, calls: HashMap::new() }
+        Self { is_prompted: false, prose: Prose::default(), tokens: None, allows_tools, calls: HashMap::new() }
     }
 
     fn translate(&mut self, update: SessionUpdate) -> Vec<Message> {
@@ -38,6 +40,10 @@ impl Transcript {
                 let (mut call, is_reported) = known.unwrap_or((ToolCall::new(update.tool_call_id, "tool"), false));
                 call.update(update.fields);
                 self.advance(call, is_reported)
+            }
+            SessionUpdate::TokenUsage(call) => {
+                self.tokens = Some(self.tokens.unwrap_or_default().plus(counts(call.usage)));
+                Vec::new()
             }
             _ => Vec::new(),
         }
@@ -88,6 +94,21 @@ impl Listener for Transcript {
             None => RequestPermissionOutcome::Cancelled,
         };
         Some(json!(RequestPermissionResponse::new(outcome)))
+    }
+}
+
+/// Agents differ in which counts overlap. Their total shows it, and is the only one that they must give.
+pub(super) fn counts(usage: Usage) -> Counts {
+    let [read, written, thought, output_tokens] =
+        [usage.cached_read_tokens, usage.cached_write_tokens, usage.thought_tokens, usage.output_tokens]
+            .map(Option::unwrap_or_default);
+    let beyond_output = usage.total_tokens.saturating_sub(output_tokens);
+    let input_tokens = usage.input_tokens.unwrap_or(beyond_output);
+    let beyond_the_two = beyond_output.saturating_sub(input_tokens);
+    let output = |rest: u64| output_tokens.saturating_add(thought.min(rest));
+    match beyond_the_two.checked_sub(read.saturating_add(written)) {
+        Some(rest) => Counts([input_tokens, read, written, output(rest)]),
+        None => Counts::with_cache_in_input([input_tokens, read, written, output(beyond_the_two)]),
     }
 }
 

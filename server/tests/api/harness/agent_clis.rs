@@ -64,9 +64,7 @@ pub fn run_confined(path: &str, engine: Engine, test: impl AsyncFnOnce(Company, 
     let _turn = ONE_AT_A_TIME.lock();
     let (_crate, name) = path.split_once("::").unwrap();
     let mut again = std::process::Command::new(ON_LOOPBACK);
-    // pi needs a newer Node than the dashboard does, and the one that npm installed is in this folder.
-    let path = format!("PATH={TOOLS}/node_modules/.bin:{}", env::var("PATH").unwrap());
-    again.arg("env").arg(path).arg(format!("{IS_CONFINED}=1"));
+    again.arg("env").arg(format!("{IS_CONFINED}=1"));
     if engine == Engine::Postgres {
         again.arg(format!("{}={}", postgres::FOLDER_VARIABLE, postgres::folder().display()));
     }
