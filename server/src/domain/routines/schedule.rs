@@ -6,7 +6,7 @@
 use chrono::{Datelike, NaiveDate, NaiveTime};
 use chrono_tz::Tz;
 use croner::{
-    Cron,
+    Cron, Weekday,
     parser::{CronParser, Seconds},
 };
 
@@ -54,7 +54,9 @@ impl Schedule {
         let refuse = |problem: String| {
             Error::broken_rule("invalid_cron", format!("cronExpression: `{expression:.80}` {problem}"))
         };
-        let cron = CronParser::builder().seconds(Seconds::Disallowed).build().parse(&expression).map_err(|error| {
+        // People write `5/10` for every tenth minute from the fifth.
+        let parser = CronParser::builder().seconds(Seconds::Disallowed).sloppy_ranges(true).build();
+        let cron = parser.parse(&expression).map_err(|error| {
             refuse(format!("must be minute, hour, day, month and weekday, such as `0 9 * * mon-fri`. {error}"))
         })?;
         let hours: Vec<_> = (0..24).filter(|hour| cron.pattern.hour_match(*hour).unwrap_or(false)).collect();
@@ -94,8 +96,9 @@ impl Schedule {
 
     fn runs_on(&self, day: NaiveDate) -> bool {
         let pattern = &self.cron.pattern;
+        let weekday = Weekday::from_days_from_sunday(day.weekday().num_days_from_sunday());
         pattern.month_match(day.month()).unwrap_or(false)
-            && pattern.day_match(day.year(), day.month(), day.day()).unwrap_or(false)
+            && pattern.day_match(day.year(), day.month(), day.day(), weekday).unwrap_or(false)
     }
 
     /// When the clocks change, what runs every hour keeps its pace, and a fixed time comes exactly once.
@@ -125,6 +128,7 @@ mod tests {
             ("30 1 * * *", "America/New_York", "11-06T12:00", ["11-07T05:30", "11-08T06:30", "11-09T06:30"]),
             ("30 1 * * *", "America/New_York", "11-07T06:10", ["11-08T06:30", "11-09T06:30", "11-10T06:30"]),
             ("*/30 * * * *", "America/New_York", "11-07T05:30", ["11-07T06:00", "11-07T06:30", "11-07T07:00"]),
+            ("5/20 9 * * fri", "UTC", "01-06T00:00", ["01-08T09:05", "01-08T09:25", "01-08T09:45"]),
             ("0 0 * * *", "America/Santiago", "09-04T12:00", ["09-05T04:00", "09-06T03:00", "09-07T03:00"]),
             ("15 2 * * *", "Australia/Lord_Howe", "10-02T00:00", ["10-02T15:30", "10-03T15:15", "10-04T15:15"]),
         ] {

@@ -2,11 +2,10 @@
 
 use std::{
     hash::{DefaultHasher, Hash, Hasher},
-    os::unix::fs::MetadataExt,
     path::Path,
 };
 
-use walkdir::{DirEntry, WalkDir};
+use walkdir::{DirEntry, WalkDir, os::unix::MetadataExt};
 
 use crate::error::Result;
 
