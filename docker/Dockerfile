@@ -22,7 +22,11 @@ ARG AGENT_CLIS="@anthropic-ai/claude-code@2.1.361 @openai/codex@0.182.0"
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends ca-certificates curl git openssh-client procps python3 tini \
     && rm -rf /var/lib/apt/lists/*
-RUN if [ -n "$AGENT_CLIS" ]; then npm install --global --no-audit --no-fund $AGENT_CLIS && npm cache clean --force; fi
+# Claude Code and OpenCode put their binary in place with an install script, which npm wants to be allowed by name.
+RUN if [ -n "$AGENT_CLIS" ]; then \
+        npm install --global --no-audit --no-fund --allow-scripts="$(echo $AGENT_CLIS | tr ' ' ,)" $AGENT_CLIS \
+        && npm cache clean --force; \
+    fi
 RUN useradd --uid 10001 --user-group --create-home holdco \
     && install --directory --owner holdco --group holdco /data
 COPY --from=server /holdco /usr/local/bin/holdco
