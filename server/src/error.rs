@@ -29,7 +29,8 @@ pub struct Error {
     pub kind: ErrorKind,
     pub code: &'static str,
     pub message: String,
-    pub details: Option<Value>,
+    /// Boxed, because every `Result` is at least as large as this type.
+    pub details: Option<Box<Value>>,
 }
 
 impl Error {
@@ -92,7 +93,7 @@ impl Error {
     }
 
     pub fn with_details(self, details: Value) -> Self {
-        Self { details: Some(details), ..self }
+        Self { details: Some(details.into()), ..self }
     }
 
     /// Says which field of the request led to this error.

@@ -77,33 +77,36 @@ pub fn required<T>(field: &str, given: Option<T>) -> Result<T> {
 }
 
 /// Parses `value`, and tells `unknown` the path of each field that `T` does not have.
-pub fn parse<'de, T: Deserialize<'de>>(value: impl Deserializer<'de>, unknown: impl FnMut(String)) -> Result<T> {
-    parse_under("", value, unknown)
+pub fn parse<'de, T: Deserialize<'de>>(value: impl Deserializer<'de>, mut unknown: impl FnMut(String)) -> Result<T> {
+    parse_under("", value, &mut unknown)
 }
 
 /// An error's path starts with `field`, unless that is empty.
 fn parse_under<'de, T: Deserialize<'de>>(
     field: &str,
     value: impl Deserializer<'de>,
-    mut unknown: impl FnMut(String),
+    unknown: &mut dyn FnMut(String),
 ) -> Result<T> {
-    let mut note = |path: serde_ignored::Path| unknown(path.to_string().replace(".?", ""));
-    serde_path_to_error::deserialize(serde_ignored::Deserializer::new(value, &mut note)).map_err(|error| {
-        let (inner, problem) = (error.path().to_string(), error.inner().to_string());
-        let missing = problem.strip_prefix("missing field `").map(|name| name.trim_end_matches('`'));
-        let parts = [field, inner.as_str(), missing.unwrap_or_default()];
-        let path = parts.into_iter().filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>().join(".");
-        match missing {
-            Some(_) => Error::invalid(&path, "is required"),
-            None => Error::invalid(&path, problem.chars().take(400).collect::<String>()),
-        }
-    })
+    // With the closure's own type in it, the deserialiser would be compiled anew for each caller: megabytes in all.
+    let mut note: &mut dyn FnMut(serde_ignored::Path) = &mut |path| unknown(path.to_string().replace(".?", ""));
+    serde_path_to_error::deserialize(serde_ignored::Deserializer::new(value, &mut note))
+        .map_err(|error| misshapen(field, &error.path().to_string(), &error.inner().to_string()))
+}
+
+fn misshapen(field: &str, inner: &str, problem: &str) -> Error {
+    let missing = problem.strip_prefix("missing field `").map(|name| name.trim_end_matches('`'));
+    let parts = [field, inner, missing.unwrap_or_default()];
+    let path = parts.into_iter().filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>().join(".");
+    match missing {
+        Some(_) => Error::invalid(&path, "is required"),
+        None => Error::invalid(&path, problem.chars().take(400).collect::<String>()),
+    }
 }
 
 /// Parses a part of a request that lives under `field`, and refuses what `T` does not have.
 pub fn parse_strictly<T: DeserializeOwned>(field: &str, value: &Value) -> Result<T> {
     let mut unknown = None;
-    let parsed = parse_under(field, value, |path| unknown = Some(path))?;
+    let parsed = parse_under(field, value, &mut |path| unknown = Some(path))?;
     unknown.map_or(Ok(parsed), |path| Err(unknown_field(&format!("{field}.{path}"))))
 }
 

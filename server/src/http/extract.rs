@@ -68,21 +68,26 @@ impl Caller {
         operation: impl AsyncFnOnce(&mut Tx) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let (owner, needed) = (self.app.owner, self.needed);
-        // The caller's rights may have been taken away while the request waited.
         let confirmed = async move |tx: &mut Tx| {
-            match tx.actor.user_id() {
-                Some(user) if user == owner => tx.role = Some(Role::Owner),
-                Some(_) if company == CompanyId::INSTANCE => {}
-                Some(user) => {
-                    tx.role = people::role(tx, company, user).await?;
-                    people::require_role(tx.role, needed)?;
-                }
-                None => identity::confirm(tx).await?,
-            }
+            confirm(tx, owner, needed).await?;
             operation(tx).await
         };
         self.app.store.write(self.actor, company, confirmed).await
     }
+}
+
+/// The caller's rights may have been taken away while the request waited.
+async fn confirm(tx: &mut Tx, owner: UserId, needed: Role) -> Result<()> {
+    match tx.actor.user_id() {
+        Some(user) if user == owner => tx.role = Some(Role::Owner),
+        Some(_) if tx.company_id == CompanyId::INSTANCE => {}
+        Some(user) => {
+            tx.role = people::role(tx, tx.company_id, user).await?;
+            people::require_role(tx.role, needed)?;
+        }
+        None => identity::confirm(tx).await?,
+    }
+    Ok(())
 }
 
 impl Input for Caller {
@@ -148,7 +153,7 @@ pub struct Body<T>(pub T);
 impl<T: DeserializeOwned + ToSchema> Input for Body<T> {
     async fn take(call: &mut Call) -> Result<Self> {
         let mut unknown = None;
-        let fields = parse(Value::Object(mem::take(&mut call.body)), |path| unknown = Some(path));
+        let fields = parse(&Value::Object(mem::take(&mut call.body)), |path| unknown = Some(path));
         // A misspelt field is the better thing to say than the missing one that it was meant to be.
         unknown.map_or(fields.map(Self), |path| Err(unknown_field(&path)))
     }

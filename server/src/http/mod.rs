@@ -17,6 +17,7 @@ mod pages;
 mod reply;
 mod route;
 mod routes;
+mod turns;
 
 use std::{
     io,
@@ -44,6 +45,7 @@ use crate::{
     metrics,
 };
 use route::Router;
+use turns::Turns;
 
 /// Longer than the minute for which proxies keep an idle connection, or one could send a request just as it closes.
 const KEEP_ALIVE: Duration = Duration::from_secs(75);
@@ -53,11 +55,12 @@ struct Site {
     app: Arc<App>,
     router: Router,
     mcp: Mcp,
+    turns: Turns,
 }
 
 pub fn serve(app: Arc<App>, listener: TcpListener) -> io::Result<ServerHandle> {
     let mcp = Mcp::new(Api::new(&app.local_url, "", None).map_err(io::Error::other)?, None, None);
-    let site = web::Data::new(Site { app, router: Router::new(routes::all()), mcp });
+    let site = web::Data::new(Site { app, router: Router::new(routes::all()), mcp, turns: Turns::default() });
     let worker = move || actix_web::App::new().app_data(site.clone()).default_service(web::to(respond));
     let server = HttpServer::new(worker).disable_signals().shutdown_timeout(5).keep_alive(KEEP_ALIVE).tcp_nodelay(true);
     Ok(spawn(server.listen(listener)?.run()))
@@ -131,6 +134,13 @@ async fn answer(
     let (route, parameters) = site.router.find(request.method(), path)?;
     *found = Some((route.method_name(), route.path));
     let pass = auth::admit(&site.app, request, route.access).await?;
-    let call = call::Call::new(site.clone(), request.clone(), payload, pass, parameters, route.takes_upload).await?;
-    (route.handler)(call).await
+    let agent = pass.as_ref().and_then(|pass| pass.actor.agent_id());
+    let handle = async {
+        let call = call::Call::new(site.clone(), request.clone(), payload, pass, parameters, route.takes_upload);
+        (route.handler)(call.await?).await
+    };
+    match agent {
+        Some(agent) => site.turns.take(agent, handle).await,
+        None => handle.await,
+    }
 }

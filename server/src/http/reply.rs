@@ -79,7 +79,11 @@ pub fn failure(error: Error, request_id: &str) -> HttpResponse {
         ErrorKind::Internal => format!("The server failed. Its log has the cause, under the request id {request_id}."),
         _ => error.message,
     };
-    HttpResponseBuilder::new(status).json(ErrorBody { error: message, code: error.code, details: error.details })
+    HttpResponseBuilder::new(status).json(ErrorBody {
+        error: message,
+        code: error.code,
+        details: error.details.map(|details| *details),
+    })
 }
 
 impl<T: Serialize + ToSchema, const STATUS: u16> Reply for Json<T, STATUS> {

@@ -2,6 +2,7 @@
 
 use std::{fmt::Display, sync::Arc};
 
+use futures_util::future::BoxFuture;
 use holdco_entities::{Cell, Cells, CompanyId, FromRow, Owned, Timestamp};
 use parking_lot::Mutex;
 use sea_orm::{
@@ -180,29 +181,44 @@ impl Db {
     }
 
     pub(super) async fn query<T: FromRow>(&self, statement: Statement) -> Result<Vec<T>> {
-        let rows = match &self.link {
-            Link::Sqlite(readers) => return readers.query(&statement),
-            Link::SqliteTransaction(connection) => return sqlite::query(&connection.lock(), &statement),
-            Link::Postgres(postgres) => {
-                let pools = postgres.pools();
-                pools.unless_lost(pools.readers.query_all_raw(statement)).await?
-            }
-            Link::PostgresTransaction(transaction, pools) => {
-                pools.unless_lost(transaction.query_all_raw(statement)).await?
-            }
-        };
-        rows.iter().map(|row| Ok(T::from_row(&Cells::Postgres(row))?)).collect()
+        let mut rows = Vec::new();
+        self.fetch(statement, &mut |cells| Ok(T::from_row(cells).map(|row| rows.push(row))?)).await?;
+        Ok(rows)
+    }
+
+    /// Boxed and not generic, so that both drivers are compiled once and not into each of a thousand callers.
+    fn fetch<'a>(
+        &'a self,
+        statement: Statement,
+        visit: &'a mut (dyn FnMut(&Cells) -> Result<()> + Send),
+    ) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async move {
+            let rows = match &self.link {
+                Link::Sqlite(readers) => return readers.for_each(&statement, visit),
+                Link::SqliteTransaction(connection) => return sqlite::for_each(&connection.lock(), &statement, visit),
+                Link::Postgres(postgres) => {
+                    let pools = postgres.pools();
+                    pools.unless_lost(pools.readers.query_all_raw(statement)).await?
+                }
+                Link::PostgresTransaction(transaction, pools) => {
+                    pools.unless_lost(transaction.query_all_raw(statement)).await?
+                }
+            };
+            rows.iter().try_for_each(|row| visit(&Cells::Postgres(row)))
+        })
     }
 
     /// Returns how many rows changed.
-    pub(super) async fn execute(&self, statement: Statement) -> Result<u64> {
-        match &self.link {
-            Link::SqliteTransaction(connection) => sqlite::execute(&connection.lock(), &statement),
-            Link::PostgresTransaction(transaction, pools) => {
-                Ok(pools.unless_lost(transaction.execute_raw(statement)).await?.rows_affected())
+    pub(super) fn execute(&self, statement: Statement) -> BoxFuture<'_, Result<u64>> {
+        Box::pin(async move {
+            match &self.link {
+                Link::SqliteTransaction(connection) => sqlite::execute(&connection.lock(), &statement),
+                Link::PostgresTransaction(transaction, pools) => {
+                    Ok(pools.unless_lost(transaction.execute_raw(statement)).await?.rows_affected())
+                }
+                Link::Sqlite(_) | Link::Postgres(_) => Err(Error::internal("a write outside a transaction")),
             }
-            Link::Sqlite(_) | Link::Postgres(_) => Err(Error::internal("a write outside a transaction")),
-        }
+        })
     }
 
     pub(super) async fn execute_sql(&self, sql: &str) -> Result<()> {

@@ -27,12 +27,12 @@ impl Readers {
         Self { path, idle: Mutex::default() }
     }
 
-    pub fn query<T: FromRow>(&self, statement: &Statement) -> Result<Vec<T>> {
+    pub fn for_each(&self, statement: &Statement, visit: &mut dyn FnMut(&Cells) -> Result<()>) -> Result<()> {
         let idle = self.idle.lock().pop();
         let connection = idle.map_or_else(|| open(&self.path, "PRAGMA query_only = ON"), Ok)?;
-        let rows = query(&connection, statement);
+        let outcome = for_each(&connection, statement, visit);
         self.idle.lock().push(connection);
-        rows
+        outcome
     }
 
     /// A connection of its own, which sees the data as it is at its first read.

@@ -1,6 +1,6 @@
 //! The threads that run writes. A company's writes always go to the same one, and those that wait share a commit.
 
-use std::{io, iter, panic::AssertUnwindSafe, rc::Rc, sync::Arc, sync::mpsc as queue, thread};
+use std::{any::Any, io, iter, panic::AssertUnwindSafe, rc::Rc, sync::Arc, sync::mpsc as queue, thread};
 
 use futures_util::{FutureExt, future::LocalBoxFuture};
 use holdco_entities::CompanyId;
@@ -16,41 +16,16 @@ use crate::error::{Error, Result};
 /// Bounds how long the first write of a batch waits for its answer.
 const WRITES_PER_COMMIT: usize = 64;
 
-/// Hands an operation's value to its caller, or the reason why its transaction failed.
-type Answer = Box<dyn FnOnce(Result<()>)>;
-
-/// An operation with its type erased, and the way back to its caller.
-trait Operation: Send {
-    /// Returns whether the operation succeeded, and how to answer.
-    fn run(self: Box<Self>, tx: &mut Tx) -> LocalBoxFuture<'_, (bool, Answer)>;
-    fn refuse(self: Box<Self>, error: Error);
-}
-
-impl<T: Send + 'static, F: AsyncFnOnce(&mut Tx) -> Result<T> + Send + 'static> Operation
-    for (F, oneshot::Sender<Result<T>>)
-{
-    fn run(self: Box<Self>, tx: &mut Tx) -> LocalBoxFuture<'_, (bool, Answer)> {
-        let (operation, reply) = *self;
-        Box::pin(async move {
-            let result = AssertUnwindSafe(operation(tx)).catch_unwind().await;
-            let result = result.unwrap_or_else(|_| Err(Error::internal("an operation panicked")));
-            let succeeded = result.is_ok();
-            let answer: Answer =
-                Box::new(move |commit| drop(reply.send(result.and_then(|value| commit.map(|()| value)))));
-            (succeeded, answer)
-        })
-    }
-
-    fn refuse(self: Box<Self>, error: Error) {
-        drop(self.1.send(Err(error)));
-    }
-}
+/// An operation's value, with its type erased so that the write path is compiled once.
+type Outcome = Result<Box<dyn Any + Send>>;
+type Operation = Box<dyn for<'tx> FnOnce(&'tx mut Tx) -> LocalBoxFuture<'tx, Outcome> + Send>;
 
 struct Job {
     actor: Actor,
     company: CompanyId,
     span: Span,
-    operation: Box<dyn Operation>,
+    operation: Operation,
+    reply: oneshot::Sender<Outcome>,
 }
 
 pub(super) struct Writer {
@@ -79,8 +54,14 @@ impl Writer {
         T: Send + 'static,
         F: AsyncFnOnce(&mut Tx) -> Result<T> + Send + 'static,
     {
+        let erased: Operation = Box::new(|tx| Box::pin(async move { Ok(Box::new(operation(tx).await?) as _) }));
+        let value = self.submit_erased(actor, company, erased).await?;
+        Ok(*value.downcast().expect("the value is the operation's"))
+    }
+
+    async fn submit_erased(&self, actor: Actor, company: CompanyId, operation: Operation) -> Outcome {
         let (reply, answer) = oneshot::channel();
-        let job = Job { actor, company, span: Span::current(), operation: Box::new((operation, reply)) };
+        let job = Job { actor, company, span: Span::current(), operation, reply };
         let lane = company.0.as_u128() % self.lanes.len() as u128;
         let stopped = || Error::internal("the writer has stopped");
         self.lanes[lane as usize].send(job).map_err(|_| stopped())?;
@@ -120,11 +101,12 @@ impl Lane {
                 let _ = self.signals.send(signal);
             }
         });
-        for answer in batch.answers {
-            answer(outcome.clone());
+        // A caller may have gone away.
+        for (reply, result) in batch.answers {
+            drop(reply.send(result.and_then(|value| outcome.clone().map(|()| value))));
         }
         for job in batch.jobs {
-            job.operation.refuse(outcome.clone().err().unwrap_or_else(|| Error::not_found("company", company)));
+            drop(job.reply.send(outcome.clone().and(Err(Error::not_found("company", company)))));
         }
     }
 
@@ -137,7 +119,7 @@ impl Lane {
 
 struct Batch {
     jobs: std::vec::IntoIter<Job>,
-    answers: Vec<Answer>,
+    answers: Vec<(oneshot::Sender<Outcome>, Outcome)>,
 }
 
 impl Batch {
@@ -151,8 +133,10 @@ impl Batch {
             }
             let Some(job) = self.jobs.next() else { break };
             let mut tx = Tx::new(db.clone(), job.actor, company, head.seq);
-            let (succeeded, answer) = job.operation.run(&mut tx).instrument(job.span).await;
-            self.answers.push(answer);
+            let result = AssertUnwindSafe((job.operation)(&mut tx)).catch_unwind().instrument(job.span).await;
+            let result = result.unwrap_or_else(|_| Err(Error::internal("an operation panicked")));
+            let succeeded = result.is_ok();
+            self.answers.push((job.reply, result));
             if succeeded {
                 let effects = tx.into_effects();
                 all.activity.extend(effects.activity);

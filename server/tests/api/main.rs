@@ -40,6 +40,7 @@ mod paging;
 mod people;
 mod plans;
 mod plugins;
+mod promises;
 mod questions;
 mod ready_queue;
 mod real_clis;

@@ -82,7 +82,7 @@ pub async fn undo_preparations(tx: &mut Tx, approval: &Model) -> Result<()> {
 
 /// A payload may hold more than its type acts on.
 pub fn read<T: serde::de::DeserializeOwned>(field: &str, payload: Object) -> Result<T> {
-    parse(Value::Object(payload), drop).map_err(|error| error.in_field(field))
+    parse(&Value::Object(payload), drop).map_err(|error| error.in_field(field))
 }
 
 async fn apply(

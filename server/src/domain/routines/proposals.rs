@@ -27,7 +27,7 @@ pub async fn spell_out(tx: &Tx, requester: Option<&agent::Model>, payload: &mut 
 
 pub async fn carry_out(tx: &mut Tx, payload: Object) -> Result<()> {
     let routine = target(&payload)?;
-    let fields: RoutineFields = parse(Value::Object(payload), drop).map_err(|error| error.in_field("payload"))?;
+    let fields: RoutineFields = parse(&Value::Object(payload), drop).map_err(|error| error.in_field("payload"))?;
     match routine {
         Some(id) => super::update(tx, id, fields).await.map(drop),
         None => super::create(tx, fields).await.map(drop),

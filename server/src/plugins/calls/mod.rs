@@ -249,7 +249,7 @@ impl<'w> Call<'w> {
     /// Only these of `fields`, so that a call does no more than its capability says.
     fn chosen<T: DeserializeOwned>(fields: &Value, names: &[&str]) -> Result<T> {
         let given = names.iter().filter_map(|name| Some(((*name).to_owned(), fields.get(name)?.clone())));
-        parse(Value::Object(given.collect::<Object>()), drop)
+        parse(&Value::Object(given.collect::<Object>()), drop)
     }
 
     /// The call's `offset` and `limit`. Without a limit it is one more than may be returned.

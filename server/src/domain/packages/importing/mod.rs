@@ -318,5 +318,5 @@ impl<Id: Copy + Eq + Hash> Links<Id> {
 /// An operation's input, held to the same limits as a request's. What is `null` is left out.
 fn fields<T: DeserializeOwned>(mut given: Value) -> Result<T> {
     given.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
-    parse(given, drop)
+    parse(&given, drop)
 }
