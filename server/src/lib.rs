@@ -7,6 +7,7 @@ pub mod data_dir;
 pub mod demo;
 pub mod domain;
 pub mod error;
+pub mod file_tree;
 pub mod git;
 pub mod heartbeat;
 pub mod http;

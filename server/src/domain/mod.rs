@@ -13,7 +13,6 @@ pub mod costs;
 pub mod dashboard;
 pub mod digest;
 pub mod directory;
-pub mod file_tree;
 pub mod gateway;
 pub mod goals;
 pub mod idempotency;

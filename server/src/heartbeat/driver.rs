@@ -15,12 +15,12 @@ use crate::{
     app::App,
     domain::{
         agents::detection,
-        file_tree::Files,
         runs::{self, Report, Suspects, starting::Started},
         skills,
         workspaces::trees,
     },
     error::{Error, Result},
+    file_tree::Files,
     machine::{Finished, Heard, Origin, workspace::Delivery},
 };
 

@@ -27,8 +27,8 @@ use self::{
 };
 use crate::{
     data_dir::{DataDir, remove_folder},
-    domain::file_tree::Files,
     error::{Error, Result},
+    file_tree::Files,
     sandbox,
 };
 

@@ -15,7 +15,7 @@ use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 
 use super::{AssignedSkill, Assignment, Machine, Origin};
-use crate::{domain::file_tree::Files, error::Result};
+use crate::{error::Result, file_tree::Files};
 
 const PROGRAM: &str = "holdco";
 const MCP_VARIABLES: [&str; 5] =

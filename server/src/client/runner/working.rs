@@ -20,12 +20,9 @@ use super::{
 use crate::{
     client::{api::segment, failure::Failure},
     clock::Clock,
-    domain::{
-        agents::detection,
-        file_tree::{Files, clean_path},
-        gateway,
-    },
+    domain::{agents::detection, gateway},
     error::{Error, Result},
+    file_tree::{Files, clean_path},
     machine::{
         Assignment, Finished, Heard, Origin,
         permission::{self, Demand},

@@ -3,7 +3,7 @@
 use bytes::Bytes;
 use serde::Deserialize;
 
-use crate::domain::{file_tree::Files, prelude::*};
+use crate::{domain::prelude::*, file_tree::Files};
 
 #[apply(view)]
 #[schema(as = PackageManifest)]

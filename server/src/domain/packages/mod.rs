@@ -19,10 +19,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 
 pub use self::manifest::Manifest;
-use super::{
-    file_tree::{Files, as_text},
-    prelude::*,
-};
+use super::prelude::*;
+use crate::file_tree::{Files, as_text};
 
 const COMPANY_FILE: &str = "COMPANY.md";
 const SIDECAR: &str = ".paperclip.yaml";

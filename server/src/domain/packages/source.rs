@@ -7,9 +7,9 @@ use serde::Deserialize;
 use url::Url;
 
 use super::{COMPANY_FILE, PackageFile, invalid, starters};
-use crate::domain::{
+use crate::{
+    domain::prelude::*,
     file_tree::{self, Files, Repository, Tree, clean_path},
-    prelude::*,
 };
 
 #[derive(Deserialize, ToSchema)]

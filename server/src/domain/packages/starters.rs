@@ -1,7 +1,7 @@
 //! The packages in `starters/`, which ship with Holdco.
 
 use super::reading;
-use crate::domain::{file_tree::Files, prelude::*};
+use crate::{domain::prelude::*, file_tree::Files};
 
 type Embedded = (&'static str, &'static [(&'static str, &'static str)]);
 

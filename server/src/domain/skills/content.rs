@@ -5,10 +5,9 @@ use std::collections::HashSet;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
-use crate::domain::{
+use crate::{
+    domain::{prelude::*, url_keys},
     file_tree::{Files, as_text},
-    prelude::*,
-    url_keys,
 };
 
 pub const MAIN_FILE: &str = "SKILL.md";

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use holdco_entities::skill::Model;
 
 use super::{Content, Skill, attaching, find_own, in_skill, own};
-use crate::domain::{
+use crate::{
+    domain::prelude::*,
     file_tree::{Files, clean_path, clean_text},
-    prelude::*,
 };
 
 const MOST_SKILLS: i64 = 1000;

@@ -9,9 +9,9 @@ use super::{
     content::{MAIN_FILE, invalid},
     editing, find_own, is_edited, own,
 };
-use crate::domain::{
+use crate::{
+    domain::prelude::*,
     file_tree::{self, Repository, Tree, below, clean_path, join, last_name},
-    prelude::*,
 };
 
 const MOST_AT_ONCE: usize = 200;

@@ -15,10 +15,8 @@ pub use self::{
     bundled::DEFAULT,
     content::{Content, MAIN_FILE},
 };
-use super::{
-    file_tree::{Files, as_text},
-    prelude::*,
-};
+use super::prelude::*;
+use crate::file_tree::{Files, as_text};
 
 #[apply(view)]
 pub struct Skill {

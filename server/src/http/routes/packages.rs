@@ -9,7 +9,6 @@ use sha2::{Digest, Sha256};
 use super::{prelude::*, skills::Archive};
 use crate::{
     domain::{
-        file_tree::MOST_ARCHIVE_BYTES,
         idempotency::Creation,
         packages::{
             exporting::{self, Export, ExportFidelity, ExportRequest, ExportedPackage},
@@ -18,6 +17,7 @@ use crate::{
             starting::{self, Started},
         },
     },
+    file_tree::MOST_ARCHIVE_BYTES,
     http::{body, call::Call, reply::download},
 };
 

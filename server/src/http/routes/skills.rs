@@ -4,13 +4,13 @@ use super::{agents::change, prelude::*};
 use crate::{
     domain::{
         agents::Agent,
-        file_tree::MOST_ARCHIVE_BYTES,
         skills::{
             self, FileChoice, Skill, SkillFile, attaching,
             editing::{self, SkillFiles},
             importing::{self, ArchiveOptions, ImportedSkill, SkillImport, SkillRefresh},
         },
     },
+    file_tree::MOST_ARCHIVE_BYTES,
     http::call::Call,
 };
 

@@ -7,10 +7,8 @@ use reqwest::{Method, multipart};
 use super::prelude::*;
 use crate::{
     client::cli::{input, view::one_line},
-    domain::{
-        file_tree::{self, MOST_ARCHIVE_BYTES},
-        packages::{PackageFile, show_files},
-    },
+    domain::packages::{PackageFile, show_files},
+    file_tree::{self, MOST_ARCHIVE_BYTES},
 };
 
 const PARTS: [&str; 5] = ["company", "agents", "projects", "issues", "skills"];

@@ -5,7 +5,7 @@ use reqwest::Method;
 use super::prelude::*;
 use crate::{
     client::{api::with_query, cli::input},
-    domain::file_tree::MOST_ARCHIVE_BYTES,
+    file_tree::MOST_ARCHIVE_BYTES,
 };
 
 const ROW: Columns = &["name", "source=source.kind", "description"];

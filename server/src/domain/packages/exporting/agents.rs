@@ -1,12 +1,14 @@
 //! Agents, with their settings, skills and squads.
 
 use super::*;
-use crate::domain::{
-    agents, bindings,
+use crate::{
+    domain::{
+        agents, bindings,
+        packages::yaml,
+        skills::{self, MAIN_FILE},
+        squads,
+    },
     file_tree::as_text,
-    packages::yaml,
-    skills::{self, MAIN_FILE},
-    squads,
 };
 
 /// Without its arguments, a command would do something else.

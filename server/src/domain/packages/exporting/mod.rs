@@ -15,12 +15,8 @@ use super::{
     COMPANY_FILE, Manifest, PackageFile, Parts, SCHEMA_VERSION, SIDECAR, THE_BOARD, reading, select_files, show_files,
 };
 use crate::{
-    domain::{
-        budgets, companies,
-        file_tree::{Files, to_zip},
-        prelude::*,
-        secrets, url_keys,
-    },
+    domain::{budgets, companies, prelude::*, secrets, url_keys},
+    file_tree::{Files, to_zip},
     store::Store,
 };
 

@@ -5,10 +5,12 @@ use std::collections::HashSet;
 use holdco_adapters::Secrets;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::domain::{
+use crate::{
+    domain::{
+        packages::{SIDECAR, unique_slug, yaml},
+        prelude::*,
+    },
     file_tree::{Files, as_text, clean_text},
-    packages::{SIDECAR, unique_slug, yaml},
-    prelude::*,
 };
 
 /// Their values mean what they say to the letter, so they are neither trimmed nor pruned.

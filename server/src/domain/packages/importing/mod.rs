@@ -24,7 +24,8 @@ pub use self::{
 };
 use super::{THE_BOARD, invalid, manifest::*, reading, select_files, show_files, source};
 use crate::{
-    domain::{cycles, file_tree::Files, prelude::*, teams::MOST_MEMBERS, url_keys},
+    domain::{cycles, prelude::*, teams::MOST_MEMBERS, url_keys},
+    file_tree::Files,
     store,
 };
 

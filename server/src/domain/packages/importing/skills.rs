@@ -3,13 +3,15 @@
 use std::collections::HashSet;
 
 use super::{report::ImportedPackageSkill, *};
-use crate::domain::{
-    file_tree::as_text,
-    packages::{unique_slug, yaml},
-    skills::{
-        self, Content, MAIN_FILE,
-        importing::{Candidate, keep_all},
+use crate::{
+    domain::{
+        packages::{unique_slug, yaml},
+        skills::{
+            self, Content, MAIN_FILE,
+            importing::{Candidate, keep_all},
+        },
     },
+    file_tree::as_text,
 };
 
 const PAPERCLIPS_OWN: &str = "paperclipai/paperclip/";

@@ -17,10 +17,9 @@ use encoding_rs::Encoding;
 
 use self::fields::{Fields, text_of};
 use super::{COMPANY_FILE, MOST_TASKS, SCHEMA_VERSION, THE_BOARD, invalid, manifest::*, unique_slug, yaml};
-use crate::domain::{
+use crate::{
+    domain::{prelude::*, url_keys},
     file_tree::{Files, as_text, below, join, last_name},
-    prelude::*,
-    url_keys,
 };
 
 const AGENT_FILE: &str = "AGENTS.md";

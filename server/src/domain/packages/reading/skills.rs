@@ -1,7 +1,7 @@
 //! Skills, mended where the catalogue would refuse them.
 
 use super::*;
-use crate::domain::file_tree::Repository;
+use crate::file_tree::Repository;
 
 const LONGEST_NAME: usize = 64;
 const LONGEST_DESCRIPTION: usize = 2000;
