@@ -9,6 +9,14 @@ use std::{
 
 use anyhow::{Context, bail};
 use holdco_entities::{AgentId, CompanyId, ProjectId};
+use serde::{Deserialize, Serialize};
+
+/// What `private/local-credential.json` holds, for the CLI on the server's machine.
+#[derive(Serialize, Deserialize)]
+pub struct LocalCredential {
+    pub url: String,
+    pub token: String,
+}
 
 #[derive(Clone, Debug)]
 pub struct DataDir(PathBuf);

@@ -12,7 +12,6 @@ use actix_web::dev::ServerHandle;
 use anyhow::Context;
 use holdco_adapters::Supervisor;
 use holdco_entities::CompanyId;
-use serde::{Deserialize, Serialize};
 use tokio::{
     net::TcpSocket,
     time::{sleep, timeout},
@@ -22,7 +21,7 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     app::App,
     clock::Clock,
-    data_dir::write_private,
+    data_dir::{LocalCredential, write_private},
     domain::{
         identity::{self, NewToken},
         input::Name,
@@ -39,13 +38,6 @@ use crate::{
 };
 
 const DRAIN_CHECK: Duration = Duration::from_millis(200);
-
-/// What `private/local-credential.json` holds, for the CLI on the server's machine.
-#[derive(Serialize, Deserialize)]
-pub struct LocalCredential {
-    pub url: String,
-    pub token: String,
-}
 
 pub struct Server {
     pub app: Arc<App>,

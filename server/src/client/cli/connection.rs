@@ -9,8 +9,7 @@ use crate::{
         failure::{Failure, Kind, Result},
         session::Session,
     },
-    data_dir::DataDir,
-    server::LocalCredential,
+    data_dir::{DataDir, LocalCredential},
 };
 
 /// The name of the server on this machine, where a profile's is expected.
