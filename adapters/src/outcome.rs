@@ -77,6 +77,11 @@ impl Failure {
 }
 
 impl FailureKind {
+    /// Whether a CLI that is missing, too old or signed out would fail in this way.
+    pub fn may_be_of_unusable_cli(self) -> bool {
+        matches!(self, Self::Misconfigured | Self::Authentication | Self::Failed)
+    }
+
     pub(crate) fn of_http_status(status: u16) -> Self {
         match status {
             401 | 403 => Self::Authentication,

@@ -10,7 +10,6 @@ use super::{assigning, driver::report_of, transcript};
 use crate::{
     app::App,
     domain::{
-        agents::detection,
         runners::{leases, placement::Fleet, presence, sessions},
         runs::{Report, Suspects},
         skills,
@@ -177,7 +176,7 @@ pub async fn finish(app: &App, runner: &runner::Model, id: RunId, result: Runner
         Some(failure) if failure.kind == FailureKind::Stopped => {
             failure.message = format!("The runner {} was restarted, or could not reach the server.", runner.name);
         }
-        Some(failure) if detection::could_explain(failure.kind) => {
+        Some(failure) if failure.kind.may_be_of_unusable_cli() => {
             let run: run::Model = db.get(company, id).await?;
             let agent: agent::Model = db.get(company, run.agent_id).await?;
             suspects.cli_fault = Fleet::load(db, company).await?.fault_of(runner.id, &agent, run.on_fallback);

@@ -20,7 +20,7 @@ use super::{
 use crate::{
     client::{api::segment, failure::Failure},
     clock::Clock,
-    domain::{agents::detection, gateway},
+    domain::gateway,
     error::{Error, Result},
     file_tree::{Files, clean_path},
     machine::{
@@ -77,7 +77,7 @@ pub async fn work(runner: &Runner, outbox: Outbox, stop: CancellationToken) {
     let result = Parcel::Result(Box::new(RunnerResult { finished, heard }));
     outbox.journal.keep(&result).await;
     // The server judges a failure by what the runner offers, so that has to be current first.
-    if failure.is_some_and(detection::could_explain) {
+    if failure.is_some_and(FailureKind::may_be_of_unusable_cli) {
         stop.run_until_cancelled(runner.renew_offer()).await;
     }
     outbox.parcels.send(result).ok();

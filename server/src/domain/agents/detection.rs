@@ -71,16 +71,11 @@ pub async fn diagnose(
     adapter_type: &str,
     failure: FailureKind,
 ) -> Result<Option<String>> {
-    if !could_explain(failure) || !is_cli(adapter_type) {
+    if !failure.may_be_of_unusable_cli() || !is_cli(adapter_type) {
         return Ok(None);
     }
     let agent: Model = db.get(run.company_id, run.agent_id).await?;
     fault(db, supervisor, &agent, run.on_fallback).await
-}
-
-/// Whether a CLI that is missing, too old or signed out would fail in this way.
-pub fn could_explain(failure: FailureKind) -> bool {
-    matches!(failure, FailureKind::Misconfigured | FailureKind::Authentication | FailureKind::Failed)
 }
 
 pub async fn hold(tx: &mut Tx, run: &run::Model, fault: &str) -> Result<()> {
