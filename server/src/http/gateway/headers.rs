@@ -35,7 +35,7 @@ pub fn for_upstream(request: &HttpRequest, upstream: &Upstream) -> Option<Header
     }
     headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
     let as_bearer = |key: &String| ("authorization", format!("Bearer {key}"));
-    let key = upstream.key.as_ref().map(|key| match upstream.provider {
+    let key = upstream.key.as_ref().map(|key| match upstream.provider() {
         ModelProvider::Anthropic => ("x-api-key", key.clone()),
         ModelProvider::Gemini => ("x-goog-api-key", key.clone()),
         ModelProvider::Openai => as_bearer(key),

@@ -50,7 +50,7 @@ pub async fn serve(app: Arc<App>, request: &HttpRequest, path: &str, payload: Pa
             Err(error) if error.is_refusal() => return Err(fail_run(&app, &run, error.message).await),
             Err(error) => return Err(error.into()),
         };
-        provider = upstream.provider;
+        provider = upstream.provider();
         carry(&app, &run, upstream, request, path, payload).await
     };
     let outcome: Result<HttpResponse, Refusal> = carrying.await;
@@ -73,7 +73,7 @@ async fn carry(
             "WebSockets are not carried. Use POST.",
         ));
     }
-    let endpoint = Endpoint::find(upstream.provider, path).filter(|_| request.method() == Method::POST);
+    let endpoint = Endpoint::find(upstream.provider(), path).filter(|_| request.method() == Method::POST);
     let endpoint = endpoint.ok_or_else(|| {
         Refusal::new(StatusCode::NOT_FOUND, "no_such_route", "Only model calls and counts of tokens are carried.")
     })?;

@@ -111,7 +111,7 @@ impl Relay {
     ) -> Result<(ReservationId, Option<i64>), Refusal> {
         let wish = Wish {
             run: self.run,
-            provider: self.upstream.provider,
+            provider: self.upstream.provider(),
             model: request.model.clone(),
             is_streamed: request.is_streamed,
             bound: Bound::of(self.app.settings(), request),

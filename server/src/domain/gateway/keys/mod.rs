@@ -70,7 +70,6 @@ const COPILOT_SLOT: Slot = Slot {
 /// Where calls go, and with what. Not `Debug`, because it holds the key.
 pub struct Upstream {
     slot: Slot,
-    pub provider: ModelProvider,
     base_url: String,
     pub key: Option<String>,
     /// A key that is sent as a bearer token, whatever the provider's habit.
@@ -80,9 +79,13 @@ pub struct Upstream {
 }
 
 impl Upstream {
+    pub fn provider(&self) -> ModelProvider {
+        self.slot.provider
+    }
+
     /// The base URL without the version, which the paths of Anthropic and Gemini bring with them.
     pub fn root(&self) -> &str {
-        let version = match self.provider {
+        let version = match self.provider() {
             Anthropic => "/v1",
             Gemini => "/v1beta",
             Openai => "",
@@ -129,7 +132,6 @@ impl Slot {
         let custom_headers = value(env, "ANTHROPIC_CUSTOM_HEADERS").unwrap_or_default().lines();
         Some(Upstream {
             slot: self,
-            provider: self.provider,
             base_url: base_url.unwrap_or_else(|| default_url(self.provider).to_owned()),
             key,
             bearer,
@@ -209,11 +211,11 @@ fn own_slot(kind: &str, config: &Object, env: &Variables) -> Option<Slot> {
 
 /// The provider that the runtime's own calls reach through the gateway.
 pub fn own_provider(kind: &str, config: &Object, env: &Variables) -> Option<ModelProvider> {
-    Some(own_slot(kind, config, env)?.upstream(kind, config, env)?.provider)
+    Some(own_slot(kind, config, env)?.upstream(kind, config, env)?.provider())
 }
 
 pub fn providers(kind: &str, config: &Object, env: &Variables) -> Vec<ModelProvider> {
-    upstreams(kind, config, env).iter().map(|upstream| upstream.provider).collect()
+    upstreams(kind, config, env).iter().map(Upstream::provider).collect()
 }
 
 /// Whether a run that has the variables `all` gets the gateway's URL in this one.

@@ -20,16 +20,16 @@ pub fn hide(briefing: &mut Briefing, token: &str, api_url: &str) {
     }
     let found = upstreams(runtime.kind, settings, env);
     let in_settings: Vec<_> =
-        found.iter().map(|one| url_in_settings(one.provider, runtime.kind, settings, env)).collect();
+        found.iter().map(|one| url_in_settings(one.provider(), runtime.kind, settings, env)).collect();
     for (upstream, in_settings) in found.iter().zip(in_settings) {
-        let version = if upstream.provider == ModelProvider::Openai { "/v1" } else { "" };
+        let version = if upstream.provider() == ModelProvider::Openai { "/v1" } else { "" };
         let url = format!("{api_url}{PATH}{}{version}", upstream.slot.name);
         if let Some(old) = in_settings {
             let new = format!("{url}{}", &old.trim_end_matches('/')[upstream.root().len()..]);
             if runtime.kind == "codex_local" {
                 replace_in(config, &old, &new);
             } else if let Some(text) = env.get_mut(OPENCODE_CONFIG) {
-                point_opencode_at(text, upstream.provider, new);
+                point_opencode_at(text, upstream.provider(), new);
             }
         }
         for (at, name) in upstream.slot.urls.iter().enumerate() {
