@@ -9,6 +9,7 @@ pub mod outbound;
 mod adapter;
 mod cli;
 mod coding;
+mod key_variables;
 mod message;
 mod outcome;
 mod output;
@@ -23,6 +24,7 @@ mod tokens;
 mod toolbox;
 
 pub use adapter::{Adapter, Invocation};
+pub use key_variables::KeyVariables;
 pub use message::{Message, Stream, Usage};
 pub use outbound::http_client;
 pub use outcome::{Failure, FailureKind, Outcome};

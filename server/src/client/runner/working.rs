@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use holdco_adapters::{Failure as RunFailure, FailureKind, Message, Output};
+use holdco_adapters::{Failure as RunFailure, FailureKind, KeyVariables, Message, Output};
 use holdco_entities::{Object, RunnerOffer};
 use tokio::{
     sync::mpsc,
@@ -104,7 +104,7 @@ fn vet(offer: &RunnerOffer, assignment: &mut Assignment, url: &str) -> Result<()
     let (no_settings, gateway_url) = (Object::new(), format!("{url}{}", gateway::PATH));
     let names: Vec<_> = assignment.env.keys().chain(assignment.long_variables.keys()).map(String::as_str).collect();
     let leads_to_gateway = |name: &str| {
-        gateway::keys::is_address_of_a_key(name, &names)
+        KeyVariables::is_address_of_a_key(name, &names)
             && assignment.env.get(name).is_some_and(|value| value.starts_with(&gateway_url))
     };
     let demand = Demand {

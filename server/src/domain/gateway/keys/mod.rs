@@ -5,6 +5,7 @@ mod swap;
 use std::collections::BTreeMap;
 
 use ModelProvider::{Anthropic, Gemini, Openai};
+use holdco_adapters::KeyVariables;
 
 pub use self::swap::{for_a_check, hide, withhold};
 use super::{accounts, provider_named};
@@ -27,9 +28,7 @@ struct Slot {
     /// The part of the gateway's path that names it.
     name: &'static str,
     provider: ModelProvider,
-    keys: &'static [&'static str],
-    bearer: Option<&'static str>,
-    urls: &'static [&'static str],
+    variables: KeyVariables,
     /// With one of these set, a CLI speaks a cloud's own API, which the gateway does not carry.
     elsewhere: &'static [&'static str],
 }
@@ -37,35 +36,17 @@ struct Slot {
 const ANTHROPIC_SLOT: Slot = Slot {
     name: "anthropic",
     provider: Anthropic,
-    keys: &["ANTHROPIC_API_KEY"],
-    bearer: Some("ANTHROPIC_AUTH_TOKEN"),
-    urls: &["ANTHROPIC_BASE_URL"],
+    variables: KeyVariables::ANTHROPIC,
     elsewhere: &["CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY"],
 };
-const OPENAI_SLOT: Slot = Slot {
-    name: "openai",
-    provider: Openai,
-    keys: &["CODEX_API_KEY", "OPENAI_API_KEY"],
-    bearer: None,
-    urls: &["OPENAI_BASE_URL", "OPENAI_API_BASE"],
-    elsewhere: &[],
-};
+const OPENAI_SLOT: Slot = Slot { name: "openai", provider: Openai, variables: KeyVariables::OPENAI, elsewhere: &[] };
 const GEMINI_SLOT: Slot = Slot {
     name: "gemini",
     provider: Gemini,
-    keys: &["GOOGLE_GENERATIVE_AI_API_KEY", "GEMINI_API_KEY"],
-    bearer: None,
-    urls: &["GOOGLE_GEMINI_BASE_URL"],
+    variables: KeyVariables::GEMINI,
     elsewhere: &["GOOGLE_GENAI_USE_VERTEXAI"],
 };
-const COPILOT_SLOT: Slot = Slot {
-    name: "copilot",
-    provider: Openai,
-    keys: &["COPILOT_PROVIDER_API_KEY"],
-    bearer: Some("COPILOT_PROVIDER_BEARER_TOKEN"),
-    urls: &["COPILOT_PROVIDER_BASE_URL"],
-    elsewhere: &[],
-};
+const COPILOT_SLOT: Slot = Slot { name: "copilot", provider: Openai, variables: KeyVariables::COPILOT, elsewhere: &[] };
 
 /// Where calls go, and with what. Not `Debug`, because it holds the key.
 pub struct Upstream {
@@ -85,13 +66,7 @@ impl Upstream {
 
     /// The base URL without the version, which the paths of Anthropic and Gemini bring with them.
     pub fn root(&self) -> &str {
-        let version = match self.provider() {
-            Anthropic => "/v1",
-            Gemini => "/v1beta",
-            Openai => "",
-        };
-        let url = self.base_url.trim_end_matches('/');
-        url.strip_suffix(version).unwrap_or(url)
+        Slot::usual(self.provider()).variables.root(&self.base_url)
     }
 
     pub fn secrets(&self) -> impl Iterator<Item = &str> {
@@ -110,11 +85,7 @@ impl Slot {
 
     fn of_copilot(env: &Variables) -> Option<Self> {
         let provider = value(env, COPILOT_TYPE).map_or(Some(Openai), provider_named)?;
-        value(env, COPILOT_SLOT.urls[0]).map(|_| Self { provider, ..COPILOT_SLOT })
-    }
-
-    fn key_variables(self) -> impl Iterator<Item = &'static str> {
-        self.keys.iter().copied().chain(self.bearer)
+        value(env, COPILOT_SLOT.variables.urls[0]).map(|_| Self { provider, ..COPILOT_SLOT })
     }
 
     fn is_bypassed(self, env: &Variables) -> bool {
@@ -123,11 +94,12 @@ impl Slot {
 
     fn upstream(self, kind: &str, config: &Object, env: &Variables) -> Option<Upstream> {
         let key_in = |name: &str| value(env, name).filter(|key| !key.starts_with(SUBSCRIPTION_TOKEN)).map(String::from);
-        let (key, bearer) = (self.keys.iter().find_map(|name| key_in(name)), self.bearer.and_then(key_in));
+        let KeyVariables { keys, bearer, urls, .. } = self.variables;
+        let (key, bearer) = (keys.iter().find_map(|name| key_in(name)), bearer.and_then(key_in));
         if self.is_bypassed(env) || (key.is_none() && bearer.is_none()) {
             return None;
         }
-        let in_variable = || self.urls.iter().find_map(|name| value(env, name)).map(String::from);
+        let in_variable = || urls.iter().find_map(|name| value(env, name)).map(String::from);
         let base_url = url_in_settings(self.provider, kind, config, env).or_else(in_variable);
         let custom_headers = value(env, "ANTHROPIC_CUSTOM_HEADERS").unwrap_or_default().lines();
         Some(Upstream {
@@ -166,7 +138,7 @@ fn url_in_settings(provider: ModelProvider, kind: &str, config: &Object, env: &V
             let args = extra_args(config);
             let uses_the_key = ["openai_base_url", "requires_openai_auth"]
                 .iter()
-                .chain(OPENAI_SLOT.keys)
+                .chain(OPENAI_SLOT.variables.keys)
                 .any(|word| args.contains(word));
             let rest = args.split_once("base_url").filter(|_| uses_the_key)?.1;
             rest.trim_start_matches([' ', '=', '"', '\'']).split([' ', ',', '}', '"', '\'']).next()?.to_owned()
@@ -218,12 +190,6 @@ pub fn providers(kind: &str, config: &Object, env: &Variables) -> Vec<ModelProvi
     upstreams(kind, config, env).iter().map(Upstream::provider).collect()
 }
 
-/// Whether a run that has the variables `all` gets the gateway's URL in this one.
-pub fn is_address_of_a_key(name: &str, all: &[&str]) -> bool {
-    let mut slots = [ANTHROPIC_SLOT, OPENAI_SLOT, GEMINI_SLOT, COPILOT_SLOT].into_iter();
-    slots.any(|slot| slot.urls.contains(&name) && slot.key_variables().any(|key| all.contains(&key)))
-}
-
 /// The company account that an agent would use. One that names a key, a login or an address of its own gets none.
 pub fn account_wanted(kind: &str, config: &Object, env: &Variables) -> Option<ModelProvider> {
     let provider = match config.get("providerAccount").and_then(Value::as_str).unwrap_or_default() {
@@ -232,10 +198,10 @@ pub fn account_wanted(kind: &str, config: &Object, env: &Variables) -> Option<Mo
     };
     let slot = if kind == COPILOT { COPILOT_SLOT } else { Slot::usual(provider) };
     let logins = SUBSCRIPTION_VARIABLES.into_iter().filter(|_| provider == Anthropic);
-    let has_own =
-        slot.key_variables().chain(slot.urls.iter().copied()).chain(logins).any(|name| value(env, name).is_some())
-            || slot.is_bypassed(env)
-            || url_in_settings(provider, kind, config, env).is_some();
+    let mut names = slot.variables.credentials().chain(slot.variables.urls.iter().copied()).chain(logins);
+    let has_own = names.any(|name| value(env, name).is_some())
+        || slot.is_bypassed(env)
+        || url_in_settings(provider, kind, config, env).is_some();
     let cannot_use = kind == COPILOT && provider == Gemini;
     (!has_own && !cannot_use).then_some(provider)
 }
@@ -245,9 +211,8 @@ pub(super) fn add(kind: &str, env: &mut Variables, provider: ModelProvider, key:
     if kind == COPILOT {
         env.insert(COPILOT_TYPE.into(), provider.to_string());
     }
-    // The last is the usual name.
-    env.extend(slot.keys.last().map(|name| ((*name).to_owned(), key)));
-    env.insert(slot.urls[0].into(), base_url.unwrap_or_else(|| default_url(provider).into()));
+    env.extend(slot.variables.keys.last().map(|name| ((*name).to_owned(), key)));
+    env.insert(slot.variables.urls[0].into(), base_url.unwrap_or_else(|| default_url(provider).into()));
 }
 
 /// The `env` of a config whose secrets are filled in.

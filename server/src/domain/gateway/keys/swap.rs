@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use holdco_adapters::KeyVariables;
+
 use super::{
     ANTHROPIC_SLOT, COPILOT, COPILOT_SLOT, GEMINI_SLOT, OPENAI_SLOT, OPENCODE_CONFIG, SHORTEST_KEY, Slot, Variables,
     own_provider, upstreams, url_in_settings, value, variables_in,
@@ -32,7 +34,7 @@ pub fn hide(briefing: &mut Briefing, token: &str, api_url: &str) {
                 point_opencode_at(text, upstream.provider(), new);
             }
         }
-        for (at, name) in upstream.slot.urls.iter().enumerate() {
+        for (at, name) in upstream.slot.variables.urls.iter().enumerate() {
             if at == 0 || env.contains_key(*name) {
                 env.insert((*name).into(), url.clone());
             }
@@ -51,7 +53,7 @@ pub fn hide(briefing: &mut Briefing, token: &str, api_url: &str) {
 
 /// A runner is sent what it must mask, so that must not have the keys either.
 fn forget_keys(slot: Slot, env: &Variables, sensitive: &mut Vec<String>) {
-    let held: Vec<_> = slot.key_variables().filter_map(|name| value(env, name)).collect();
+    let held: Vec<_> = slot.variables.credentials().filter_map(|name| value(env, name)).collect();
     sensitive.retain(|text| {
         !held.iter().any(|key| text.trim() == *key || (key.len() >= SHORTEST_KEY && text.contains(key)))
     });
@@ -61,7 +63,8 @@ fn forget_keys(slot: Slot, env: &Variables, sensitive: &mut Vec<String>) {
 fn unused_slots(kind: &str, env: &Variables) -> Vec<Slot> {
     // A bearer token may be what a cloud's own API is called with.
     let bypassed = [ANTHROPIC_SLOT, GEMINI_SLOT].into_iter().filter(|slot| slot.is_bypassed(env));
-    bypassed.map(|slot| Slot { bearer: None, ..slot }).chain((kind != COPILOT).then_some(COPILOT_SLOT)).collect()
+    let without_bearer = |slot: Slot| Slot { variables: KeyVariables { bearer: None, ..slot.variables }, ..slot };
+    bypassed.map(without_bearer).chain((kind != COPILOT).then_some(COPILOT_SLOT)).collect()
 }
 
 /// An agent's whole config for a check of its CLI, which needs to see that there is a key but calls no model.
@@ -86,7 +89,7 @@ pub fn withhold(env: &mut Variables) {
 
 /// Replaces the slot's keys, and every copy of them under another name.
 fn replace_keys(slot: Slot, config: &mut Value, env: &mut Variables, stand_in: &str) {
-    for name in slot.key_variables() {
+    for name in slot.variables.credentials() {
         let Some(key) = value(env, name).map(String::from) else { continue };
         env.insert(name.into(), stand_in.into());
         if key.len() >= SHORTEST_KEY {
