@@ -80,10 +80,9 @@ const CLAUDE_STATE: &str = ".claude.json";
 /// A folder that the agent may write to anyway is left where it is.
 pub(super) fn redirect(cli: &str, sandbox: &Sandbox, job: &mut Job) -> io::Result<()> {
     let Some(all) = job.confinement.cli_homes.clone().filter(|_| !sandbox.is_off) else { return Ok(()) };
-    let named = |job: &Job, variable: &str| job.env.get(variable).map(|folder| job.cwd.join(folder));
-    let user = named(job, "HOME").or_else(std::env::home_dir).unwrap_or_default();
+    let user = job.home();
     for home in HOMES.iter().filter(|home| home.cli == cli) {
-        let given = named(job, home.variable);
+        let given = job.folder_in(home.variable);
         let theirs = given.clone().unwrap_or_else(|| user.join(home.usual));
         if job.confinement.names_as_writable(sandbox, &theirs.join(home.within)) {
             continue;

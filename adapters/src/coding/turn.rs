@@ -54,8 +54,7 @@ impl<'a> Turn<'a> {
     /// The folder that `variable` names for the agent, or else `usual` in its `HOME`.
     pub async fn state_folder(&self, variable: &str, usual: &str) -> Result<PathBuf, Failure> {
         let job = self.config.program.job(Launch::default(), self.run).await?;
-        let named = |name: &str| job.env.get(name).map(|folder| job.cwd.join(folder));
-        Ok(named(variable).unwrap_or_else(|| named("HOME").or_else(std::env::home_dir).unwrap_or_default().join(usual)))
+        Ok(job.folder_in(variable).unwrap_or_else(|| job.home().join(usual)))
     }
 
     /// The toolbox, if it has skills.

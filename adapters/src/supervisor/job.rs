@@ -42,6 +42,15 @@ impl Job {
         }
     }
 
+    /// The folder that one of its variables names.
+    pub(crate) fn folder_in(&self, variable: &str) -> Option<PathBuf> {
+        self.env.get(variable).map(|folder| self.cwd.join(folder))
+    }
+
+    pub(crate) fn home(&self) -> PathBuf {
+        self.folder_in("HOME").or_else(std::env::home_dir).unwrap_or_default()
+    }
+
     /// `wrapper` is a command line that runs the rest.
     pub(crate) fn to_command(&self, wrapper: &[&str], stdin: OwnedFd) -> Command {
         let own = [&self.command].into_iter().chain(&self.args).map(String::as_str);
