@@ -220,8 +220,8 @@ impl Settings {
             .map_err(|error| Failure::misconfigured(format!("The agent's adapterConfig is incomplete: {error}.")))
     }
 
-    pub fn default_text(self, name: &str) -> Option<String> {
-        self.0.iter().find(|setting| setting.name == name)?.kind.default()?.as_str().map(String::from)
+    pub fn default_of(self, name: &str) -> Option<Value> {
+        self.0.iter().find(|setting| setting.name == name)?.kind.default()
     }
 
     fn names(self) -> Vec<&'static str> {

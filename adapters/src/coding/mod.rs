@@ -64,7 +64,8 @@ pub(crate) struct Config {
 impl Config {
     fn read(settings: Settings, given: &Value) -> Result<Self, Failure> {
         let mut config: Self = settings.read(given)?;
-        config.program.cli = settings.default_text(settings::COMMAND.name);
+        config.program.cli =
+            settings.default_of(settings::COMMAND.name).and_then(|command| command.as_str().map(String::from));
         Ok(config)
     }
 }

@@ -52,6 +52,10 @@ impl Runtime {
         self.settings.schema()
     }
 
+    pub fn default_of(&self, setting: &str) -> Option<Value> {
+        self.settings.default_of(setting)
+    }
+
     /// Refuses wrong types, values out of range and unknown keys. A missing `command` or `url` passes, because agents
     /// are often created before they are configured; a run then fails as misconfigured.
     pub fn validate(&self, config: &Value) -> Result<(), ConfigError> {

@@ -39,11 +39,9 @@ impl Demand<'_> {
 
     /// Forms send blanks and defaults too.
     fn changes(&self, setting: &str) -> bool {
-        let is_default = |value: &Value| {
-            let runtime = holdco_adapters::runtime(self.adapter_type);
-            runtime.is_some_and(|runtime| runtime.schema()["properties"][setting]["default"] == *value)
-        };
-        self.config.get(setting).is_some_and(|value| !value.is_null() && value != "" && !is_default(value))
+        let default = || holdco_adapters::runtime(self.adapter_type)?.default_of(setting);
+        let given = self.config.get(setting).filter(|value| !value.is_null() && *value != "");
+        given.is_some_and(|value| default().as_ref() != Some(value))
     }
 }
 
