@@ -23,8 +23,7 @@ pub struct Spent {
     pub is_closed: bool,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Copy, Debug)]
 pub struct Limits {
     pub kept_for: Duration,
     pub most_bytes: u64,
