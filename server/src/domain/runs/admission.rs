@@ -99,13 +99,16 @@ impl Waiting {
     }
 }
 
+/// The agent, issue, chat and server of a run whose processes may be alive.
+type Executing = (AgentId, Option<IssueId>, Option<ChatId>, Option<ServerId>);
+
 /// What admission needs to know of a company and of the server.
 pub struct Gate {
     company: company::Model,
     /// The companies, agents, projects and issues whose budget is spent.
     out_of_budget: HashSet<Uuid>,
-    /// The agent, issue and chat of each run whose processes may be alive, in any company.
-    executing: Vec<(AgentId, Option<IssueId>, Option<ChatId>)>,
+    /// In any company.
+    executing: Vec<Executing>,
     pub(super) servers: Servers,
     sandbox_obstacle: Option<String>,
     /// Read only for agents that run on runners.
@@ -117,12 +120,12 @@ impl Gate {
     pub async fn load(db: &Db, company: CompanyId) -> Result<Self> {
         let executing = Entity::find().filter(Column::Phase.eq(RunPhase::Executing));
         let columns = [Column::AgentId, Column::IssueId, Column::ChatId, Column::ServerId];
-        let executing: Vec<(_, _, _, _)> = db.rows(executing.select_only().columns(columns)).await?;
+        let executing: Vec<Executing> = db.rows(executing.select_only().columns(columns)).await?;
         Ok(Self {
             company: db.get(company, company).await?,
             out_of_budget: HashSet::from_iter(db.column(budgets::stopped(company), policy::Column::ScopeId).await?),
-            executing: executing.iter().map(|&(agent, issue, chat, _)| (agent, issue, chat)).collect(),
             servers: Servers::new(db, executing.iter().map(|&(.., server)| server)),
+            executing,
             fleet: None,
             sandbox_obstacle: db.settings().sandbox.obstacle(),
             now: db.now(),
@@ -148,7 +151,7 @@ impl Gate {
         if let Some((fleet, runner)) = self.fleet.as_mut().zip(run.runner_id) {
             fleet.note_start(runner);
         }
-        self.executing.push((run.agent_id, run.issue_id, run.chat_id));
+        self.executing.push((run.agent_id, run.issue_id, run.chat_id, run.server_id));
         self.servers.note_start(run.server_id);
     }
 
@@ -185,11 +188,11 @@ impl Gate {
             if let Some(end) = issue.lease_expires_at {
                 return Err(Waiting::lease(end));
             }
-            if issue.checkout_run_id.is_some() || self.executing.iter().any(|(_, bound, _)| *bound == Some(issue.id)) {
+            if issue.checkout_run_id.is_some() || self.executing.iter().any(|(_, bound, ..)| *bound == Some(issue.id)) {
                 return Err(Waiting::new(WaitKind::IssueBusy, "It waits for the issue's live run to end."));
             }
         }
-        if wake.chat_id.is_some() && self.executing.iter().any(|(.., chat)| *chat == wake.chat_id) {
+        if wake.chat_id.is_some() && self.executing.iter().any(|(_, _, chat, _)| *chat == wake.chat_id) {
             return Err(Waiting::new(WaitKind::ChatBusy, "It waits for the reply that is being written."));
         }
         if let Some(time) = wake.not_before.filter(|time| *time > self.now) {
