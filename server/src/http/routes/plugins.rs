@@ -75,6 +75,15 @@ impl PluginPath {
     pub async fn plugin(&self, db: &Db) -> Result<plugin::Model> {
         records::named(db, &self.name).await
     }
+
+    async fn change(
+        &self,
+        caller: &Caller,
+        operation: impl AsyncFnOnce(&mut Tx, PluginId) -> Result<Changed> + Send + 'static,
+    ) -> Result<Plugin> {
+        let id = self.plugin(caller.db()).await?.id;
+        change(caller, Some(id), async move |tx| operation(tx, id).await).await
+    }
 }
 
 #[apply(input)]
@@ -159,13 +168,11 @@ async fn get_plugin(caller: Caller, path: PluginPath) -> Result<Json<Plugin>> {
 }
 
 async fn uninstall_plugin(caller: Caller, path: PluginPath) -> Result<Json<Done>> {
-    let id = path.plugin(caller.db()).await?.id;
-    change(&caller, Some(id), async move |tx| lifecycle::uninstall(tx, id).await).await.map(|_| DONE)
+    path.change(&caller, lifecycle::uninstall).await.map(|_| DONE)
 }
 
 async fn accept_plugin(caller: Caller, path: PluginPath, Body(seen): Body<PluginAcceptance>) -> Result<Json<Plugin>> {
-    let id = path.plugin(caller.db()).await?.id;
-    change(&caller, Some(id), async move |tx| lifecycle::accept(tx, id, &seen.digest).await).await.map(Json)
+    path.change(&caller, async move |tx, id| lifecycle::accept(tx, id, &seen.digest).await).await.map(Json)
 }
 
 async fn upgrade_plugin(caller: Caller, path: PluginPath, Body(source): Body<PluginSource>) -> Result<Json<Plugin>> {
@@ -174,23 +181,19 @@ async fn upgrade_plugin(caller: Caller, path: PluginPath, Body(source): Body<Plu
 }
 
 async fn decline_plugin_upgrade(caller: Caller, path: PluginPath) -> Result<Json<Plugin>> {
-    let id = path.plugin(caller.db()).await?.id;
-    change(&caller, Some(id), async move |tx| lifecycle::decline(tx, id).await).await.map(Json)
+    path.change(&caller, lifecycle::decline).await.map(Json)
 }
 
 async fn enable_plugin(caller: Caller, path: PluginPath) -> Result<Json<Plugin>> {
-    let id = path.plugin(caller.db()).await?.id;
-    change(&caller, Some(id), async move |tx| lifecycle::set_disabled(tx, id, false).await).await.map(Json)
+    path.change(&caller, async move |tx, id| lifecycle::set_disabled(tx, id, false).await).await.map(Json)
 }
 
 async fn disable_plugin(caller: Caller, path: PluginPath) -> Result<Json<Plugin>> {
-    let id = path.plugin(caller.db()).await?.id;
-    change(&caller, Some(id), async move |tx| lifecycle::set_disabled(tx, id, true).await).await.map(Json)
+    path.change(&caller, async move |tx, id| lifecycle::set_disabled(tx, id, true).await).await.map(Json)
 }
 
 async fn restart_plugin(caller: Caller, path: PluginPath) -> Result<Json<Plugin>> {
-    let id = path.plugin(caller.db()).await?.id;
-    change(&caller, Some(id), async move |tx| lifecycle::restart(tx, id).await).await.map(Json)
+    path.change(&caller, lifecycle::restart).await.map(Json)
 }
 
 async fn get_plugin_health(caller: Caller, path: PluginPath) -> Result<Json<PluginHealth>> {
