@@ -12,7 +12,7 @@ use url::Url;
 use crate::error::{Error, ErrorKind, Result};
 
 const TRANSPORTS: &str = "https:http:ssh:file";
-const TIME_LIMIT: Duration = Duration::from_secs(15 * 60);
+const TIME_LIMIT: Duration = Duration::from_mins(15);
 const MOST_OUTPUT_BYTES: u64 = 1 << 20;
 const MOST_COMPLAINT_BYTES: u64 = 2048;
 const SETTINGS: [&str; 7] = [

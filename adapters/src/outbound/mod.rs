@@ -23,7 +23,7 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 /// Shorter than providers keep a connection, so that none is used as it closes.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(30);
 /// A model can think for long before it says anything.
-const SILENCE_TIMEOUT: Duration = Duration::from_secs(3600);
+const SILENCE_TIMEOUT: Duration = Duration::from_hours(1);
 
 /// The start of every HTTP client in the program, since reqwest is built without a TLS provider of its own.
 #[expect(deprecated, reason = "ring has no post-quantum key exchange, but it is what the database driver links")]

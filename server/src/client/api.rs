@@ -40,7 +40,7 @@ impl Api {
 
     /// For a transfer, whose reply may take hours to begin.
     pub fn patient(&self) -> Result<Self> {
-        Ok(Self { http: client(&self.root, Duration::from_secs(24 * 3600))?, ..self.clone() })
+        Ok(Self { http: client(&self.root, Duration::from_hours(24))?, ..self.clone() })
     }
 
     /// Without `/api`.

@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 
 use super::prelude::*;
 
-const KEY_LIFE: Duration = Duration::from_secs(7 * 24 * 3600);
+const KEY_LIFE: Duration = Duration::from_hours(7 * 24);
 
 pub struct Key {
     /// The caller's key, with the route that it was sent to.

@@ -6,9 +6,9 @@ use sha2::{Digest, Sha256};
 
 use super::prelude::*;
 
-pub const SESSION_LIFE: Duration = Duration::from_secs(30 * 24 * 3600);
-const SIGN_IN_LINK_LIFE: Duration = Duration::from_secs(24 * 3600);
-const TOKEN_LIFE: Duration = Duration::from_secs(90 * 24 * 3600);
+pub const SESSION_LIFE: Duration = Duration::from_hours(30 * 24);
+const SIGN_IN_LINK_LIFE: Duration = Duration::from_hours(24);
+const TOKEN_LIFE: Duration = Duration::from_hours(90 * 24);
 const RUN_TOKEN_PREFIX: &str = "hc_run_";
 
 /// A new credential. This is the only time that its token is shown.

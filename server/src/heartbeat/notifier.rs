@@ -30,7 +30,7 @@ use crate::{
 const GRACE: Duration = Duration::from_secs(3);
 /// An item can appear with no activity, so a quiet company is looked at again, ever more seldom.
 const FIRST_REST: Duration = Duration::from_secs(2);
-const LONGEST_REST: Duration = Duration::from_secs(5 * 60);
+const LONGEST_REST: Duration = Duration::from_mins(5);
 /// A busy company waits this many times as long as its last look took, within a limit.
 const PAUSE_PER_LOOK: u32 = 20;
 const LONGEST_PAUSE: Duration = Duration::from_secs(10);

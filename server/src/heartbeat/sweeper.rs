@@ -26,7 +26,7 @@ use crate::{
 };
 
 /// How long a server that has ended is remembered, so that its folder's next one gets back its issues.
-const SERVERS_KEPT: Duration = Duration::from_secs(30 * 24 * 3600);
+const SERVERS_KEPT: Duration = Duration::from_hours(30 * 24);
 
 pub struct Sweeper {
     app: Arc<App>,

@@ -20,9 +20,9 @@ use crate::{
 };
 
 const FIRST_BACKOFF: Duration = Duration::from_secs(1);
-const LONGEST_BACKOFF: Duration = Duration::from_secs(5 * 60);
+const LONGEST_BACKOFF: Duration = Duration::from_mins(5);
 /// A worker that has lived this long fails as if for the first time.
-const STEADY: Duration = Duration::from_secs(10 * 60);
+const STEADY: Duration = Duration::from_mins(10);
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 
 /// What the tables say of a plugin.

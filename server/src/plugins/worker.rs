@@ -38,7 +38,7 @@ pub const CROSS_TENANT_CONFIG: i64 = -32006;
 
 const PATIENCE: Duration = Duration::from_secs(30);
 /// For these two methods, which do a plugin's own work.
-const LONG_PATIENCE: Duration = Duration::from_secs(5 * 60);
+const LONG_PATIENCE: Duration = Duration::from_mins(5);
 const LONG_METHODS: [&str; 2] = ["onEvent", "runJob"];
 
 const LONGEST_LINE_MIB: usize = 8;

@@ -53,7 +53,7 @@ use crate::{
 };
 
 const BETWEEN_DETECTIONS: Duration = Duration::from_secs(60);
-const BETWEEN_CLEANUPS: Duration = Duration::from_secs(3600);
+const BETWEEN_CLEANUPS: Duration = Duration::from_hours(1);
 /// How long a runner that is stopping waits for the server. What is left is delivered at its next start.
 const PARTING_TIME: Duration = Duration::from_secs(5);
 

@@ -20,9 +20,7 @@ pub fn bounds(policy: &policy::Model, now: Timestamp) -> (Option<Timestamp>, Opt
             let first = today.with_day(1);
             (first.map(Timestamp::start_of), first.map(|first| Timestamp::start_of(first + Months::new(1))))
         }
-        BudgetWindow::Rolling => {
-            (Some(now - Duration::from_secs(3600) * policy.window_hours.unwrap_or(0) as u32), None)
-        }
+        BudgetWindow::Rolling => (Some(now - Duration::from_hours(1) * policy.window_hours.unwrap_or(0) as u32), None),
         BudgetWindow::Lifetime | BudgetWindow::PerRun | BudgetWindow::PerIssue => (None, None),
     }
 }

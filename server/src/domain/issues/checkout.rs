@@ -15,7 +15,7 @@ use crate::domain::{
 };
 
 /// How long a key with no run holds an issue after its last write to it.
-pub const LEASE: Duration = Duration::from_secs(30 * 60);
+pub const LEASE: Duration = Duration::from_mins(30);
 
 #[apply(input)]
 pub struct Checkout {

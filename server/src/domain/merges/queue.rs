@@ -13,7 +13,7 @@ use holdco_entities::{
 use crate::domain::{approvals, issues, prelude::*, runs};
 
 const FIRST_DELAY: Duration = Duration::from_secs(5);
-const LONGEST_DELAY: Duration = Duration::from_secs(5 * 60);
+const LONGEST_DELAY: Duration = Duration::from_mins(5);
 /// After this many setbacks, a target that keeps moving is something to tell a person about.
 const MOST_QUIET_SETBACKS: i64 = 5;
 

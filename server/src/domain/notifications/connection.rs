@@ -9,7 +9,7 @@ use super::{mail::Relay, payloads};
 use crate::domain::{prelude::*, standard_webhooks};
 
 /// How long a replaced secret still signs, so that the receiver can change over.
-const OVERLAP: Duration = Duration::from_secs(24 * 60 * 60);
+const OVERLAP: Duration = Duration::from_hours(24);
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Connection {

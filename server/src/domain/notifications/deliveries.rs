@@ -15,7 +15,7 @@ use crate::domain::{activity::latest_seq, prelude::*};
 
 /// The wait after the first failure in a row, the second, and so on. The last repeats.
 const BACKOFF_SECONDS: [u64; 6] = [5, 15, 60, 180, 600, 900];
-const LONGEST_WAIT: Duration = Duration::from_secs(60 * 60);
+const LONGEST_WAIT: Duration = Duration::from_hours(1);
 const FAILURES_UNTIL_SHOWN: i64 = 5;
 const HISTORY: u64 = 200;
 /// How many rows one search of the log covers, and how far a place may lag behind rows that it does not want.

@@ -7,7 +7,7 @@ use holdco_entities::guess::{Column, Entity, Model};
 use crate::{domain::prelude::*, error::ErrorKind};
 
 const MOST_GUESSES: i64 = 10;
-const WINDOW: Duration = Duration::from_secs(10 * 60);
+const WINDOW: Duration = Duration::from_mins(10);
 
 /// Counts a try before it is checked, so that parallel ones cannot slip past the limit.
 pub async fn count(tx: &Tx, from: Option<IpAddr>) -> Result<()> {

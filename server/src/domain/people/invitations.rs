@@ -7,7 +7,7 @@ use holdco_entities::invitation::{Column, Entity, Model};
 use super::accounts;
 use crate::domain::{identity, prelude::*};
 
-const LIFE: Duration = Duration::from_secs(7 * 24 * 3600);
+const LIFE: Duration = Duration::from_hours(7 * 24);
 
 #[apply(input)]
 pub struct NewInvitation {

@@ -11,7 +11,7 @@ use super::{
 use crate::domain::prelude::*;
 
 /// A slot that is older when the server finds it counts as missed.
-const GRACE: Duration = Duration::from_secs(5 * 60);
+const GRACE: Duration = Duration::from_mins(5);
 
 /// The schedules of all companies that have a slot due.
 pub fn due(now: Timestamp) -> Select<Entity> {

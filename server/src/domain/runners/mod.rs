@@ -14,7 +14,7 @@ use super::{identity, prelude::*};
 use crate::store::Signal;
 
 const JOIN_TOKEN_PREFIX: &str = "hc_join_";
-const JOIN_TOKEN_LIFE: Duration = Duration::from_secs(24 * 3600);
+const JOIN_TOKEN_LIFE: Duration = Duration::from_hours(24);
 const MOST_LABELS: usize = 20;
 
 #[apply(fields)]

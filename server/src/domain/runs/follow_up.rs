@@ -10,9 +10,9 @@ const BACKOFF_SECONDS: [u64; 3] = [15, 60, 300];
 pub const QUICK: Duration = Duration::from_secs(30);
 const MOST_QUICK_FAILURES: i64 = 3;
 /// The longest that a provider's own advice puts off a retry.
-const HOUR: Duration = Duration::from_secs(3600);
+const HOUR: Duration = Duration::from_hours(1);
 const SHORTEST_QUOTA_HOLD: Duration = Duration::from_secs(10);
-const LONGEST_QUOTA_HOLD: Duration = Duration::from_secs(31 * 24 * 3600);
+const LONGEST_QUOTA_HOLD: Duration = Duration::from_hours(31 * 24);
 
 #[derive(Debug, PartialEq)]
 pub enum AfterSuccess {

@@ -14,7 +14,7 @@ use crate::domain::{agents, chats, issues, prelude::*};
 const MOST_CAUSES: usize = 200;
 const MOST_PAYLOAD_BYTES: usize = 64 << 10;
 /// A plugin that wakes an agent which has rested this long is not answering its last run.
-const REST: Duration = Duration::from_secs(5 * 60);
+const REST: Duration = Duration::from_mins(5);
 
 #[apply(input)]
 #[derive(Default)]

@@ -21,7 +21,7 @@ use crate::{
 };
 
 const COMMON: &str = include_str!("scripts/common.sh");
-const SCRIPT_TIME_LIMIT: Duration = Duration::from_secs(10 * 60);
+const SCRIPT_TIME_LIMIT: Duration = Duration::from_mins(10);
 const MOST_OUTPUT_BYTES: usize = 64 << 10;
 const MOST_COMPLAINT_CHARACTERS: usize = 2000;
 pub const MOST_PACK_BYTES: usize = 256 << 20;
