@@ -102,6 +102,6 @@ async fn read_database(db: &Db) -> Result<[(&'static str, &'static str, i64); 5]
 
 fn resident_bytes() -> Option<i64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.strip_suffix("kB"))?;
+    let kibibytes = status.lines().find_map(|line| line.strip_circumfix("VmRSS:", "kB"))?;
     Some(kibibytes.trim().parse::<i64>().ok()? * 1024)
 }

@@ -198,7 +198,7 @@ fn api_root(url: &str) -> Result<Url> {
 /// The token goes nowhere but to the API, whatever the path says.
 fn below(root: &Url, path: &str) -> Result<Url> {
     let relative = path.trim_start_matches('/');
-    let url = Url::parse(&format!("{root}/{}", relative.strip_prefix("api/").unwrap_or(relative))).ok();
+    let url = Url::parse(&format!("{root}/{}", relative.trim_prefix("api/"))).ok();
     url.filter(|url| url.as_str().starts_with(&format!("{root}/")) && Url::parse(path).is_err()).ok_or_else(|| {
         Kind::Invalid.because(format!("`{path}` is not a path below /api. Give one like /companies/ID/issues."))
     })

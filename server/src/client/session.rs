@@ -139,7 +139,7 @@ impl Session {
 }
 
 pub fn path_parameters(template: &str) -> impl Iterator<Item = &str> {
-    template.split('/').filter_map(|segment| segment.strip_prefix('{')?.strip_suffix('}'))
+    template.split('/').filter_map(|segment| segment.strip_circumfix('{', '}'))
 }
 
 fn is_id(text: &str) -> bool {

@@ -132,7 +132,7 @@ fn describe(route: &Route, schemas: &mut Schemas) -> Value {
     if route.access == Access::Open {
         fields["security"] = json!([]);
     }
-    let in_path = route.path.split('/').filter_map(|segment| segment.strip_prefix('{')?.strip_suffix('}'));
+    let in_path = route.path.split('/').filter_map(|segment| segment.strip_circumfix('{', '}'));
     let parameters = in_path
         .map(|name| json!({ "name": name, "in": "path", "required": true, "schema": { "type": "string" } }))
         .collect();

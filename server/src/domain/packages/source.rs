@@ -81,7 +81,7 @@ fn decode(files: BTreeMap<String, PackageFile>) -> Result<Tree> {
 
 /// Paperclip's CLI puts the ref and the folder in the query, and people paste the page of a `COMPANY.md`.
 fn repository(url: &str, mut reference: Option<String>, mut path: Option<String>) -> Result<Repository> {
-    let without_file = |path: &str| path.strip_suffix(COMPANY_FILE).unwrap_or(path).to_owned();
+    let without_file = |path: &str| path.trim_suffix(COMPANY_FILE).to_owned();
     let query = Url::parse(url).ok().and_then(|url| url.query().map(str::to_owned)).unwrap_or_default();
     for (name, value) in url::form_urlencoded::parse(query.as_bytes()) {
         match &*name {

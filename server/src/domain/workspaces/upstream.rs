@@ -46,7 +46,7 @@ impl Upstream {
         let asking = Git::bare(Path::new("/dev/null"), &["ls-remote", "--symref", "--", &self.address(), "HEAD"]);
         let listed = tokio::time::timeout(PATIENCE_OF_A_REQUEST, asking.with(self.settings()).run()).await;
         let listed = listed.map_err(|_| git::failure(format!("It gave no answer in {PATIENCE_OF_A_REQUEST:?}.")))??;
-        let named = listed.lines().find_map(|line| line.strip_prefix("ref: ")?.strip_suffix("\tHEAD"));
+        let named = listed.lines().find_map(|line| line.strip_circumfix("ref: ", "\tHEAD"));
         named.map(Into::into).ok_or_else(|| git::failure("It has no default branch with a commit on it."))
     }
 

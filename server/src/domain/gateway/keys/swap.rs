@@ -114,7 +114,7 @@ fn point_opencode_at(settings: &mut String, provider: ModelProvider, url: String
     let raw = |text: &'_ str, key: &str| -> Option<(usize, usize)> {
         let fields: BTreeMap<String, &serde_json::value::RawValue> = serde_json::from_str(text).ok()?;
         let found = fields.get(key)?.get();
-        Some((found.as_ptr().addr() - text.as_ptr().addr(), found.len()))
+        Some((text.substr_range(found)?.start, found.len()))
     };
     let place = ["provider", id.as_str(), "options", "baseURL"]
         .into_iter()
