@@ -20,7 +20,6 @@ use super::{
 use crate::{
     client::{api::segment, failure::Failure},
     clock::Clock,
-    domain::gateway,
     error::{Error, Result},
     file_tree::{Files, clean_path},
     machine::{
@@ -101,7 +100,7 @@ pub async fn salvage(runner: &Runner, outbox: Outbox, has_work_taken: bool) {
 
 /// Holds the assignment to the owner's choices, whatever the server made of them.
 fn vet(offer: &RunnerOffer, assignment: &mut Assignment, url: &str) -> Result<()> {
-    let (no_settings, gateway_url) = (Object::new(), format!("{url}{}", gateway::PATH));
+    let (no_settings, gateway_url) = (Object::new(), format!("{url}{}", crate::domain::gateway::PATH));
     let names: Vec<_> = assignment.env.keys().chain(assignment.long_variables.keys()).map(String::as_str).collect();
     let leads_to_gateway = |name: &str| {
         KeyVariables::is_address_of_a_key(name, &names)
