@@ -39,10 +39,7 @@ pub async fn require_agent(tx: &Tx, id: AgentId) -> Result<agent::Model> {
 /// Also takes a hire, whose part starts once the board has approved.
 pub async fn require_member(tx: &Tx, id: AgentId) -> Result<agent::Model> {
     let agent = agents::load(tx, id).await?;
-    if agent.status != AgentStatus::PendingApproval {
-        agents::require_employed(&agent)?;
-    }
-    agents::privacy::require_access(tx, &agent).await?;
+    agents::require_assignable(tx, &agent).await?;
     Ok(agent)
 }
 

@@ -74,6 +74,14 @@ pub async fn require(tx: &Tx, field: &str, id: Option<AgentId>) -> Result<Option
     }
 }
 
+/// Whether the caller may give it work. Work may be lined up for a hire; it starts once the board has approved.
+pub async fn require_assignable(tx: &Tx, agent: &Model) -> Result<()> {
+    if agent.status != AgentStatus::PendingApproval {
+        require_employed(agent)?;
+    }
+    privacy::require_access(tx, agent).await
+}
+
 pub fn require_employed(agent: &Model) -> Result<()> {
     match agent.status {
         AgentStatus::Terminated => Err(Error::conflict(

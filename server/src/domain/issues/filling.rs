@@ -60,11 +60,7 @@ async fn assign(tx: &Tx, issue: &mut Model, fields: &IssueFields) -> Result<()> 
     }
     if let Some(id) = fields.assignee_agent_id.filter(|id| *id != issue.assignee_agent_id) {
         if let Some(agent) = agents::require(tx, "assigneeAgentId", id).await? {
-            // Work may be lined up for a hire; it starts once the board has approved.
-            if agent.status != AgentStatus::PendingApproval {
-                agents::require_employed(&agent)?;
-            }
-            agents::privacy::require_access(tx, &agent).await?;
+            agents::require_assignable(tx, &agent).await?;
             issue.assignee_user_id = None;
         }
         issue.assignee_agent_id = id;

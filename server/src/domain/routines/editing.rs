@@ -116,10 +116,7 @@ async fn fill(tx: &Tx, routine: &mut Model, fields: RoutineFields) -> Result<()>
     }
     let assignee = changed(fields.assignee_agent_id, routine.assignee_agent_id);
     if let Some(agent) = agents::require(tx, "assigneeAgentId", assignee).await? {
-        if agent.status != AgentStatus::PendingApproval {
-            agents::require_employed(&agent)?;
-        }
-        agents::privacy::require_access(tx, &agent).await?;
+        agents::require_assignable(tx, &agent).await?;
     }
     tx.require::<project::Model>("projectId", changed(fields.project_id, routine.project_id)).await?;
     tx.require::<goal::Model>("goalId", changed(fields.goal_id, routine.goal_id)).await?;
