@@ -2,7 +2,7 @@ import type { UseInfiniteQueryResult } from "@tanstack/react-query";
 import { CloudAlert, type LucideIcon, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { hasStatus } from "@/api/client";
-import { Button } from "./button";
+import { Button, type ButtonProps } from "./button";
 import { Rows } from "./layout";
 
 interface EmptyProps {
@@ -102,12 +102,12 @@ export function LoadedRows<T>({ query, none, children }: RowsProps<T>) {
   );
 }
 
-/** Reads the next page of a list that comes newest first. */
-export function ShowOlder({ query }: { query: UseInfiniteQueryResult }) {
+/** Reads the next page of a list, if it has one. */
+export function ShowMore({ query, children, ...look }: { query: UseInfiniteQueryResult } & ButtonProps) {
   return (
     query.hasNextPage && (
-      <Button busy={query.isFetchingNextPage} onClick={() => void query.fetchNextPage()}>
-        Show older
+      <Button {...look} busy={query.isFetchingNextPage} onClick={() => void query.fetchNextPage()}>
+        {children ?? "Show older"}
       </Button>
     )
   );

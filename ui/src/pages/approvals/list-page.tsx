@@ -3,11 +3,10 @@ import { getRouteApi } from "@tanstack/react-router";
 import { Stamp } from "lucide-react";
 import { api, inCompany } from "@/api/client";
 import { readPages } from "@/api/queries";
-import { Button } from "@/components/button";
 import { choicesOf } from "@/components/fields";
 import { Tabs } from "@/components/layout";
 import { PagedList, RULED } from "@/components/paged-list";
-import { Empty, Loaded } from "@/components/states";
+import { Empty, Loaded, ShowMore } from "@/components/states";
 
 import { useSearchParams } from "@/lib/use-search-params";
 import { ApprovalRow } from "@/records/approval";
@@ -52,11 +51,7 @@ function Open() {
           {approvals.map((approval) => (
             <ApprovalCard key={approval.id} approval={approval} />
           ))}
-          {query.hasNextPage && (
-            <Button busy={query.isFetchingNextPage} onClick={() => void query.fetchNextPage()}>
-              Show more
-            </Button>
-          )}
+          <ShowMore query={query}>Show more</ShowMore>
         </>
       )}
     </Loaded>

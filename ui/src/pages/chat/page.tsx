@@ -5,11 +5,11 @@ import { Plus } from "lucide-react";
 import { useState } from "react";
 import { api, inCompany } from "@/api/client";
 import { readPages } from "@/api/queries";
-import { Button, buttonClass } from "@/components/button";
+import { buttonClass } from "@/components/button";
 import { CheckField, Hint, namedChoices, SelectField, TextAreaField } from "@/components/fields";
 import { Form } from "@/components/form";
 import { Only, useMay } from "@/components/rights";
-import { Loaded, None } from "@/components/states";
+import { Loaded, None, ShowMore } from "@/components/states";
 import { Ago } from "@/components/time";
 import { useStored } from "@/lib/use-stored";
 import { useAgentLookup, useCompany } from "@/shell/company";
@@ -78,11 +78,9 @@ function Chats({ open }: { open?: string }) {
               </div>
             </Link>
           ))}
-          {query.hasNextPage && (
-            <Button className="m-3" busy={query.isFetchingNextPage} onClick={() => void query.fetchNextPage()}>
-              Show earlier chats
-            </Button>
-          )}
+          <ShowMore query={query} className="m-3">
+            Show earlier chats
+          </ShowMore>
         </>
       )}
     </Loaded>

@@ -7,13 +7,12 @@ import { read, readPages } from "@/api/queries";
 import type { ChatDetail, ChatMessage } from "@/api/types";
 import { ActionButton, DeleteButton } from "@/components/action-button";
 import { Badge } from "@/components/badge";
-import { Button } from "@/components/button";
 import { DialogButton, FormDialog } from "@/components/dialog";
 import { TextField } from "@/components/fields";
 import { Form } from "@/components/form";
 import { Notice } from "@/components/notice";
 import { Only } from "@/components/rights";
-import { Loaded } from "@/components/states";
+import { Loaded, ShowMore } from "@/components/states";
 import { useStored } from "@/lib/use-stored";
 import { Markdown } from "@/markdown/markdown";
 import { Author } from "@/records/agent";
@@ -92,11 +91,7 @@ function Messages({ chat }: { chat: ChatDetail }) {
   );
   return (
     <>
-      {query.hasNextPage && (
-        <Button busy={query.isFetchingNextPage} onClick={() => void query.fetchNextPage()}>
-          Show earlier messages
-        </Button>
-      )}
+      <ShowMore query={query}>Show earlier messages</ShowMore>
       <Loaded query={query}>
         {(messages) => messages.map((message) => <Message key={message.id} chat={chat} message={message} />).reverse()}
       </Loaded>

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useId, useState } from "react";
 import { api, withIds } from "@/api/client";
 import { read } from "@/api/queries";
+import { QUESTION } from "@/api/routes";
 import type { Confirmation, Interaction, Questionnaire, TaskSuggestions } from "@/api/types";
 import { ActionButton } from "@/components/action-button";
 import { Badge } from "@/components/badge";
@@ -19,7 +20,6 @@ import { Author } from "@/records/agent";
 import { useTeamNames } from "@/records/team";
 import { useMe } from "@/shell/company";
 
-const ROUTE = "/api/issues/{issueId}/interactions/{interactionId}";
 const pathOf = ({ issueId, id }: Interaction) => withIds({ issueId, interactionId: id });
 
 interface Props<Payload> {
@@ -60,7 +60,7 @@ export function QuestionCard({ question }: { question: Interaction }) {
 /** For the attention list, from which the item goes once it is answered. */
 export default function QuestionDialog(props: { issueId: string; id: string; title: string; onClose: () => void }) {
   const path = withIds({ issueId: props.issueId, interactionId: props.id });
-  const query = useQuery(read(["question", props.id], () => api.GET(ROUTE, path), ["issue"]));
+  const query = useQuery(read(["question", props.id], () => api.GET(QUESTION, path), ["issue"]));
   return (
     <Dialog wide holdsInput title={props.title} onClose={props.onClose}>
       <Loaded query={query}>{(question) => <AnswerForm question={question} />}</Loaded>
@@ -89,7 +89,7 @@ function Dismiss({ question }: { question: Interaction }) {
     <ActionButton
       needs="member"
       look="quiet"
-      action={() => api.POST(`${ROUTE}/cancel`, { ...pathOf(question), body: {} })}
+      action={() => api.POST(`${QUESTION}/cancel`, { ...pathOf(question), body: {} })}
     >
       Dismiss
     </ActionButton>
@@ -108,7 +108,7 @@ function Questions({ question, payload }: Props<Questionnaire>) {
   return (
     <Form
       submit={payload.submitLabel || "Answer"}
-      action={() => api.POST(`${ROUTE}/respond`, { ...pathOf(question), body: { answers } })}
+      action={() => api.POST(`${QUESTION}/respond`, { ...pathOf(question), body: { answers } })}
       extras={<Dismiss question={question} />}
     >
       {payload.questions.map(({ id, prompt, helpText, options = [], selectionMode, required }, at) => {
@@ -159,7 +159,7 @@ interface DecisionProps {
 function Decision({ question, terms, submit, selection, disabled, children }: DecisionProps) {
   const [reason, setReason] = useState<string>();
   const decline = terms?.rejectLabel || "Decline";
-  const reject = () => api.POST(`${ROUTE}/reject`, { ...pathOf(question), body: { reason } });
+  const reject = () => api.POST(`${QUESTION}/reject`, { ...pathOf(question), body: { reason } });
   if (reason !== undefined) {
     return (
       <Form submit={decline} look="danger" action={reject} onCancel={() => setReason(undefined)}>
@@ -187,7 +187,7 @@ function Decision({ question, terms, submit, selection, disabled, children }: De
       )}
     </>
   );
-  const accept = () => api.POST(`${ROUTE}/accept`, { ...pathOf(question), body: selection });
+  const accept = () => api.POST(`${QUESTION}/accept`, { ...pathOf(question), body: selection });
   return (
     <Form submit={submit} action={accept} disabled={disabled} extras={extras} className="gap-2.5!">
       {children}

@@ -2,9 +2,8 @@ import { useInfiniteQuery } from "@tanstack/react-query";
 import { api, withIds } from "@/api/client";
 import { readPages } from "@/api/queries";
 import type { IssueDetail, IssueOverview } from "@/api/types";
-import { Button } from "@/components/button";
 import { Section } from "@/components/layout";
-import { Loaded } from "@/components/states";
+import { Loaded, ShowMore } from "@/components/states";
 import { Ago } from "@/components/time";
 import { Author } from "@/records/agent";
 import { CommentCard } from "@/records/comment";
@@ -62,11 +61,7 @@ export function Thread({ issue, overview }: { issue: IssueDetail; overview: Issu
         created the issue
         <Ago time={issue.createdAt} />
       </p>
-      {comments.hasNextPage && (
-        <Button busy={comments.isFetchingNextPage} onClick={() => void comments.fetchNextPage()}>
-          Show earlier comments
-        </Button>
-      )}
+      <ShowMore query={comments}>Show earlier comments</ShowMore>
       <Loaded query={comments}>
         {() =>
           entries

@@ -3,10 +3,9 @@ import clsx from "clsx";
 import { type DragEvent, type ReactNode, useState } from "react";
 import { type IssueFilter, issuesQuery } from "@/api/queries";
 import type { Issue, IssueStatus } from "@/api/types";
-import { Button } from "@/components/button";
 import { idOf } from "@/components/paged-list";
 import { useMay } from "@/components/rights";
-import { Loaded } from "@/components/states";
+import { Loaded, ShowMore } from "@/components/states";
 import { VirtualList } from "@/components/virtual-list";
 import { humanize } from "@/lib/format";
 import {
@@ -67,11 +66,9 @@ export function IssueBoard({ filter }: { filter: IssueFilter }) {
                 </VirtualList>
               )}
             </Loaded>
-            {query.hasNextPage && (
-              <Button look="quiet" busy={query.isFetchingNextPage} onClick={() => void query.fetchNextPage()}>
-                Load more
-              </Button>
-            )}
+            <ShowMore query={query} look="quiet">
+              Show more
+            </ShowMore>
           </Column>
         );
       })}

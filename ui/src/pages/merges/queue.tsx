@@ -3,7 +3,7 @@ import { api, inCompany, withIds } from "@/api/client";
 import { readAll, readPages } from "@/api/queries";
 import type { Project } from "@/api/types";
 import { Section } from "@/components/layout";
-import { LoadedRows, ShowOlder } from "@/components/states";
+import { LoadedRows, ShowMore } from "@/components/states";
 import { Attempt } from "./attempt";
 import { LandingFigures } from "./figures";
 
@@ -38,7 +38,7 @@ export function Merges({ project: { id: projectId, companyId } }: { project: Pro
         <LoadedRows query={history} none="No merge has finished yet.">
           {(merge) => <Attempt key={merge.id} merge={merge} namesIssue />}
         </LoadedRows>
-        <ShowOlder query={history} />
+        <ShowMore query={history} />
       </Section>
     </>
   );

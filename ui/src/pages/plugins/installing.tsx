@@ -2,6 +2,7 @@ import { useNavigate } from "@tanstack/react-router";
 import { toast } from "sonner";
 import { queryClient } from "@/api/cache";
 import { api, reply, withIds } from "@/api/client";
+import { PLUGIN } from "@/api/routes";
 import type { Plugin, PluginRequest } from "@/api/types";
 import { ActionButton } from "@/components/action-button";
 import { Badge } from "@/components/badge";
@@ -10,7 +11,7 @@ import { TextField } from "@/components/fields";
 import { Rows, Section } from "@/components/layout";
 import { Notice } from "@/components/notice";
 import { useDraft } from "@/lib/use-draft";
-import { PLUGIN, pluginsQuery } from "./queries";
+import { pluginsQuery } from "./queries";
 
 /** Installs a plugin, or upgrades the one that it is given. */
 export function InstallDialog({ plugin, onClose }: { plugin?: Plugin; onClose: () => void }) {

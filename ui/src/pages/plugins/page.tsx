@@ -1,5 +1,6 @@
 import { getRouteApi } from "@tanstack/react-router";
 import { api, withIds } from "@/api/client";
+import { PLUGIN } from "@/api/routes";
 import type { Plugin } from "@/api/types";
 import { ActionButton, DeleteButton } from "@/components/action-button";
 import { DialogButton } from "@/components/dialog";
@@ -13,7 +14,6 @@ import { SlotSections } from "@/plugins/slots";
 import { useCompany } from "@/shell/company";
 import { Page } from "@/shell/page";
 import { Consent, InstallDialog, Warnings } from "./installing";
-import { PLUGIN } from "./queries";
 import { Health, Jobs, Logs } from "./running";
 import { Settings } from "./settings";
 import { EnabledSwitch, StatusBadge } from "./status";

@@ -1,8 +1,6 @@
 import { api, inCompany, withIds } from "@/api/client";
 import { read } from "@/api/queries";
-
-export const PLUGIN = "/api/plugins/{pluginId}";
-export const IN_COMPANY = "/api/companies/{companyId}/plugins/{pluginId}";
+import { COMPANY_PLUGIN } from "@/api/routes";
 
 /** A worker's life and the server's own log are not in the company's events, so they are asked for again. */
 export const POLLED = { refetchInterval: 3000 };
@@ -17,6 +15,6 @@ export const companyPluginsQuery = (company: string) =>
 export const configQuery = (companyId: string, pluginId: string) =>
   read(
     ["plugin-config", companyId, pluginId],
-    () => api.GET(`${IN_COMPANY}/config`, withIds({ companyId, pluginId })),
+    () => api.GET(`${COMPANY_PLUGIN}/config`, withIds({ companyId, pluginId })),
     ["plugin"],
   );

@@ -3,19 +3,19 @@ import { Play, RotateCw } from "lucide-react";
 import { useState } from "react";
 import { api, withIds } from "@/api/client";
 import { read, readPages } from "@/api/queries";
+import { PLUGIN } from "@/api/routes";
 import type { PluginHealth, PluginJob, PluginJobRun, PluginLog } from "@/api/types";
 import { ActionButton } from "@/components/action-button";
 import { Badge, type Tone, TONE_TEXT } from "@/components/badge";
-import { Button } from "@/components/button";
 import { choicesOf, Hint, Select } from "@/components/fields";
 import { Fact, Facts, Section } from "@/components/layout";
 import { Notice } from "@/components/notice";
-import { Loaded, LoadedRows, None } from "@/components/states";
+import { Loaded, LoadedRows, None, ShowMore } from "@/components/states";
 import { Ago } from "@/components/time";
 import { formatDuration, humanize, plural } from "@/lib/format";
 import { isBlank } from "@/lib/json";
 import { formatSlot } from "@/records/routine";
-import { PLUGIN, POLLED } from "./queries";
+import { POLLED } from "./queries";
 
 interface Props {
   pluginId: string;
@@ -113,11 +113,7 @@ export function Logs({ pluginId }: Props) {
           </div>
         )}
       </LoadedRows>
-      {query.hasNextPage && (
-        <Button busy={query.isFetchingNextPage} onClick={() => void query.fetchNextPage()}>
-          Show earlier lines
-        </Button>
-      )}
+      <ShowMore query={query}>Show earlier lines</ShowMore>
     </Section>
   );
 }

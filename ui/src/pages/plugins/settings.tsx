@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { toast } from "sonner";
 import { api, reply, withIds } from "@/api/client";
 import { secretsQuery } from "@/api/queries";
+import { COMPANY_PLUGIN } from "@/api/routes";
 import { ActionButton } from "@/components/action-button";
 import { Hint, namedChoices, SelectField } from "@/components/fields";
 import { SettingsForm } from "@/components/settings-form";
@@ -11,7 +12,7 @@ import { asList, asNumber, asObject, asText, isBlank, type JsonObject } from "@/
 import { useDraft } from "@/lib/use-draft";
 import { useCompany } from "@/shell/company";
 import { SettingField } from "../agents/schema-form";
-import { configQuery, IN_COMPANY } from "./queries";
+import { configQuery } from "./queries";
 
 interface Props {
   pluginId: string;
@@ -30,7 +31,7 @@ function Form({ pluginId, schema, saved }: Props & { saved: JsonObject }) {
   const request = { ...withIds({ companyId: useCompany().id, pluginId }), body: { configJson: draft.values } };
 
   async function test() {
-    const { valid, supported, message } = await reply(api.POST(`${IN_COMPANY}/config/test`, request));
+    const { valid, supported, message } = await reply(api.POST(`${COMPANY_PLUGIN}/config/test`, request));
     if (!supported) toast.info(message ?? "The plugin has no test of its own.");
     else if (valid) toast.success(message ?? "The plugin accepts these settings.");
     else toast.error(message ?? "The plugin refuses these settings.");
@@ -40,7 +41,7 @@ function Form({ pluginId, schema, saved }: Props & { saved: JsonObject }) {
     <SettingsForm
       title="Settings"
       draft={draft}
-      save={() => api.PUT(`${IN_COMPANY}/config`, request)}
+      save={() => api.PUT(`${COMPANY_PLUGIN}/config`, request)}
       extras={<ActionButton action={test}>Test</ActionButton>}
     >
       <Fields schema={schema} values={draft.values} onChange={draft.set} />

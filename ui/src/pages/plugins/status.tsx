@@ -1,8 +1,8 @@
 import { api, withIds } from "@/api/client";
+import { COMPANY_PLUGIN } from "@/api/routes";
 import { Badge } from "@/components/badge";
 import { Switch } from "@/components/switch";
 import { useCompany } from "@/shell/company";
-import { IN_COMPANY } from "./queries";
 import type { Listed } from "./use-plugins";
 
 export function StatusBadge({ plugin: { status } }: { plugin: Listed }) {
@@ -21,7 +21,7 @@ export function EnabledSwitch({ plugin: { id, displayName, inCompany } }: { plug
       label={`Enable ${displayName} in ${company.name}`}
       isOn={inCompany.enabled}
       action={(on) =>
-        on ? api.POST(`${IN_COMPANY}/enable`, { ...ids, body: {} }) : api.POST(`${IN_COMPANY}/disable`, ids)
+        on ? api.POST(`${COMPANY_PLUGIN}/enable`, { ...ids, body: {} }) : api.POST(`${COMPANY_PLUGIN}/disable`, ids)
       }
     />
   );

@@ -8,7 +8,7 @@ import { Badge } from "@/components/badge";
 import { DialogButton, FormDialog } from "@/components/dialog";
 import { choicesOf, SelectField, TextAreaField } from "@/components/fields";
 import { Section } from "@/components/layout";
-import { LoadedRows, ShowOlder } from "@/components/states";
+import { LoadedRows, ShowMore } from "@/components/states";
 import { Ago } from "@/components/time";
 import { humanize } from "@/lib/format";
 import { useDraft } from "@/lib/use-draft";
@@ -35,7 +35,7 @@ export function Notes({ project: { id: projectId } }: { project: Project }) {
       <LoadedRows query={query} none="No notes yet. Agents record what they find out, and later runs are told.">
         {(note) => <Note key={note.id} note={note} />}
       </LoadedRows>
-      <ShowOlder query={query} />
+      <ShowMore query={query} />
     </Section>
   );
 }

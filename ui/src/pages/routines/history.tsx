@@ -2,9 +2,8 @@ import { useInfiniteQuery } from "@tanstack/react-query";
 import { api, withIds } from "@/api/client";
 import { readPages } from "@/api/queries";
 import type { RoutineRun } from "@/api/types";
-import { Button } from "@/components/button";
 import { Section } from "@/components/layout";
-import { LoadedRows } from "@/components/states";
+import { LoadedRows, ShowMore } from "@/components/states";
 import { IssueLink } from "@/records/issue";
 import { FiringBadge, formatSlot } from "@/records/routine";
 import { RunLink } from "@/records/run";
@@ -30,11 +29,7 @@ export function History({ routineId }: { routineId: string }) {
       <LoadedRows query={history} none="It has not fired yet.">
         {(firing) => <Row key={firing.id} firing={firing} />}
       </LoadedRows>
-      {history.hasNextPage && (
-        <Button className="self-center" busy={history.isFetchingNextPage} onClick={() => void history.fetchNextPage()}>
-          Show older
-        </Button>
-      )}
+      <ShowMore query={history} className="self-center" />
     </Section>
   );
 }

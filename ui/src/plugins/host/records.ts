@@ -3,6 +3,7 @@
 import { queryClient } from "@/api/cache";
 import { api, ApiError, inCompany, reply, withIds } from "@/api/client";
 import { directoryQuery, projectsQuery } from "@/api/queries";
+import { COMPANY_PLUGIN } from "@/api/routes";
 import type { PluginSlot } from "@/api/types";
 import { asObject, asText, type JsonObject, omit } from "@/lib/json";
 import type { Services } from "./bridge";
@@ -41,13 +42,13 @@ export function recordServices(
   }
 
   const call = <T>(request: () => Promise<{ data?: T }>) => inTurn(pluginId, () => reply(request()));
-  const ROUTE = "/api/companies/{companyId}/plugins/{pluginId}";
 
   return {
-    data: async (asked) => (await call(() => api.POST(`${ROUTE}/data/{key}`, { ...toWorker(asked), signal }))).data,
+    data: async (asked) =>
+      (await call(() => api.POST(`${COMPANY_PLUGIN}/data/{key}`, { ...toWorker(asked), signal }))).data,
 
     // It goes ahead even if its frame has closed, as a menu's does.
-    action: async (asked) => (await call(() => api.POST(`${ROUTE}/actions/{key}`, toWorker(asked)))).data,
+    action: async (asked) => (await call(() => api.POST(`${COMPANY_PLUGIN}/actions/{key}`, toWorker(asked)))).data,
 
     async issues(asked) {
       // This one only adds to a row, so the list is right without it.
