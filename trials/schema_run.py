@@ -26,6 +26,8 @@ LEFT_OUT = {
     "GET /api/companies/{companyId}/events": "its stream never ends",
     "GET /api/companies/{companyId}/plugin-streams": "its stream never ends",
 }
+if database_from_environment():
+    LEFT_OUT["POST /api/backups"] = "Holdco backs up SQLite only"
 ARCHIVES = ["application/zip", "application/gzip", "application/x-git-packed-objects"]
 
 
@@ -93,6 +95,8 @@ def main(options: Namespace) -> bool:
         contextlib.chdir(folder),
         serve(binary, Path(folder), **database_from_environment()) as server,
     ):
+        # Or npm would try its registry for over a minute, for each generated package name.
+        (server.folder / "home/.npmrc").write_text("offline=true\n")
         stage = Stage(server, Author(server, options.seed, HISTORY).add_history(HISTORY), options.seed)
         add_hooks(stage.before_add_examples, stage.before_call, stage.after_call, tally.after_call)
         schemathesis.serializer.alias(ARCHIVES, "application/octet-stream")
