@@ -85,9 +85,8 @@ class Server(Client):
         return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
 
 
-@contextmanager
-def serve(binary: Path, folder: Path, log: str = "error", **settings: str) -> Iterator[Server]:
-    """Its log is `folder/log`. A setting is named as in `holdco.toml`."""
+def launch(binary: Path, folder: Path, log: str = "error", **settings: str) -> Server:
+    """Does not wait for it. Its log is `folder/log`. A setting is named as in `holdco.toml`."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     (folder / "home").mkdir(parents=True, exist_ok=True)
@@ -96,7 +95,13 @@ def serve(binary: Path, folder: Path, log: str = "error", **settings: str) -> It
     env |= {"PATH": "/usr/bin:/bin", "HOME": str(folder / "home")}
     with open(folder / "log", "wb") as output:
         process = subprocess.Popen([binary.resolve(), "serve"], env=env, stdout=subprocess.DEVNULL, stderr=output)
-    server = Server(binary.resolve(), folder, port, process)
+    return Server(binary.resolve(), folder, port, process)
+
+
+@contextmanager
+def serve(binary: Path, folder: Path, log: str = "error", **settings: str) -> Iterator[Server]:
+    server = launch(binary, folder, log, **settings)
+    process, port = server.process, server.port
 
     def is_up() -> bool:
         if process.poll() is not None:

@@ -182,5 +182,6 @@ pub mod conversation {
         pub external_id: String,
         /// The runner that has it.
         pub runner_id: Option<RunnerId>,
+        pub started_at: Timestamp,
     }
 }

@@ -33,6 +33,21 @@ pub mod cost_event {
     }
 }
 
+pub mod tree_cost {
+    use crate::table::prelude::*;
+
+    /// What an issue has cost with its sub-issues at every depth.
+    #[apply(table)]
+    #[sea_orm(table_name = "tree_costs")]
+    pub struct Model {
+        #[sea_orm(primary_key, auto_increment = false)]
+        pub company_id: CompanyId,
+        #[sea_orm(primary_key, auto_increment = false)]
+        pub issue_id: IssueId,
+        pub cost_micros: i64,
+    }
+}
+
 pub mod cost_total {
     use crate::table::prelude::*;
 

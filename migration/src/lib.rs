@@ -33,4 +33,6 @@ pub const STEPS: &[Step] = &[
     Step::shared(include_str!("../sql/012_runners.sql")),
     Step::shared(include_str!("../sql/013_plugins.sql")),
     Step::shared(include_str!("../sql/014_scale.sql")),
+    Step::shared(include_str!("../sql/015_conversation_age.sql")),
+    Step::shared(include_str!("../sql/016_tree_costs.sql")),
 ];

@@ -3,6 +3,7 @@
 pub mod app;
 pub mod client;
 pub mod clock;
+pub mod counters;
 pub mod data_dir;
 pub mod demo;
 pub mod domain;
@@ -12,7 +13,6 @@ pub mod git;
 pub mod heartbeat;
 pub mod http;
 pub mod machine;
-pub mod metrics;
 pub mod plugins;
 pub mod price;
 pub mod sandbox;

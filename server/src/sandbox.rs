@@ -1,7 +1,7 @@
 //! What Holdco keeps from agents on this machine, and what each of them gets.
 
 use std::{
-    fs::{self, File, OpenOptions},
+    fs::{File, OpenOptions},
     io,
     os::unix::{ffi::OsStrExt, fs::FileExt},
     path::{Path, PathBuf},
@@ -42,12 +42,22 @@ pub fn of_machine(is_off: bool, data_dir: &DataDir) -> Sandbox {
     hidden.extend(dirs::data_dir().map(|folder| folder.join(RUNNER_FOLDER)));
     hidden.extend(dirs::home_dir().map(|home| home.join(".pgpass")));
     // The log has the first sign-in link.
-    let streams = ["/proc/self/fd/1", "/proc/self/fd/2"].into_iter().filter_map(|link| fs::read_link(link).ok());
+    let streams = [path_of(io::stdout()), path_of(io::stderr())].into_iter().flatten();
     hidden.extend(streams.filter(|file| file.is_absolute() && file.is_file()));
     if std::env::var_os("JOURNAL_STREAM").is_some() {
         hidden.extend(["/var/log/journal", "/run/log/journal", "/var/log/syslog"].map(PathBuf::from));
     }
     Sandbox { is_off, hidden, ..Sandbox::default() }
+}
+
+#[cfg(not(target_os = "macos"))]
+fn path_of(stream: impl std::os::fd::AsRawFd) -> Option<PathBuf> {
+    std::fs::read_link(format!("/proc/self/fd/{}", stream.as_raw_fd())).ok()
+}
+
+#[cfg(target_os = "macos")]
+fn path_of(stream: impl std::os::fd::AsFd) -> Option<PathBuf> {
+    Some(std::ffi::OsStr::from_bytes(rustix::fs::getpath(stream).ok()?.as_bytes()).into())
 }
 
 /// An agent reads what its company has on this machine, except the other agents' conversations.

@@ -59,6 +59,9 @@ pub struct Options {
     /// How many runs an issue gets with no input from a person before it goes on hold [default: 12]
     #[arg(long, env = "HOLDCO_LOOP_LIMIT")]
     pub loop_limit: Option<NonZeroU32>,
+    /// For how many days an agent resumes one conversation before it starts a new one [default: 7]
+    #[arg(long, env = "HOLDCO_CONVERSATION_DAYS")]
+    pub conversation_days: Option<NonZeroU32>,
     /// How many seconds a runner may be silent before it loses its runs [default: 180]
     #[arg(long, env = "HOLDCO_RUNNER_LEASE_SECONDS")]
     pub runner_lease_seconds: Option<NonZeroU32>,
@@ -146,6 +149,7 @@ pub struct Settings {
     pub board_token: Option<SecretString>,
     pub max_runs: u32,
     pub loop_limit: u32,
+    pub conversation_days: u32,
     pub runner_lease_seconds: u32,
     pub log_retention_days: u32,
     pub workspace_limits: cleanup::Limits,
@@ -244,6 +248,7 @@ impl Settings {
             board_token: board_token.map(Into::into),
             max_runs: count(given.max_runs, file.max_runs, 20),
             loop_limit: count(given.loop_limit, file.loop_limit, 12),
+            conversation_days: count(given.conversation_days, file.conversation_days, 7),
             runner_lease_seconds,
             log_retention_days: count(given.log_retention_days, file.log_retention_days, 30),
             master_key,
@@ -281,13 +286,22 @@ fn full_paths(setting: &str, paths: Option<Vec<PathBuf>>) -> anyhow::Result<Vec<
     }
 }
 
+/// An error gives the line's number and not its text, which may hold a token.
+pub fn from_toml<T: serde::de::DeserializeOwned>(text: &str) -> anyhow::Result<T> {
+    toml::from_str(text).map_err(|error| {
+        let start = error.span().map_or(0, |span| span.start);
+        let line = text.bytes().take(start).filter(|byte| *byte == b'\n').count() + 1;
+        anyhow::anyhow!("line {line}: {}", error.message())
+    })
+}
+
 fn read_file(data_dir: &DataDir) -> anyhow::Result<Options> {
     let path = data_dir.settings_file();
     match fs::read_to_string(&path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Options::default()),
         text => text
             .map_err(anyhow::Error::from)
-            .and_then(|text| Ok(toml::from_str(&text)?))
+            .and_then(|text| from_toml(&text))
             .with_context(|| format!("cannot read {}, which must be TOML in UTF-8", path.display())),
     }
 }

@@ -90,7 +90,10 @@ pub(super) fn redirect(cli: &str, sandbox: &Sandbox, job: &mut Job) -> io::Resul
         let ours = all.join(home.variable.to_lowercase());
         home.furnish(&theirs, &ours, job)?;
         if home.variable == CLAUDE_FOLDER {
-            copy(&given.unwrap_or(user.clone()), &all, &ours, CLAUDE_STATE)?;
+            let state = real_file(&given.unwrap_or(user.clone()), CLAUDE_STATE);
+            if let Some(state) = state.filter(|state| !job.confinement.hides(sandbox, state)) {
+                copy(&state, &all, &ours.join(CLAUDE_STATE))?;
+            }
         }
         job.env.insert(home.variable.into(), ours.display().to_string());
     }
@@ -133,10 +136,9 @@ fn real_file(folder: &Path, name: &str) -> Option<PathBuf> {
 }
 
 /// Whole or not at all. No agent may be able to write to `drafts`.
-fn copy(source: &Path, drafts: &Path, folder: &Path, name: &str) -> io::Result<()> {
-    let Some(original) = real_file(source, name) else { return Ok(()) };
+fn copy(original: &Path, drafts: &Path, target: &Path) -> io::Result<()> {
     let no_link = rustix::fs::OFlags::NOFOLLOW.bits().cast_signed();
     let mut draft = tempfile::NamedTempFile::new_in(drafts)?;
     io::copy(&mut OpenOptions::new().read(true).custom_flags(no_link).open(original)?, &mut draft)?;
-    Ok(draft.persist(folder.join(name)).map(drop)?)
+    Ok(draft.persist(target).map(drop)?)
 }

@@ -125,7 +125,10 @@ async fn examine(agent: &dyn CodingAgent, given: &Value, supervisor: &Supervisor
     {
         unusable(Problem::TooOld, &format!("It is too old. Update it to {major}.{minor} or later."))
     } else if probe.has_all_variables && agent.is_signed_out(&probe, &config).await {
-        unusable(Problem::SignedOut, "It is signed out. Sign in as the server's user, or put a key in the agent's env.")
+        unusable(
+            Problem::SignedOut,
+            "It is signed out. Sign in as the server's user, or add a key under Settings → Providers or with `holdco provider set`.",
+        )
     } else {
         probe.found()
     };

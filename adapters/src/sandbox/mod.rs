@@ -54,6 +54,12 @@ pub struct Confinement {
 }
 
 impl Confinement {
+    /// Whether `path`, which is free of links, lies within something hidden.
+    pub(crate) fn hides(&self, sandbox: &Sandbox, path: &Path) -> bool {
+        let mut hidden = sandbox.hidden.iter().chain(&self.hidden).filter_map(|hidden| hidden.canonicalize().ok());
+        hidden.any(|hidden| path.starts_with(hidden))
+    }
+
     /// By the names alone, so it serves to choose a folder and not to guard one.
     pub(crate) fn names_as_writable(&self, sandbox: &Sandbox, path: &Path) -> bool {
         self.writable.iter().chain(&self.added).chain(&sandbox.writable).any(|folder| path.starts_with(folder))

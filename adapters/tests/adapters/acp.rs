@@ -7,6 +7,7 @@ use crate::rig::{Rig, SECRET, status};
 
 tests![
     every_recording_gives_what_the_agent_reported,
+    usage_updates_are_summed_and_win_over_the_reply,
     permission_is_given_once_or_refused,
     gemini_books_its_session_file_and_not_the_sum_too,
     a_loaded_history_is_not_told_again,
@@ -35,7 +36,10 @@ fn refusal(code: i64, message: &str) -> Value {
 }
 
 fn words(text: &str) -> Value {
-    let update = json!({"sessionUpdate": "agent_message_chunk", "content": {"type": "text", "text": text}});
+    notice(json!({"sessionUpdate": "agent_message_chunk", "content": {"type": "text", "text": text}}))
+}
+
+fn notice(update: Value) -> Value {
     json!({"method": "session/update", "params": {"sessionId": "s", "update": update}})
 }
 
@@ -59,6 +63,20 @@ async fn every_recording_gives_what_the_agent_reported() {
         assert!(record.first("tool_result")["output"].to_string().contains("mock-tool-ran"), "{name}");
         assert_eq!(record.log(Stream::Stdout), "", "{name} has a line that was not understood");
         assert_eq!(record.outcome.result.unwrap()["summary"], "Hello from the mock.");
+    }
+}
+
+async fn usage_updates_are_summed_and_win_over_the_reply() {
+    let call = |usage: Value| notice(json!({"sessionUpdate": "token_usage", "usage": usage}));
+    let first = call(json!({"totalTokens": 120, "inputTokens": 100, "cachedReadTokens": 80, "outputTokens": 20}));
+    let second = call(json!({"totalTokens": 37, "inputTokens": 30, "outputTokens": 7}));
+    let usage = json!({"totalTokens": 9900, "inputTokens": 9000, "outputTokens": 900});
+    let reply = answer(json!({"stopReason": "end_turn", "usage": usage}));
+    for (lines, booked) in
+        [(vec![opened(), first, second, reply.clone()], [50, 80, 0, 27]), (vec![opened(), reply], [9000, 0, 0, 900])]
+    {
+        let record = agent(json!({}), &lines).finish().await;
+        assert_eq!((record.tokens(), record.failure()), (booked, None));
     }
 }
 

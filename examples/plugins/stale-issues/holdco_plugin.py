@@ -123,5 +123,5 @@ class Plugin:
 
     def _dispatch(self, kind: str, key: str, params: Json) -> Any:
         if key not in self._handlers[kind]:
-            raise RpcError(WORKER_ERROR, f"This plugin has no {kind} handler for {key}.")
+            raise RpcError(WORKER_ERROR, f"No {kind} handler registered for {key}.")
         return self._handlers[kind][key](params)

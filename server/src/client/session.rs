@@ -150,7 +150,7 @@ fn only_company(companies: &[Value]) -> Result<String> {
     let in_use: Vec<_> = companies.iter().filter(|company| company["status"] != "archived").collect();
     match (&in_use[..], companies) {
         (&[company], _) | (_, [company]) => Ok(plain(&company["id"])),
-        (_, []) => Err(Kind::NotFound.because("There is no company yet. `holdco company create NAME` makes one.")),
+        (_, []) => Err(Kind::NotFound.because("There is no company yet. `holdco company starters` lists ready-made ones, and `holdco company create NAME` makes an empty one.")),
         _ => Err(Kind::Invalid.because(format!(
             "Say which company, with --company or `holdco company use` (companyId in a tool). {}",
             COMPANY.choices(companies)

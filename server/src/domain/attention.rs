@@ -97,7 +97,7 @@ impl AttentionItem {
         let next_action = match kind {
             AttentionKind::BudgetStop => "Raise the budget, or leave the work stopped.",
             AttentionKind::AccountHeld => "Mend the account and release the agents, or give them another key.",
-            AttentionKind::RuntimeUnusable => "Install, update or sign in to the CLI. The work then goes on by itself.",
+            AttentionKind::RuntimeUnusable => "Mend that, and the work goes on by itself.",
             AttentionKind::RunnerUnavailable => "Start or mend the runner, or choose another place for the agent.",
             AttentionKind::Approval => "Approve it, reject it, or ask for a revision.",
             AttentionKind::Question => "Answer it, or dismiss it.",

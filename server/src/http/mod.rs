@@ -13,6 +13,7 @@ mod extract;
 mod forwarded;
 mod gateway;
 mod mcp;
+mod metrics;
 mod pages;
 mod reply;
 mod route;
@@ -41,8 +42,8 @@ pub use routes::session::{new_sign_in_link, sign_in_url};
 use crate::{
     app::App,
     client::{api::Api, mcp::Mcp},
+    counters,
     error::Result,
-    metrics,
 };
 use route::Router;
 use turns::Turns;
@@ -96,7 +97,7 @@ async fn respond(site: web::Data<Site>, request: HttpRequest, payload: web::Payl
     // The query string is left out, because it holds what people search for.
     let (method, path, status) = (request.method().as_str(), request.path(), response.status().as_u16());
     let (verb, route) = found.unwrap_or(("other", "other"));
-    metrics::count_request(verb, route, status, began.elapsed());
+    counters::count_request(verb, route, status, began.elapsed());
     let micros = began.elapsed().as_micros() as u64;
     if (request.method().is_safe() || path.starts_with("/api/runner/")) && status < 400 {
         tracing::debug!(method, path, status, micros, "answered");

@@ -90,6 +90,9 @@ async fn send(
     worker.call(method, params, company.map(Invocation::of)).await.map_err(|failure| {
         let code = match &failure {
             failure if failure.is_not_implemented() => return failed(NOT_IMPLEMENTED, failure.to_string()),
+            failure if failure.is_unknown_key() => {
+                return Error::new(ErrorKind::NotFound, "WORKER_ERROR", failure.to_string());
+            }
             Failure::Gone => "WORKER_UNAVAILABLE",
             Failure::TimedOut(..) | Failure::Refused { code: -32003, .. } => "TIMEOUT",
             Failure::Refused { code: -32001, .. } => "CAPABILITY_DENIED",

@@ -93,6 +93,12 @@ impl Failure {
     pub fn is_not_implemented(&self) -> bool {
         matches!(self, Self::Refused { code: METHOD_NOT_FOUND | METHOD_NOT_IMPLEMENTED, .. })
     }
+
+    /// Keys are not in the manifest, and the SDK has no error code for an unknown one, only these words.
+    pub fn is_unknown_key(&self) -> bool {
+        let starts = ["No data handler registered", "No action handler registered"];
+        matches!(self, Self::Refused { message, .. } if starts.iter().any(|start| message.starts_with(start)))
+    }
 }
 
 pub struct Worker {

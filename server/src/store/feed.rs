@@ -95,7 +95,7 @@ impl Feed {
 
     pub(super) fn publish_activity(&self, rows: Vec<activity::Model>) {
         for row in rows {
-            crate::metrics::count_change(&row);
+            crate::counters::count_change(&row);
             self.publish(row.company_id, FeedEvent::Activity(Arc::new(Committed { row, json: OnceLock::new() })));
         }
     }

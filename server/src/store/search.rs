@@ -5,7 +5,7 @@
 use holdco_entities::{CompanyId, IssueId};
 use sea_orm::{
     DbBackend, Order, Statement, Value,
-    sea_query::{Expr, ExprTrait, Query, SelectStatement},
+    sea_query::{Expr, ExprTrait, Query},
 };
 use uuid::Uuid;
 
@@ -29,33 +29,47 @@ impl IndexChange {
     }
 }
 
-/// Selects `issue_id` from the entries that match `query`, or from the `newest` of them. An entry's `source_id` is its
-/// issue or comment.
-pub fn matching_entries(db: &Db, company: CompanyId, query: &str, newest: Option<u64>) -> SelectStatement {
-    let mut terms = terms::of_query(query);
-    terms.truncate(MOST_QUERY_TERMS);
-    let prefixes = |quote: fn(&String) -> String, and| terms.iter().map(quote).collect::<Vec<_>>().join(and);
+/// The issue of each of the newest `most` texts that match `query`.
+pub async fn issues_with_words(db: &Db, company: CompanyId, query: &str, most: u64) -> Result<Vec<IssueId>> {
+    let Some(matches) = matches(db, query) else { return Ok(Vec::new()) };
     let mut entries = Query::select();
-    entries.column("issue_id").and_where(Expr::col("company_id").eq(company));
-    let age = match db.backend() {
-        _ if terms.is_empty() => return entries.from("search_entries").and_where(Expr::cust("FALSE")).to_owned(),
-        DbBackend::Sqlite => {
-            let matches = [prefixes(|term| format!("\"{term}\"*"), " AND ")];
-            // A cross join is read in the order given, so SQLite starts from the matches.
-            entries.from("search_terms").cross_join("search_entries");
-            entries.and_where(Expr::cust_with_values("id = search_terms.rowid AND search_terms MATCH ?", matches));
-            "search_terms.rowid"
-        }
-        _ => {
-            let matches = [prefixes(|term| format!("'{term}':*"), " & ")];
-            entries.from("search_entries").and_where(Expr::cust_with_values("terms @@ $1::tsquery", matches));
-            "source_id"
-        }
-    };
-    if let Some(count) = newest {
-        entries.order_by_expr(Expr::cust(age), Order::Desc).limit(count);
+    entries.column("issue_id").and_where(Expr::col("company_id").eq(company)).and_where(matches).limit(most);
+    if db.backend() == DbBackend::Sqlite {
+        // A cross join is read in the order given, so SQLite starts from the matches.
+        entries.from("search_terms").cross_join("search_entries").and_where(Expr::cust("id = search_terms.rowid"));
+        entries.order_by_expr(Expr::cust("search_terms.rowid"), Order::Desc);
+    } else {
+        entries.from("search_entries").order_by("source_id", Order::Desc);
     }
-    entries
+    let rows: Vec<(IssueId,)> = db.query(db.backend().build(&entries)).await?;
+    Ok(rows.into_iter().map(|(id,)| id).collect())
+}
+
+/// Whether a text of the row in `issues` matches `query`. It suits words that many texts have.
+pub fn has_words(db: &Db, query: &str) -> Expr {
+    let Some(mut matches) = matches(db, query) else { return Expr::cust("FALSE") };
+    if db.backend() == DbBackend::Sqlite {
+        // FTS5 reads all of a prefix's matches for each question, so it is asked once. The plus keeps SQLite from
+        // looking each of them up.
+        let all = Query::select().column("rowid").from("search_terms").and_where(matches).take();
+        matches = Expr::cust("+search_entries.id").in_subquery(all);
+    }
+    let own = Expr::cust("search_entries.company_id = issues.company_id AND issue_id = issues.id");
+    Expr::exists(Query::select().column("issue_id").from("search_entries").and_where(own).and_where(matches).take())
+}
+
+/// `None` if the query has no word.
+fn matches(db: &Db, query: &str) -> Option<Expr> {
+    let terms = terms::of_query(query);
+    let prefixes = |quote: fn(&String) -> String, and| {
+        [terms.iter().take(MOST_QUERY_TERMS).map(quote).collect::<Vec<_>>().join(and)]
+    };
+    (!terms.is_empty()).then(|| match db.backend() {
+        DbBackend::Sqlite => {
+            Expr::cust_with_values("search_terms MATCH ?", prefixes(|term| format!("\"{term}\"*"), " AND "))
+        }
+        _ => Expr::cust_with_values("terms @@ $1::tsquery", prefixes(|term| format!("'{term}':*"), " & ")),
+    })
 }
 
 pub(super) async fn apply(db: &Db, changes: &[(CompanyId, IndexChange)]) -> Result<()> {

@@ -165,9 +165,6 @@ impl Tx {
 
     /// Inserts rows, or where one has the key of a stored row, adds its other columns to that row's.
     pub async fn add_up<M: ModelTrait>(&self, rows: &[M]) -> Result<()> {
-        if rows.is_empty() {
-            return Ok(());
-        }
         let key: Vec<_> = <M::Entity as EntityTrait>::PrimaryKey::iter().map(PrimaryKeyToColumn::into_column).collect();
         let mut on_conflict = OnConflict::columns(key);
         for column in <M::Entity as EntityTrait>::Column::iter() {
@@ -175,7 +172,10 @@ impl Tx {
                 on_conflict.value(column, Expr::col(column.as_column_ref()).add(Expr::col(("excluded", column))));
             }
         }
-        self.run(insertion(rows).on_conflict(on_conflict)).await.map(drop)
+        for chunk in rows.chunks(ROWS_PER_INSERT) {
+            self.run(insertion(chunk).on_conflict(on_conflict.clone())).await?;
+        }
+        Ok(())
     }
 
     pub async fn add_to_tally(&self, name: String, count: i64) -> Result<()> {

@@ -112,6 +112,28 @@ fn one_is_made_each_day_and_only_good_ones_count() {
     });
 }
 
+#[apply(on_sqlite)]
+async fn a_backup_that_hangs_keeps_no_later_one_from_being_made(acme: Company) {
+    fill(&acme).await;
+    let file = files_under(&acme.world.data_dir().join("private/attachments")).remove(0);
+    let content = fs::read(&file).unwrap();
+    // Reading a pipe lasts for as long as its other end is open.
+    run_in(acme.world.folder(), &format!("rm '{0}'; mkfifo '{0}'", file.display()));
+    let meanwhile = async {
+        let open = async || tokio::net::unix::pipe::OpenOptions::new().open_sender(&file);
+        let _other_end = eventually("the backup to read the pipe", open).await;
+        fs::remove_file(&file).unwrap();
+        fs::write(&file, &content).unwrap();
+        assert_has(&acme.get("/health").await, json!({ "lastBackupAt": null }));
+        acme.post("/backups", json!({})).await
+    };
+
+    let (hung, good) = tokio::join!(acme.try_post("/backups", json!({})), meanwhile);
+    assert_mentions(&hung.expect(409)["error"], "not sound");
+    assert_has(&acme.get("/backups").await["backups"], json!([{ "name": good["name"] }]));
+    assert_eq!(acme.get("/health").await["lastBackupAt"], good["createdAt"]);
+}
+
 #[test]
 fn a_backup_that_lacks_a_file_is_not_kept() {
     run_test(Engine::Sqlite, async |acme| {

@@ -64,6 +64,18 @@ async fn the_end_of_a_run_frees_every_issue_that_it_held(acme: Company) {
     }
 }
 
+#[apply(on_sqlite)]
+async fn a_run_that_times_out_leaves_its_issue_to_the_retry(acme: Company) {
+    let ann = acme.script("Ann", "exec sleep 600", json!({ "adapterConfig": { "timeoutSec": 1 } })).await;
+    let issue = acme.assign(&ann).await;
+    let runs = acme.until_runs(&ann, &["timed_out", "queued"]).await;
+    assert_has(&acme.get(&issue).await, json!({ "checkoutRunId": null }));
+
+    acme.patch(&ann, json!({ "adapterConfig": { "timeoutSec": 600 } })).await;
+    acme.world.advance(MINUTE).await;
+    acme.until(&issue, json!({ "checkoutRunId": runs[1]["id"] })).await;
+}
+
 #[apply(on_both_databases)]
 async fn the_board_can_force_a_release_and_only_the_holder_can_change_a_held_issue(acme: Company) {
     let (ann, bob) = (acme.puppet("Ann").await, acme.agent("Bob").await);

@@ -4,13 +4,19 @@ use std::{fs, os::unix::fs::PermissionsExt, path::PathBuf};
 
 use crate::harness::{receivers::Receiver, *};
 
-/// Stands in for Claude Code. It notes each call, and prints the events in the file `reply`.
+/// Stands in for Claude Code. It notes each call, and prints the events in the file `reply`. While there is a file
+/// `refusal`, that is its answer to a resume.
 const CLI: &str = r#"#!/bin/sh
 cd "$(dirname "$0")"
 case $1 in
     --version) echo version >> calls; echo 2.1.0 ;;
     auth) echo '{"loggedIn": true}' ;;
-    *) cat > /dev/null; case "$*" in *--resume*) echo resume ;; *) echo start ;; esac >> calls; cat reply ;;
+    *) cat > /dev/null; echo "$*" > arguments
+        case "$*" in
+            *--resume*) echo resume >> calls; if [ -e refusal ]; then cat refusal; exit 1; fi ;;
+            *) echo start >> calls ;;
+        esac
+        cat reply ;;
 esac
 "#;
 
@@ -32,13 +38,30 @@ impl Cli {
     }
 
     fn reply(&self, events: &[Value]) {
-        let init = json!({ "type": "system", "subtype": "init", "session_id": "0199a213-81c0-7800-8aa1-bbab2a035a53" });
+        self.reply_in("0199a213-81c0-7800-8aa1-bbab2a035a53", events);
+    }
+
+    /// Has each run succeed in a conversation that is new, and returns its id.
+    fn change_conversation(&self) -> String {
+        let id = uuid::Uuid::new_v4().to_string();
+        self.reply_in(&id, &[json!({ "type": "result", "subtype": "success", "result": "Done." })]);
+        id
+    }
+
+    fn reply_in(&self, conversation: &str, events: &[Value]) {
+        let init = json!({ "type": "system", "subtype": "init", "session_id": conversation });
         let lines: Vec<_> = [&init].into_iter().chain(events).map(|event| format!("{event}\n")).collect();
         fs::write(self.0.join("reply"), lines.concat()).unwrap();
     }
 
     fn calls(&self) -> String {
         fs::read_to_string(self.0.join("calls")).unwrap_or_default().trim().replace('\n', " ")
+    }
+
+    /// The conversation that its last call was asked to resume.
+    fn resumed(&self) -> Option<String> {
+        let arguments = fs::read_to_string(self.0.join("arguments")).unwrap();
+        arguments.split_whitespace().skip_while(|word| *word != "--resume").nth(1).map(str::to_owned)
     }
 
     async fn agent(&self, acme: &Company, name: &str) -> Record {
@@ -249,6 +272,34 @@ async fn k18_a_conversation_that_is_too_large_is_retired(acme: Company) {
     let issue = acme.assign(&ann).await;
     acme.until(&issue, json!({ "waitingFor": { "kind": "hold" } })).await;
     assert_eq!(cli.calls(), "version start resume start start start");
+}
+
+#[apply(on_both_databases)]
+async fn k18_a_conversation_that_is_lost_or_old_gives_way_to_a_new_one(acme: Company) {
+    let cli = Cli::missing(&acme);
+    cli.install();
+    let ann = cli.agent(&acme, "Ann").await;
+    let resumed_by_next_run = async || {
+        assert_has(&acme.until_ended(acme.wake(&ann).await).await, json!({ "status": "succeeded" }));
+        cli.resumed()
+    };
+    assert_eq!(resumed_by_next_run().await, None);
+
+    // The refusal names an id of its own, which must not be kept.
+    let refusal = include_str!("../../../adapters/tests/recordings/claude/stale-session.jsonl");
+    fs::write(cli.0.join("refusal"), refusal).unwrap();
+    let second = cli.change_conversation();
+    assert_eq!(resumed_by_next_run().await, None);
+    assert!(cli.calls().ends_with("start resume start"), "{}", cli.calls());
+    fs::remove_file(cli.0.join("refusal")).unwrap();
+
+    // Its age counts from its start, not from its last use.
+    acme.world.advance(DAY * 6).await;
+    assert_eq!(resumed_by_next_run().await, Some(second));
+    acme.world.advance(DAY).await;
+    let third = cli.change_conversation();
+    assert_eq!(resumed_by_next_run().await, None);
+    assert_eq!(resumed_by_next_run().await, Some(third));
 }
 
 #[apply(on_both_databases)]

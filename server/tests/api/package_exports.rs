@@ -117,6 +117,29 @@ async fn export_import_and_export_gives_the_same_files(acme: Company) {
 }
 
 #[apply(on_both_databases)]
+async fn an_export_that_replaces_its_original_brings_back_each_setting_and_reuses_no_number(acme: Company) {
+    let settings = |word: &str, count: i64| {
+        json!({
+            "title": word, "capabilities": word, "instructions": word, "metadata": { "desk": word },
+            "budgetMonthlyCents": count, "adapterConfig": { "args": ["-c", word], "timeoutSec": count },
+            "runtimeConfig": { "heartbeat": { "intervalSec": count } },
+        })
+    };
+    let ann = acme.script("Ann", "", settings("north", 600)).await;
+    acme.issue(json!({})).await;
+    let (before, exported) = (acme.get(&ann).await, export(&acme).await);
+    acme.patch(&ann, settings("south", 900)).await;
+
+    let request = merged(inline(exported["files"].clone()), json!({ "collisionStrategy": "replace" }));
+    acme.post(format!("{acme}/imports/apply"), request).await;
+    let after = acme.get(&ann).await;
+    for name in settings("", 0).as_object().unwrap().keys() {
+        assert_eq!(after[name], before[name], "{name}");
+    }
+    assert_eq!(acme.issue(json!({})).await["identifier"], "ACM-3");
+}
+
+#[apply(on_both_databases)]
 async fn an_imported_package_leaves_as_a_zip_that_imports_the_same(acme: Company) {
     let (orchard, _) = import(&acme, orchard()).await;
     let archive = orchard.try_post(format!("{orchard}/exports/archive"), json!({ "include": everything() })).await;

@@ -297,6 +297,8 @@ async fn a_bad_package_is_refused_with_its_cause(acme: Company) {
         (with(".paperclip.yaml", b"schema: paperclip/v2"), "newer format"),
         (with("agents/a/AGENTS.md", b"---\nname: A\nskills: [a\n---"), "agents/a/AGENTS.md"),
         (with("agents/a/AGENTS.md", b"Caf\xe9"), "Save it as UTF-8"),
+        (with("agents/a/AGENTS.md", b"---\nname: A\n\nYou are A."), "has no end"),
+        (with(".paperclip.yaml", b"company:\n  budgetMonthlyCents: 6,000"), "`budgetMonthlyCents` of the company"),
         (tampered, "damaged"),
     ] {
         assert_mentions(&upload(&acme, "/companies/import", archive).await.expect(422)["error"], cause);
@@ -325,6 +327,8 @@ async fn only_the_owner_founds_companies_and_reads_the_servers_folders(acme: Com
         admin.try_post(&into_acme, json!({ "source": source })).await.expect(403);
     }
     member.try_post(&into_acme, orchard()).await.expect(403);
+    member.act(&acme, "leave").await;
+    member.try_post("/companies/import", orchard()).await.expect(403);
 
     let once = admin.with_header("idempotency-key", "first");
     once.post(&into_acme, orchard()).await;

@@ -202,6 +202,30 @@ fn a_runner_that_is_cut_off_for_a_whole_lease_stops_its_runs_by_itself() {
     });
 }
 
+#[apply(on_sqlite)]
+async fn a_runner_goes_on_calling_while_it_prepares_a_working_tree(acme: Company) {
+    acme.world.restart_with(Options { runner_lease_seconds: 18.try_into().ok(), ..Options::default() }).await;
+    let (runner, hold) = (acme.runner("Box", &[]).await, acme.world.folder().join("hold"));
+    let setup = format!("touch '{0}'; while [ -e '{0}' ]; do sleep 0.05; done", hold.display());
+    let project = acme.project_on(&acme.repository(), json!({ "setupCommand": setup })).await;
+    let ann = puppet_on(&acme, &runner).await;
+    acme.assign_in(&project, &ann).await;
+    eventually("the set-up to start", async || fs::metadata(&hold)).await;
+
+    // Twice, because the first call may have been under way already.
+    for _ in 0..2 {
+        let before = acme.get(&runner).await["lastSeenAt"].take();
+        eventually("a sign of life", async || {
+            let seen = acme.get(&runner).await;
+            if seen["lastSeenAt"] == before { Err(seen) } else { Ok(()) }
+        })
+        .await;
+    }
+    fs::remove_file(hold).unwrap();
+    ann.next_run().await;
+    assert_eq!(each(&acme.runs(&ann).await, "status"), json!(["running"]));
+}
+
 #[test]
 fn a_runner_keeps_its_id_refuses_a_second_copy_and_ends_when_it_is_removed() {
     run_test(Engine::Sqlite, async |acme: Company| {

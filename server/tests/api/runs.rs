@@ -113,12 +113,12 @@ async fn no_process_outlives_a_run_however_it_ends(acme: Company) {
 
 #[apply(on_both_databases)]
 async fn a_silent_run_times_out(acme: Company) {
-    let script = "trap '' TERM; echo $$; exec sleep 600";
+    let script = "trap '' TERM; (sleep 600 & echo $!); echo $$; exec sleep 600";
     let ann = acme.script("Ann", script, json!({ "adapterConfig": { "timeoutSec": 2 } })).await;
     let run = acme.until_ended(acme.wake(&ann).await).await;
 
     assert_has(&run, json!({ "status": "timed_out", "errorCode": "timeout" }));
-    assert!(!is_alive(text(&run["stdoutExcerpt"]).trim()));
+    assert_eq!(Vec::from_iter(text(&run["stdoutExcerpt"]).lines().map(is_alive)), [false, false]);
     assert_has(&acme.read("attention").await, json!([{ "kind": "agent_error", "runId": run["id"] }]));
     let process = only(&acme.get("/adapters").await, json!({ "type": "process" }));
     assert_eq!(process["schema"]["properties"]["timeoutSec"]["default"], 3600);

@@ -29,6 +29,13 @@ async fn no_secret_token_or_password_is_in_any_reply_log_or_file(acme: Company) 
     acme.patch(&ann, json!({ "adapterConfig": { "env": { "C": "marker-changed" } } })).await;
     acme.put("/auth/password", json!({ "password": "marker-password" })).await;
     acme.world.nobody.try_post("/auth/sign-in", json!({ "password": "marker-wrong" })).await.expect(401);
+    let signed_in = acme.world.nobody.try_post("/auth/sign-in", json!({ "password": "marker-password" })).await;
+    let cookie = signed_in.header("set-cookie").unwrap().split(';').next().unwrap();
+    let (_, session) = cookie.split_once('=').unwrap();
+    acme.world.nobody.with_header("cookie", cookie).with_header("origin", &acme.origin()).get(&acme).await;
+    if acme.world.engine == Engine::Sqlite {
+        acme.post("/backups", json!({})).await;
+    }
 
     let mut places = Vec::new();
     let lists = ["agents", "projects", "secrets", "approvals", "activity", "heartbeat-runs", "attention"];
@@ -48,7 +55,7 @@ async fn no_secret_token_or_password_is_in_any_reply_log_or_file(acme: Company) 
         places.push((file.display().to_string(), String::from_utf8_lossy(&bytes).into()));
     }
     for (place, content) in places {
-        for secret in ["marker-", &run.env["PAPERCLIP_API_KEY"], "hc_agent_", BOARD_TOKEN] {
+        for secret in ["marker-", &run.env["PAPERCLIP_API_KEY"], "hc_agent_", BOARD_TOKEN, session] {
             assert!(!content.contains(secret), "{place} has {secret}");
         }
     }

@@ -1,12 +1,22 @@
 //! What an earlier version stored opens whole. `tests/stored/` has a data folder and a snapshot from each release.
 
-use std::{fs, path::PathBuf, sync::Arc};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use crate::harness::*;
 
 fn releases() -> impl Iterator<Item = PathBuf> {
     let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/stored");
     fs::read_dir(folder).unwrap().map(|release| release.unwrap().path())
+}
+
+fn schema_version(database: &Path) -> usize {
+    let database = rusqlite::Connection::open(database).unwrap();
+    let version: i64 = database.query_one("SELECT max(version) FROM schema_versions", [], |row| row.get(0)).unwrap();
+    version.try_into().unwrap()
 }
 
 async fn assert_whole(world: &Arc<World>, id: &Value) -> Company {
@@ -44,7 +54,15 @@ fn each_releases_data_folder_opens_with_its_secrets() {
             fs::remove_dir_all(world.data_dir()).unwrap();
             let archive = flate2::read::GzDecoder::new(fs::File::open(release.join("data.tar.gz")).unwrap());
             tar::Archive::new(archive).unpack(world.data_dir()).unwrap();
+            let version = schema_version(&world.data_dir().join("private/holdco.db"));
             world.restart().await;
+
+            // The way back is a copy from before the upgrade.
+            let files = files_under(&world.data_dir().join("private/backups")).into_iter();
+            let copies = files
+                .filter(|file| file.to_string_lossy().contains("/schema-") && file.extension() == Some("db".as_ref()));
+            let expected = Vec::from_iter((version < holdco_migration::STEPS.len()).then_some(version));
+            assert_eq!(Vec::from_iter(copies.map(|copy| schema_version(&copy))), expected);
 
             let stored = assert_whole(world, &world.board.get("/companies").await[0]["id"]).await;
             // The agent's command fails unless it is given the secret's value.

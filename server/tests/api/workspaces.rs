@@ -140,6 +140,14 @@ async fn clean_up_removes_only_trees_whose_work_is_elsewhere(acme: Company) {
     assert_eq!(left_after_tidying().await, [false, true, true, true, true]);
     acme.world.restart_with(Options { workspace_disk_mb: Some(0), ..Options::default() }).await;
     assert_eq!(left_after_tidying().await, [false, true, true, true, false]);
+
+    let workspace = format!("{project}/workspaces/{}", text(&project["workspaces"][0]["id"]));
+    acme.patch(workspace, json!({ "mergePolicy": "approve" })).await;
+    let (queued, run) = (acme.assign_in(&project, &ann).await, ann.next_run().await);
+    run.hand_in("touch in-the-queue").await;
+    acme.until_merges(&queued, &["awaiting_approval"]).await;
+    acme.world.tidy().await;
+    assert!(run.tree().join("in-the-queue").exists());
 }
 
 #[apply(on_sqlite)]

@@ -5,10 +5,11 @@ use std::sync::OnceLock;
 use agent_client_protocol_schema::{
     ProtocolVersion,
     v1::{
-        AGENT_METHOD_NAMES as METHODS, AgentCapabilities, ClientCapabilities, ClientSessionCapabilities, TokenUsageCapabilities, EnvVariable, ErrorCode, Implementation, InitializeRequest,
-        InitializeResponse, LoadSessionRequest, LoadSessionResponse, McpServer, McpServerStdio, NewSessionRequest,
-        NewSessionResponse, PromptRequest, ResumeSessionRequest, SessionConfigKind,
-        SessionConfigOption, SessionConfigOptionCategory, SessionId, SetSessionConfigOptionRequest, StopReason, Usage,
+        AGENT_METHOD_NAMES as METHODS, AgentCapabilities, ClientCapabilities, ClientSessionCapabilities, EnvVariable,
+        ErrorCode, Implementation, InitializeRequest, InitializeResponse, LoadSessionRequest, LoadSessionResponse,
+        McpServer, McpServerStdio, NewSessionRequest, NewSessionResponse, PromptRequest, ResumeSessionRequest,
+        SessionConfigKind, SessionConfigOption, SessionConfigOptionCategory, SessionId, SetSessionConfigOptionRequest,
+        StopReason, TokenUsageCapabilities, Usage,
     },
 };
 use serde::Deserialize;

@@ -77,6 +77,11 @@ impl Grants {
     }
 }
 
+/// Without it a ruleset would allow nothing.
+pub(super) fn can_open() -> bool {
+    open(Path::new("/")).is_some()
+}
+
 fn open(path: &Path) -> Option<(OwnedFd, bool)> {
     let file = openat2(CWD, path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty(), ResolveFlags::NO_SYMLINKS).ok()?;
     let is_folder = FileType::from_raw_mode(fstat(&file).ok()?.st_mode).is_dir();

@@ -19,6 +19,13 @@ const SETXATTRAT: c_long = 463;
 const REMOVEXATTRAT: c_long = 466;
 const OPEN_TREE_ATTR: c_long = 467;
 const FILE_SETATTR: c_long = 469;
+/// The `ioctl`s that change a file which is open only for reading: its flags (two forms), its extended flags, its
+/// generation (two forms), fs-verity and its encryption policy; and that make or remove a Btrfs subvolume or snapshot.
+#[rustfmt::skip]
+const CHANGING_REQUESTS: [u32; 13] = [
+    0x4008_6602, 0x4004_6602, 0x401c_5820, 0x4008_7602, 0x4008_6604, 0x4080_6685, 0x800c_6613,
+    0x5000_9401, 0x5000_940e, 0x5000_940f, 0x5000_9417, 0x5000_9418, 0x5000_943f,
+];
 /// From here on, x86-64 has the same calls again for 32-bit pointers.
 const FIRST_X32_CALL: u32 = 0x4000_0000;
 
@@ -69,6 +76,9 @@ pub(super) fn program(Means { abi, can_connect }: Means, closes_ports: bool) -> 
     filter.always(&[old::CHOWN, old::LCHOWN, SYS_fchown, SYS_fchownat], DO_NOTHING);
     filter.always(&[SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SETXATTRAT, FILE_SETATTR], fail(EOPNOTSUPP));
     filter.always(&[SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr, REMOVEXATTRAT], fail(EOPNOTSUPP));
+    for request in CHANGING_REQUESTS {
+        filter.when(SYS_ioctl, &[is(1, request.cast_signed())], fail(EOPNOTSUPP));
+    }
     // Ways round this filter, or round the broker's reading of a path. Programs do without them on older kernels.
     filter.always(&[FCHMODAT2, SYS_io_uring_setup, SYS_open_tree, OPEN_TREE_ATTR, SYS_fsopen], fail(ENOSYS));
     filter.always(&[SYS_keyctl, SYS_add_key, SYS_request_key], fail(ENOSYS));

@@ -68,6 +68,9 @@ pub(super) fn obstacle(sandbox: &Sandbox) -> Option<String> {
 }
 
 fn why_no_broker() -> Option<String> {
+    if !files::can_open() {
+        return Some("the openat2 call is refused, as by systemd's RestrictSUIDSGID or DynamicUser".into());
+    }
     if fs::read_to_string("/proc/sys/kernel/yama/ptrace_scope").is_ok_and(|scope| !["0", "1"].contains(&scope.trim())) {
         return Some("kernel.yama.ptrace_scope must be 0 or 1".into());
     }

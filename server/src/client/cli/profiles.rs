@@ -37,8 +37,7 @@ impl Profiles {
         match fs::read_to_string(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
             Err(error) => Err(unreadable(&error.to_string())),
-            // The whole error would quote the line, which may hold a token.
-            Ok(text) => toml::from_str(&text).map_err(|error| unreadable(error.message())),
+            Ok(text) => crate::settings::from_toml(&text).map_err(|error| unreadable(&error.to_string())),
         }
     }
 

@@ -79,6 +79,9 @@ pub async fn follow_rotation(tx: &mut Tx) -> Result<()> {
             keys.extend(of(tx, &agent, on_fallback).await?);
         }
         holds::lift(tx, &agent, |hold| hold.kind.is_of_account() && !keys.contains(&hold.key)).await?;
+        // The new value may be what a signed-out CLI lacked.
+        let before: Model = tx.load(agent.id).await?;
+        tx.save(&before, &Model { next_check_at: before.next_check_at.map(|_| tx.now), ..before.clone() }).await?;
     }
     Ok(())
 }

@@ -26,10 +26,11 @@ pub struct Finding {
 
 /// The agents of all companies that are to be checked.
 pub fn due(now: Timestamp) -> Select<Entity> {
-    // A check runs the agent's command, which a company that is paused, or still being imported, has not asked for.
+    // A check runs the agent's command, so it waits as a run would: for the hire, the import and the end of a pause.
     const IS_ACTIVE: &str =
         "EXISTS (SELECT 1 FROM companies WHERE companies.id = agents.company_id AND companies.status = 'active')";
     let due = Entity::find().filter(Column::NextCheckAt.lte(now)).filter(Expr::cust(HAS_WORK));
+    let due = due.filter(Column::Status.is_not_in([AgentStatus::Paused, AgentStatus::PendingApproval]));
     due.filter(Expr::cust(IS_ACTIVE)).filter(is_published(Column::CompanyId))
 }
 

@@ -3,6 +3,7 @@
 pub mod prices;
 pub mod reports;
 pub mod totals;
+pub mod trees;
 
 mod list_prices;
 
@@ -122,6 +123,7 @@ pub async fn report(tx: &mut Tx, new: NewCost) -> Result<Model> {
 pub async fn book(tx: &mut Tx, event: &Model, run: Option<&run::Model>) -> Result<()> {
     tx.create(Action::CostReported, event).await?;
     totals::add(tx, event).await?;
+    trees::add(tx, Vec::from_iter(event.issue_id.map(|issue| (issue, event.cost_micros)))).await?;
     if let Some(run) = run {
         add_to_run(tx, run, event).await?;
     }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer, de::IntoDeserializer};
 use super::{
     CostEvent, cents,
     totals::{self, DAY, Span, Sums},
+    trees,
 };
 use crate::{
     domain::{budgets, issues, prelude::*},
@@ -177,19 +178,17 @@ pub async fn by_day(db: &Db, company: CompanyId, period: Period) -> Result<Vec<D
 
 pub async fn by_issue(db: &Db, company: CompanyId, period: Period) -> Result<Vec<IssueCost>> {
     let span = period.span(db.now());
-    let own = totals::by(db, company, Dimension::Issue, None, span).await?;
-    let parents = issues::parents_above(db, own.keys().filter_map(|key| key.parse().ok()).collect()).await?;
-    let mut trees = HashMap::<IssueId, i64>::new();
-    for (key, sums) in &own {
-        for id in std::iter::successors(key.parse().ok(), |id| parents.get(id).copied()) {
-            *trees.entry(id).or_default() += sums.cost_micros;
-        }
-    }
-    let mut dearest: Vec<_> = trees.iter().collect();
-    dearest.sort_by_key(|(id, micros)| (Reverse(**micros), **id));
-    let shown = dearest.iter().take(MOST_ISSUES).map(|(id, _)| id.to_string());
-    let shown =
-        shown.map(|key| (own.get(&key).copied().unwrap_or_default(), key)).map(|(sums, key)| (key, sums)).collect();
+    let dearest = trees::dearest(db, company, span, MOST_ISSUES).await?;
+    let ids: Vec<_> = dearest.iter().map(|(id, _)| id.0).collect();
+    let own = totals::by(db, company, Dimension::Issue, Some(&ids), span).await?;
+    let with_own = |(id, micros): &(IssueId, i64)| {
+        let key = id.to_string();
+        // A tree that has lost its only sub-issue is still on record, with nothing in it.
+        let sums = own.get(&key).copied().or((*micros > 0).then(Sums::default))?;
+        Some((key, sums))
+    };
+    let shown = dearest.iter().filter_map(with_own).collect();
+    let trees = HashMap::<_, _>::from_iter(dearest);
     let row = |(issue_id, issue, amounts): (Option<IssueId>, Option<issue::Model>, Amounts)| {
         let total_cost_micros = issue_id.and_then(|id| trees.get(&id).copied()).unwrap_or(amounts.sums.cost_micros);
         let parent_id = issue.as_ref().and_then(|issue| issue.parent_id);

@@ -13,8 +13,8 @@ use uuid::Uuid;
 
 use crate::domain::prelude::*;
 
-pub const DAY: Duration = Duration::from_secs(24 * 3600);
-const ALL_TIME: i64 = 0;
+pub const DAY: Duration = Duration::from_hours(24);
+pub const ALL_TIME: i64 = 0;
 
 #[apply(view)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

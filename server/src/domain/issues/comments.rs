@@ -87,7 +87,9 @@ pub(super) async fn post(tx: &mut Tx, issue: &issue::Model, body: String, reopen
     }
     if tx.actor != Actor::System {
         let assignee = issue.assignee_agent_id;
-        let listens = assignee.is_some() && (issue.status.is_open() || is_at_work_on(tx, issue).await?);
+        // Work in the merge queue is finished, so another agent's remark reaches its author only by a mention.
+        let is_finished = !issue.status.is_open() || (issue.merge_status.is_some() && tx.actor.is_agent());
+        let listens = assignee.is_some() && (!is_finished || is_at_work_on(tx, issue).await?);
         for (agent, reason, squad_id) in
             woken(comment.author_agent_id, assignee.filter(|_| listens), &mentions, reopened)
         {

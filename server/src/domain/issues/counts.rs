@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use holdco_entities::issue::Model;
 use uuid::Uuid;
 
-use crate::domain::prelude::*;
+use crate::domain::{costs, prelude::*};
 
 /// How many of some issues are finished. Cancelled ones are not counted.
 #[apply(view)]
@@ -42,6 +42,10 @@ pub async fn recount(tx: &Tx, before: Option<&Model>, after: Option<&Model>) -> 
             count,
         };
         tx.add_up(&changes.clone().map(tally).collect::<Vec<_>>()).await?;
+    }
+    let parent = after.and_then(|issue| issue.parent_id);
+    if let Some(before) = before.filter(|before| before.parent_id != parent) {
+        costs::trees::follow_move(tx, before, parent).await?;
     }
     add_progress(tx, changes).await
 }

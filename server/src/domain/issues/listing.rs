@@ -11,7 +11,7 @@ use sea_orm::{
 use super::{Issue, blockers, labels, views::LIST_DESCRIPTION_CHARS};
 use crate::{
     domain::{budgets, prelude::*, runs},
-    store::matching_entries,
+    store::{has_words, issues_with_words},
 };
 
 /// Sorting this many takes about as long as filling a page where one issue in a hundred matches.
@@ -47,7 +47,7 @@ pub struct IssueFilter {
     pub origin_id: Option<Name>,
     pub updated_since: Option<Timestamp>,
     /// Words, or their beginnings, in the identifier, title, description or one comment.
-    pub q: Option<Note>,
+    pub q: Option<Keywords>,
     pub include_hidden: Option<bool>,
     /// Every row has `blockedByIssueIds`, so this changes nothing.
     pub include_blocked_by: Option<bool>,
@@ -190,11 +190,6 @@ pub fn with_short_descriptions(query: Select<Entity>) -> Select<Entity> {
     })
 }
 
-/// The company's issues that have these words, in any of their texts or in the `newest` texts that have them.
-pub(super) fn with_words(db: &Db, company: CompanyId, words: &str, newest: Option<u64>) -> Select<Entity> {
-    Entity::find().filter(Column::Id.in_subquery(matching_entries(db, company, words, newest)))
-}
-
 async fn matching(db: &Db, company: CompanyId, filter: IssueFilter) -> Result<Select<Entity>> {
     fn is<T: Into<sea_orm::Value>>(column: Column, id: IdOrNull<T>) -> Expr {
         id.0.map_or_else(|| column.is_null(), |id| ColumnTrait::eq(&column, id))
@@ -243,7 +238,12 @@ async fn matching(db: &Db, company: CompanyId, filter: IssueFilter) -> Result<Se
             .add_option(filter.origin_id.map(|id| Column::OriginId.eq(id.0)))
             .add_option(filter.updated_since.map(|time| Column::UpdatedAt.gte(time)));
     let issues = match filter.q.filter(|words| !words.trim().is_empty()) {
-        Some(words) => with_words(db, company, &words, None).filter(indexed),
+        Some(words) => match issues_with_words(db, company, &words, MOST_MATCHES_SORTED).await? {
+            few if (few.len() as u64) < MOST_MATCHES_SORTED => {
+                Entity::find().filter(Column::Id.is_in(few)).filter(indexed)
+            }
+            _ => by_quickest_way(db, super::of(company), indexed).await?.filter(has_words(db, &words)),
+        },
         None => by_quickest_way(db, super::of(company), indexed).await?,
     };
     let others = Condition::all()

@@ -1,11 +1,11 @@
 //! Search results, ranked by where the words were found.
 
-use holdco_entities::issue::{Column, Model};
+use holdco_entities::issue::{Column, Entity, Model};
 
 use super::{IssueSummary, listing};
 use crate::{
     domain::prelude::*,
-    store::{Row, Table, text_has_words},
+    store::{Row, Table, issues_with_words, text_has_words},
 };
 
 /// Only the newest texts that match are ranked, so that a common word costs no more than this.
@@ -14,7 +14,7 @@ const SNIPPET_CHARS: usize = 200;
 
 #[apply(filter)]
 pub struct SearchFilter {
-    pub q: Option<Note>,
+    pub q: Option<Keywords>,
     /// The default is 20.
     pub limit: Option<Limit>,
     pub offset: Option<Offset>,
@@ -43,7 +43,8 @@ pub struct SearchResult {
 
 pub async fn search(db: &Db, company: CompanyId, filter: SearchFilter) -> Result<SearchResults> {
     let query: String = filter.q.map(Into::into).unwrap_or_default();
-    let matches = listing::with_words(db, company, &query, Some(CANDIDATES)).order_by_desc(Column::UpdatedAt);
+    let found = issues_with_words(db, company, &query, CANDIDATES).await?;
+    let matches = Entity::find().filter(Column::Id.is_in(found)).order_by_desc(Column::UpdatedAt);
     let mut matches = db.all(listing::with_short_descriptions(matches)).await?;
     // However old it is.
     if let Some(named) = db.one(super::of(company).filter(Column::Identifier.eq(query.trim().to_uppercase()))).await?

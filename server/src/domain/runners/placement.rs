@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use holdco_adapters::{Problem, Status};
+use holdco_adapters::{KeyVariables, Problem, Status};
 use uuid::Uuid;
 
 use super::{
@@ -247,7 +247,7 @@ impl Fleet {
         Demand {
             adapter_type: fallback::adapter_type(agent, on_fallback),
             config,
-            variables: all.iter().copied().filter(|name| !keys::is_address_of_a_key(name, &all)).collect(),
+            variables: all.iter().copied().filter(|name| !KeyVariables::is_address_of_a_key(name, &all)).collect(),
             has_setup_command: needs.is_some_and(|needs| needs.has_setup_command),
         }
     }

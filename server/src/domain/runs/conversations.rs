@@ -1,5 +1,7 @@
 //! The conversation that an agent resumes: one for each issue, one for each chat, and one for runs that have none.
 
+use std::time::Duration;
+
 use holdco_entities::conversation::{Column, Entity, Model};
 
 use crate::domain::{agents, prelude::*};
@@ -7,10 +9,18 @@ use crate::domain::{agents, prelude::*};
 pub async fn to_resume(db: &Db, agent: &agent::Model, run: &run::Model) -> Result<Option<String>> {
     let is_at_hand = |saved: &Model| saved.adapter_type == agent.adapter_type && saved.runner_id == run.runner_id;
     let saved = db.one(of(run)).await?.filter(|saved| is_at_hand(saved) && !run.fresh_conversation);
-    Ok(saved.map(|saved| saved.external_id))
+    Ok(saved.filter(|saved| is_young(db, saved)).map(|saved| saved.external_id))
+}
+
+/// Each run pays again for all that its conversation holds, so none goes on for ever.
+fn is_young(db: &Db, saved: &Model) -> bool {
+    db.now() < saved.started_at + Duration::from_hours(24 * u64::from(db.settings().conversation_days))
 }
 
 pub async fn remember(tx: &Tx, run: &run::Model, adapter_type: String, external_id: String) -> Result<()> {
+    let old = tx.one(of(run)).await?;
+    let resumed = old.as_ref().filter(|old| old.external_id == external_id);
+    let started_at = resumed.map_or(tx.now, |old| old.started_at);
     let new = Model {
         company_id: run.company_id,
         agent_id: run.agent_id,
@@ -18,8 +28,9 @@ pub async fn remember(tx: &Tx, run: &run::Model, adapter_type: String, external_
         adapter_type,
         external_id,
         runner_id: run.runner_id,
+        started_at,
     };
-    match tx.one(of(run)).await? {
+    match old {
         Some(old) => tx.save(&old, &new).await,
         None => tx.insert(&new).await,
     }

@@ -4,7 +4,13 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 
 use super::archive;
 use crate::{
-    domain::{agents, bindings, prelude::*, projects, runners, standard_webhooks},
+    domain::{
+        agents, bindings,
+        costs::{totals::ALL_TIME, trees},
+        issues::counts,
+        prelude::*,
+        projects, runners, standard_webhooks,
+    },
     store::{Db, Row, Table},
 };
 
@@ -93,4 +99,20 @@ pub async fn what_is_lacking(tx: &Tx) -> Result<Vec<String>> {
         lines.push("Rotate the secret of each routine's webhook, and give its sender that and the new URL.".to_owned());
     }
     Ok(lines)
+}
+
+/// Adds these rows to the totals that a snapshot does not carry.
+pub async fn count_again(tx: &Tx, table: &Table, rows: &[Row]) -> Result<()> {
+    match table.name {
+        "issues" => {
+            let issues: Vec<_> = rows.iter().map(|row| table.decode(row)).collect::<Result<_>>()?;
+            counts::add_progress(tx, issues.iter().map(|issue| (issue, 1))).await
+        }
+        "cost_totals" => {
+            let totals: Vec<cost_total::Model> = rows.iter().map(|row| table.decode(row)).collect::<Result<_>>()?;
+            let own = totals.iter().filter(|total| (total.dimension, total.period) == (Dimension::Issue, ALL_TIME));
+            trees::add(tx, own.filter_map(|total| Some((total.key.parse().ok()?, total.cost_micros))).collect()).await
+        }
+        _ => Ok(()),
+    }
 }

@@ -22,7 +22,7 @@ use crate::{
     domain::{
         audit::chain::{Fault, Head, Verifier},
         companies::{self, Company},
-        issues::{counts, search},
+        issues::search,
         people::accounts,
         prelude::*,
         runs,
@@ -239,10 +239,7 @@ impl Import<'_> {
             lease.confirm(tx).await?;
             tx.company_id = company;
             rows.iter().try_for_each(|row| search::index_row(tx, &table, row))?;
-            if table.name == "issues" {
-                let issues: Vec<_> = rows.iter().map(|row| table.decode(row)).collect::<Result<_>>()?;
-                counts::add_progress(tx, issues.iter().map(|issue| (issue, 1))).await?;
-            }
+            arrival::count_again(tx, &table, &rows).await?;
             table.insert(tx, values).await
         };
         self.store.write(Actor::System, CompanyId::INSTANCE, insert).await.map_err(|error| match error.kind {

@@ -27,6 +27,7 @@ pub const LEFT_OUT: &[(&str, &str)] = &[
     ("idempotency_keys", "holds replies, which may hold tokens"),
     ("routine_delivery_keys", "belongs to webhook secrets"),
     ("progress_counts", "is counted again"),
+    ("tree_costs", "is counted again"),
     ("plugins", "belongs to the server"),
     ("plugin_logs", "belongs to the server"),
     ("plugin_job_runs", "belongs to the server"),

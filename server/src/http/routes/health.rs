@@ -1,7 +1,7 @@
 use actix_web::{HttpRequest, HttpResponse};
 
 use super::prelude::*;
-use crate::{error::ErrorKind, metrics};
+use crate::{error::ErrorKind, http::metrics};
 
 routes! { "Server":
     /// Say whether this server should be left running

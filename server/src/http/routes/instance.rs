@@ -19,6 +19,8 @@ routes! { "Server":
     /// It starts no run and spends nothing. With no config, it looks for the adapter's usual command.
     POST "/adapters/{key}/test" Board => test_adapter;
     /// Find the agent CLIs that could run here with no settings
+    ///
+    /// Those that lack only a login or a key come last.
     POST "/adapter-detections" Board => detect_adapters;
     /// Get the prices by which tokens are costed
     GET "/prices" Member => get_prices;
@@ -112,11 +114,16 @@ async fn test_adapter(
 
 async fn detect_adapters(caller: Caller) -> Result<Vec<FoundAdapter>> {
     let test = async |runtime: &holdco_adapters::Runtime| {
-        let Status { usable, version, .. } = runtime.adapter.status(&json!({}), &caller.app.machine.supervisor).await;
-        usable.then_some(FoundAdapter { r#type: runtime.kind, label: runtime.label, version })
+        let Status { usable, problem, version, .. } =
+            runtime.adapter.status(&json!({}), &caller.app.machine.supervisor).await;
+        // A company's key can stand in for the login.
+        (usable || problem == Some(holdco_adapters::Problem::SignedOut))
+            .then_some((!usable, FoundAdapter { r#type: runtime.kind, label: runtime.label, version }))
     };
     let found = futures_util::future::join_all(holdco_adapters::runtimes().iter().map(test)).await;
-    Ok(found.into_iter().flatten().collect())
+    let mut found: Vec<_> = found.into_iter().flatten().collect();
+    found.sort_by_key(|(is_signed_out, _)| *is_signed_out);
+    Ok(found.into_iter().map(|(_, adapter)| adapter).collect())
 }
 
 async fn get_prices(caller: Caller) -> Result<Json<PriceTable>> {

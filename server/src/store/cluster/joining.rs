@@ -84,21 +84,30 @@ async fn require_same_key(connection: &mut PgConnection, settings: &Settings, va
             server the first one's private/master.key, as HOLDCO_MASTER_KEY or with --master-key-file. If that key \
             is lost, --accept-new-master-key gives up every secret and hidden setting"
         ),
-        _ => {}
+        Some(_) => {
+            if let Some((name, _)) = running(connection).await?.first() {
+                bail!("the server `{name}` still encrypts with the old master key. Stop every server first");
+            }
+        }
+        None => {}
     }
     sqlx::query("DELETE FROM master_keys").execute(&mut *connection).await?;
     sqlx::query("INSERT INTO master_keys VALUES ($1)").bind(vault.fingerprint()).execute(connection).await?;
     Ok(())
 }
 
-async fn require_same_storage(connection: &mut PgConnection, cluster: &Cluster) -> anyhow::Result<()> {
+/// The name and storage URL of each server that is connected.
+async fn running(connection: &mut PgConnection) -> sqlx::Result<Vec<(String, Option<String>)>> {
     const RUNNING: &str = concat!(
         "SELECT name, storage_url FROM servers WHERE expires_at > ",
         now!(),
         " AND 'holdco ' || id IN (SELECT application_name FROM pg_stat_activity)"
     );
-    let running: Vec<(String, Option<String>)> = sqlx::query_as(RUNNING).fetch_all(connection).await?;
-    for (name, storage_url) in running {
+    sqlx::query_as(RUNNING).fetch_all(connection).await
+}
+
+async fn require_same_storage(connection: &mut PgConnection, cluster: &Cluster) -> anyhow::Result<()> {
+    for (name, storage_url) in running(connection).await? {
         match storage_url {
             Some(url) if Some(&url) == cluster.storage_url.as_ref() => {}
             Some(url) => bail!("the server `{name}` keeps this database's files in {url}; set storage_url to that"),

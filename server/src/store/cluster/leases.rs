@@ -64,7 +64,8 @@ async fn claim(pool: &PgPool, held: &Held) -> Result<bool> {
         now!(),
         ")) FOR UPDATE SKIP LOCKED)"
     );
-    for statement in [NEW, LEFT] {
+    // The row may be released between the first two.
+    for statement in [NEW, LEFT, NEW] {
         let claim = sqlx::query(statement).bind(held.name.as_str()).bind(held.cluster.id.0).bind(held.token);
         if claim.execute(pool).await?.rows_affected() > 0 {
             return Ok(true);
@@ -73,9 +74,12 @@ async fn claim(pool: &PgPool, held: &Held) -> Result<bool> {
     Ok(false)
 }
 
-pub(super) async fn release(connection: impl PgExecutor<'_>, tokens: &[Uuid]) -> Result<()> {
-    sqlx::query("DELETE FROM leases WHERE token = ANY($1)").bind(tokens).execute(connection).await?;
-    Ok(())
+/// Returns those that a write still holds. Waiting for it would hold up the server's signs of life.
+pub(super) async fn release(connection: impl PgExecutor<'_>, tokens: &[Uuid]) -> Result<Vec<Uuid>> {
+    const RELEASE: &str = "WITH gone AS (DELETE FROM leases WHERE name IN \
+        (SELECT name FROM leases WHERE token = ANY($1) FOR UPDATE SKIP LOCKED) RETURNING token) \
+        SELECT token FROM leases WHERE token = ANY($1) AND token NOT IN (SELECT token FROM gone)";
+    Ok(sqlx::query_scalar::<_, Uuid>(RELEASE).bind(tokens).fetch_all(connection).await?)
 }
 
 impl Lease {

@@ -182,8 +182,8 @@ impl Keeper {
             (mem::take(&mut state.outbox), state.released.clone())
         };
         if !released.is_empty() {
-            leases::release(&mut *listener, &released).await?;
-            self.cluster.state.lock().released.drain(..released.len());
+            let locked = leases::release(&mut *listener, &released).await?;
+            self.cluster.state.lock().released.retain(|token| locked.contains(token) || !released.contains(token));
         }
         if notices.contains(&Notice::Presence) {
             self.beat(listener).await?;

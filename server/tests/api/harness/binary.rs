@@ -40,11 +40,14 @@ impl World {
 }
 
 impl Binary {
-    /// Returns it with its origin, once it answers. Its output goes to a file in `folder`.
-    pub(super) async fn start(mut command: Command, folder: &Path) -> (Self, String) {
-        let output = folder.join(format!("{}.log", uuid::Uuid::now_v7()));
+    pub(super) fn spawn(mut command: Command, output: PathBuf) -> Self {
         let file = File::create(&output).unwrap();
-        let binary = Self { child: command.stdout(file.try_clone().unwrap()).stderr(file).spawn().unwrap(), output };
+        Self { child: command.stdout(file.try_clone().unwrap()).stderr(file).spawn().unwrap(), output }
+    }
+
+    /// Returns it with its origin, once it answers. Its output goes to a file in `folder`.
+    pub(super) async fn start(command: Command, folder: &Path) -> (Self, String) {
+        let binary = Self::spawn(command, folder.join(format!("{}.log", uuid::Uuid::now_v7())));
         let origin = eventually("the server to say where it is", async || {
             let output = binary.output();
             let origin = output.split_once("Holdco is at ").and_then(|(_, rest)| rest.split_once(','));
@@ -64,7 +67,15 @@ impl Binary {
     }
 
     pub async fn terminate(&mut self) -> ExitStatus {
-        kill_process(Pid::from_raw(self.child.id().unwrap() as i32).unwrap(), Signal::TERM).unwrap();
-        tokio::time::timeout(PATIENCE, self.child.wait()).await.expect("the server did not stop").unwrap()
+        self.signal(Signal::TERM);
+        self.exited().await
+    }
+
+    pub(super) async fn exited(&mut self) -> ExitStatus {
+        tokio::time::timeout(PATIENCE, self.child.wait()).await.expect("the program did not stop").unwrap()
+    }
+
+    pub(super) fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_raw(self.child.id().unwrap() as i32).unwrap(), signal).unwrap();
     }
 }

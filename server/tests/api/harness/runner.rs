@@ -2,18 +2,17 @@
 
 use std::{
     fmt::{self, Display, Formatter},
-    fs::{self, File},
     ops::Deref,
     path::PathBuf,
     process::{ExitStatus, Stdio},
     time::Duration,
 };
 
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::Signal;
 use serde_json::json;
-use tokio::process::{Child, Command};
+use tokio::process::Command;
 
-use super::{Company, PATIENCE, PROGRAM, Record, World, eventually, text};
+use super::{Binary, Company, PROGRAM, Record, World, eventually, text};
 
 /// Stands for its [`Record`].
 pub struct Runner {
@@ -23,7 +22,7 @@ pub struct Runner {
     /// For its next start.
     pub arguments: Vec<String>,
     pub variables: Vec<(String, String)>,
-    child: Option<Child>,
+    process: Option<Binary>,
 }
 
 impl Company {
@@ -55,7 +54,7 @@ impl Company {
         ];
         let variables = variables.map(|(name, value)| (name.to_owned(), value)).into();
         let (company, folder) = (self.clone(), home.join("runner"));
-        Runner { record, company, folder, arguments: Vec::new(), variables, child: None }
+        Runner { record, company, folder, arguments: Vec::new(), variables, process: None }
     }
 }
 
@@ -80,8 +79,7 @@ impl Runner {
 
     /// Starts it, and does not wait for it to connect.
     pub fn spawn(&mut self) {
-        let file = File::create(self.folder.with_extension("log")).unwrap();
-        self.child = Some(self.command().stdout(file.try_clone().unwrap()).stderr(file).spawn().unwrap());
+        self.process = Some(Binary::spawn(self.command(), self.folder.with_extension("log")));
     }
 
     pub async fn start(&mut self) {
@@ -99,34 +97,28 @@ impl Runner {
 
     /// Its log since its last start.
     pub fn output(&self) -> String {
-        String::from_utf8_lossy(&fs::read(self.folder.with_extension("log")).unwrap()).into_owned()
+        self.process.as_ref().unwrap().output()
     }
 
     pub async fn kill(&mut self) {
-        self.child.take().unwrap().kill().await.unwrap();
+        self.process.as_mut().unwrap().kill().await;
     }
 
     pub async fn terminate(&mut self) -> ExitStatus {
-        self.signal(Signal::TERM);
-        self.exited().await
+        self.process.as_mut().unwrap().terminate().await
     }
 
     pub async fn exited(&mut self) -> ExitStatus {
-        let mut child = self.child.take().unwrap();
-        tokio::time::timeout(PATIENCE, child.wait()).await.expect("the runner did not stop").unwrap()
+        self.process.as_mut().unwrap().exited().await
     }
 
     /// Silences the runner. Its agents go on.
     pub fn freeze(&self) {
-        self.signal(Signal::STOP);
+        self.process.as_ref().unwrap().signal(Signal::STOP);
     }
 
     pub fn thaw(&self) {
-        self.signal(Signal::CONT);
-    }
-
-    fn signal(&self, signal: Signal) {
-        kill_process(Pid::from_raw(self.child.as_ref().unwrap().id().unwrap() as i32).unwrap(), signal).unwrap();
+        self.process.as_ref().unwrap().signal(Signal::CONT);
     }
 }
 

@@ -142,7 +142,7 @@ async fn the_bridge_serves_only_companies_that_have_enabled_the_plugin(acme: Com
     let echo = viewer.post(plugin.here("data/echo"), json!({ "params": { "companyId": rival.id, "n": 1 } })).await;
     assert_has(&echo, json!({ "data": { "companyId": acme.id, "n": 1 } }));
     assert_has(
-        &acme.try_post(plugin.here("data/absent"), json!({})).await.expect(502),
+        &acme.try_post(plugin.here("data/absent"), json!({})).await.expect(404),
         json!({ "code": "WORKER_ERROR" }),
     );
     assert_eq!(rival.read("directory").await["pluginSlots"], json!([]));

@@ -98,8 +98,9 @@ async fn examine_company(session: &Session, company: &Value, findings: &mut Find
     if company["budgetUnlimited"] == true {
         findings.add(Verdict::Warning, format!("{name} has no monthly limit. `holdco budget set DOLLARS` sets one."));
     }
-    for agent in api.all(&format!("{path}/agents")).await?.iter().filter(|agent| agent["status"] != "pending_approval")
-    {
+    // A test runs the agent's command, which the board has yet to accept for a hire or an import.
+    let is_accepted = |agent: &&Value| agent["status"] != "pending_approval" && agent["pauseReason"] != "imported";
+    for agent in api.all(&format!("{path}/agents")).await?.iter().filter(is_accepted) {
         let status = match api.post(&format!("/agents/{}/test", plain(&agent["id"])), json!({})).await {
             Err(refusal) if refusal.kind == Kind::Auth => {
                 findings.add(Verdict::Warning, format!("{name}: its agents were not checked. {refusal}"));

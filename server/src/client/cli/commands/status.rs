@@ -38,7 +38,20 @@ async fn status(call: Call) -> Result<()> {
     for item in rows(&attention) {
         let [title, cause, next] = ["title", "cause", "nextAction"].map(|field| one_line(&plain(&item[field])));
         lines.push(format!("- {title}\n  {cause} {next}"));
-        lines.extend(item["approvalId"].as_str().map(|id| format!("  holdco approval get {id}")));
+        lines.extend(first_step(item).map(|command| format!("  holdco {command}")));
     }
     terminal::print(&lines.join("\n"))
+}
+
+/// The command with which a person starts on an attention item.
+fn first_step(item: &Value) -> Option<String> {
+    let with = |command: &str, field: &str| item[field].as_str().map(|name| format!("{command} {name}"));
+    match item["kind"].as_str()? {
+        "import_paused" => Some("company start".into()),
+        "runtime_unusable" => Some("doctor".into()),
+        "question" => with("question list", "issueIdentifier"),
+        _ => with("approval get", "approvalId")
+            .or_else(|| with("run logs", "runId"))
+            .or_else(|| with("issue get", "issueIdentifier")),
+    }
 }

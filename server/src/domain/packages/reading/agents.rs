@@ -6,7 +6,7 @@ use crate::domain::bindings;
 /// Every run pays for an agent's instructions.
 const MOST_COMPANION_BYTES: usize = 100_000;
 
-pub fn agent(reader: &Reader, entity: &Entity, agents: &Slugs) -> PackagedAgent {
+pub fn agent(reader: &Reader, entity: &Entity, agents: &Slugs) -> Result<PackagedAgent> {
     let (all, settings) = (&entity.all, entity.sidecar.or(&entity.front));
     let (adapter_type, config) = adapter(reader, entity);
     let mut adapter_config = config.to_object();
@@ -17,7 +17,7 @@ pub fn agent(reader: &Reader, entity: &Entity, agents: &Slugs) -> PackagedAgent 
     let title = all.short("title").or(given_role.filter(|_| role.is_none()));
     let capabilities = all.text("capabilities").or_else(|| all.text("description"));
     let manager = all.text("reportsTo").or_else(|| all.text("reportsToExistingAgentSlug"));
-    PackagedAgent {
+    Ok(PackagedAgent {
         slug: entity.slug.clone(),
         path: entity.document.path.clone(),
         name: entity.name(),
@@ -36,10 +36,10 @@ pub fn agent(reader: &Reader, entity: &Entity, agents: &Slugs) -> PackagedAgent 
         prompt_template: settings.or(&config).text("promptTemplate"),
         working_hours: settings.get("workingHours"),
         private: settings.get("private").unwrap_or(false),
-        budgets: settings.budgets(),
+        budgets: settings.budgets(&entity.slug)?,
         metadata: settings.get("metadata"),
         instructions: instructions(reader, entity),
-    }
+    })
 }
 
 /// The adapter's type and config: from the agent's entry, its front matter, or the top of the sidecar.

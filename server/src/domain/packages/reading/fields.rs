@@ -4,7 +4,10 @@ use std::cell::RefCell;
 
 use serde::de::DeserializeOwned;
 
-use crate::domain::{packages::manifest::PackagedBudget, prelude::*};
+use crate::domain::{
+    packages::{invalid, manifest::PackagedBudget},
+    prelude::*,
+};
 
 const LONGEST_NAME: usize = 200;
 
@@ -99,9 +102,13 @@ impl<'a> Fields<'a> {
         text.chars().take(most).collect::<String>().trim_end().to_owned()
     }
 
-    /// Also takes `"20"` for a number, `yes` for `true` and `In Progress` for `in_progress`.
     pub fn get<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
-        let value = self.value(key)?;
+        self.read(key).map_err(|error| self.warn(format!("`{key}` is left out: {:.300}.", error.to_string()))).ok()?
+    }
+
+    /// Also takes `"20"` for a number, `yes` for `true` and `In Progress` for `in_progress`.
+    fn read<T: DeserializeOwned>(&self, key: &str) -> serde_json::Result<Option<T>> {
+        let Some(value) = self.value(key) else { return Ok(None) };
         let parsed = T::deserialize(value).or_else(|error| {
             let word = value.as_str().unwrap_or_default().trim().to_lowercase().replace([' ', '-'], "_");
             let meant = match word.as_str() {
@@ -111,13 +118,21 @@ impl<'a> Fields<'a> {
             };
             T::deserialize(meant).map_err(|_| error)
         });
-        parsed.map_err(|error| self.warn(format!("`{key}` is left out: {:.300}.", error.to_string()))).ok()
+        parsed.map(Some)
     }
 
-    pub fn budgets(&self) -> Vec<PackagedBudget> {
-        let monthly = self.get("budgetMonthlyCents").map(|amount| PackagedBudget { amount, ..Default::default() });
-        let all = monthly.into_iter().chain(self.get::<Vec<_>>("budgets").unwrap_or_default());
-        all.filter(|budget| budget.amount != 0).collect()
+    /// One that cannot be understood is refused, since leaving it out would lift a limit.
+    pub fn budgets(&self, owner: &str) -> Result<Vec<PackagedBudget>> {
+        let refuse = |key: &str, error: serde_json::Error| {
+            invalid(format!(
+                "`{key}` of {owner:.200} cannot be read: {:.300}. Write amounts as plain numbers.",
+                error.to_string()
+            ))
+        };
+        let monthly = self.read("budgetMonthlyCents").map_err(|error| refuse("budgetMonthlyCents", error))?;
+        let others: Option<Vec<_>> = self.read("budgets").map_err(|error| refuse("budgets", error))?;
+        let monthly = monthly.map(|amount| PackagedBudget { amount, ..Default::default() });
+        Ok(monthly.into_iter().chain(others.unwrap_or_default()).filter(|budget| budget.amount != 0).collect())
     }
 }
 

@@ -230,16 +230,17 @@ pub fn read(files: &Files) -> Result<(Manifest, Vec<String>)> {
         projects: Slugs::of(&projects),
         tasks: Slugs::of(&tasks),
     };
-    let packaged_agents: Vec<_> = agents.iter().map(|agent| agents::agent(&reader, agent, &names.agents)).collect();
+    let packaged_agents: Vec<_> =
+        agents.iter().map(|agent| agents::agent(&reader, agent, &names.agents)).collect::<Result<_>>()?;
     let issues = work::tasks(&reader, &tasks, &projects, &names)?;
     let manifest = Manifest {
         schema_version,
-        company: profile(&company, &front.or(&reader.sidecar.within("company"))),
+        company: profile(&company, &front.or(&reader.sidecar.within("company")))?,
         goals: work::goals(&front, &reader.sidecar, &names),
         teams: teams.iter().map(|team| agents::team(team, &teams, &packaged_agents, &names)).collect(),
         agents: packaged_agents,
         skills: skills::all(&reader, &skills)?,
-        projects: projects.iter().map(|project| work::project(project, &names)).collect(),
+        projects: projects.iter().map(|project| work::project(project, &names)).collect::<Result<_>>()?,
         labels: work::labels(&reader.sidecar, &issues),
         issues,
         env_inputs: inputs::all(&reader, &front, &agents, &projects)?,
@@ -247,18 +248,18 @@ pub fn read(files: &Files) -> Result<(Manifest, Vec<String>)> {
     Ok((manifest, warnings.take()))
 }
 
-fn profile(document: &Document, fields: &Fields) -> PackagedCompany {
+fn profile(document: &Document, fields: &Fields) -> Result<PackagedCompany> {
     if fields.value("logoPath").is_some() {
         fields.warn("the logo is left out.");
     }
-    PackagedCompany {
+    Ok(PackagedCompany {
         path: document.path.clone(),
         name: fields.short("name").unwrap_or_else(|| "Imported Company".into()),
         description: description(fields, document),
         require_board_approval_for_new_agents: fields.get("requireBoardApprovalForNewAgents"),
         working_hours: fields.get("workingHours"),
-        budgets: fields.budgets(),
-    }
+        budgets: fields.budgets("the company")?,
+    })
 }
 
 /// The `description` and the body, since a record has one text for both.
@@ -318,6 +319,10 @@ fn documents(files: &Files, name: &str, skill_folders: &HashSet<&str>) -> Result
 fn document(files: &Files, path: &str) -> Result<Document> {
     let text = text(files, path)?;
     let (front_matter, body) = yaml::split(&text);
+    let mut lines = body.lines().map(str::trim_end);
+    if front_matter.is_none() && lines.next() == Some("---") && lines.next().is_some_and(|line| line.contains(':')) {
+        return Err(invalid(format!("The front matter of {path} has no end. Close it with a line of `---`.")));
+    }
     let front_matter =
         front_matter.map(yaml::read_front_matter).transpose().map_err(|problem| not_yaml(path, &problem))?;
     Ok(Document { path: path.into(), front_matter: front_matter.unwrap_or_default(), body: body.into() })

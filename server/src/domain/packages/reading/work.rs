@@ -63,7 +63,7 @@ pub fn goals(company: &Fields, sidecar: &Fields, names: &Names) -> Vec<PackagedG
     goals
 }
 
-pub fn project(entity: &Entity, names: &Names) -> PackagedProject {
+pub fn project(entity: &Entity, names: &Names) -> Result<PackagedProject> {
     let all = entity.all.clone();
     let workspaces = all.within("workspaces");
     for workspace in workspaces.keys() {
@@ -74,7 +74,7 @@ pub fn project(entity: &Entity, names: &Names) -> PackagedProject {
         Some("active") => Some(ProjectStatus::InProgress),
         _ => all.get("status"),
     };
-    PackagedProject {
+    Ok(PackagedProject {
         slug: entity.slug.clone(),
         path: entity.document.path.clone(),
         name: entity.name(),
@@ -87,8 +87,8 @@ pub fn project(entity: &Entity, names: &Names) -> PackagedProject {
         target_date: all.get::<Date>("targetDate").map(Into::into),
         color: all.short("color"),
         milestones: all.get("milestones").unwrap_or_default(),
-        budgets: all.budgets(),
-    }
+        budgets: all.budgets(&entity.slug)?,
+    })
 }
 
 /// Those of the sidecar, and those that only a task names.

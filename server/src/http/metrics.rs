@@ -1,69 +1,22 @@
-//! Figures for Prometheus. No label holds a name, an id or anything else that a user wrote.
+//! The report for Prometheus: what this process has counted, and how things stand now.
 
-use std::{sync::LazyLock, time::Duration};
-
-use holdco_entities::{Action, BudgetStatus, RunPhase, Timestamp, activity, policy, run};
-use prometheus_client::{
-    encoding::text,
-    metrics::{counter::Counter, family::Family, gauge::ConstGauge, histogram::Histogram},
-    registry::Registry,
-};
+use holdco_entities::{BudgetStatus, RunPhase, Timestamp, policy, run};
+use prometheus_client::{encoding::text, metrics::gauge::ConstGauge};
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QueryOrder, QuerySelect};
-use serde_json::json;
 
 use crate::{
     app::App,
+    counters,
     domain::runs::{servers, starting},
     error::{Error, Result},
     store::Db,
 };
 
 pub const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-const SECONDS: [f64; 8] = [0.001, 0.005, 0.025, 0.1, 0.25, 1.0, 5.0, 30.0];
-
-type Labels<const N: usize> = [(&'static str, &'static str); N];
-
-/// What this process has counted since it started.
-struct Counts {
-    requests: Family<Labels<3>, Counter>,
-    request_seconds: Family<Labels<2>, Histogram>,
-    changes: Family<Labels<1>, Counter>,
-    runs: Family<[(&'static str, String); 1], Counter>,
-}
-
-static COUNTS: LazyLock<Counts> = LazyLock::new(|| Counts {
-    requests: Family::default(),
-    request_seconds: Family::new_with_constructor(|| Histogram::new(SECONDS)),
-    changes: Family::default(),
-    runs: Family::default(),
-});
-
-/// `route` is a pattern, never a path, so that no caller can make the labels grow.
-pub fn count_request(method: &'static str, route: &'static str, status: u16, time: Duration) {
-    let class = ["1xx", "2xx", "3xx", "4xx", "5xx"][usize::from(status / 100).clamp(1, 5) - 1];
-    COUNTS.requests.get_or_create(&[("method", method), ("route", route), ("status", class)]).inc();
-    COUNTS.request_seconds.get_or_create(&[("method", method), ("route", route)]).observe(time.as_secs_f64());
-}
-
-/// Call it once the change is committed.
-pub fn count_change(row: &activity::Model) {
-    COUNTS.changes.get_or_create(&[("action", row.action.into())]).inc();
-    if matches!(row.action, Action::HeartbeatFinished | Action::HeartbeatCancelled) {
-        let status = &json!(row.details)["changes"]["status"];
-        if let Some(ending) = status["to"].as_str().filter(|_| status["from"] == "running") {
-            COUNTS.runs.get_or_create(&[("status", ending.to_owned())]).inc();
-        }
-    }
-}
 
 /// Without the database, it leaves out what is read from there.
 pub async fn report(app: &App) -> Result<String> {
-    let mut registry = Registry::with_prefix("holdco");
-    registry.register("http_requests", "Requests answered", COUNTS.requests.clone());
-    registry.register("http_request_seconds", "Time until a reply began", COUNTS.request_seconds.clone());
-    registry.register("changes", "Rows that this server added to the activity log", COUNTS.changes.clone());
-    registry.register("runs_ended", "Runs whose end this server recorded", COUNTS.runs.clone());
-
+    let mut registry = counters::registry();
     let (db, sandbox) = (app.db(), &app.settings().sandbox);
     let stored = if db.cluster().is_in_touch() { read_database(db).await.ok() } else { None };
     let own = [
