@@ -22,6 +22,8 @@ projects:
       - "Ship small, tested changes that users asked for"
     reviewers:
       - "reviewer"
+    workers:
+      - "engineer"
 tasks:
   learn-the-product:
     status: "todo"

@@ -32,7 +32,8 @@ test("work fails its check, is mended, is approved by its diff, and lands", asyn
   const smith = await acme.addAgent("Smith", "code");
   const project = await acme.add("projects", { name: "The forge", workerAgentIds: [smith.id] });
 
-  await page.goto(`/ACM/projects/${project.id}?tab=repository`);
+  await page.goto(`/ACM/projects/${project.id}`);
+  await page.getByRole("link", { name: "Set one" }).click();
   await page.getByLabel("Repository", { exact: true }).fill(server.folder);
   await page.getByLabel("Check command").fill(CHECK);
   await page.getByLabel("When work passes").selectOption("approve");
@@ -43,7 +44,12 @@ test("work fails its check, is mended, is approved by its diff, and lands", asyn
   await expect(page.getByLabel("Target branch")).toHaveValue("trunk");
 
   await page.getByRole("button", { name: "Merges" }).click();
-  await acme.addIssue("Cast a bell", { projectId: project.id, status: "todo" });
+  await page.getByRole("button", { name: "New issue" }).click();
+  await page.getByLabel("Title").fill("Cast a bell");
+  await expect(page.getByRole("dialog").getByRole("button", { name: "The forge" })).toBeVisible();
+  await page.getByRole("dialog").getByRole("button", { name: "Backlog" }).click();
+  await page.getByRole("option", { name: "Todo" }).click();
+  await page.getByRole("button", { name: "Create issue" }).click();
   const history = page.getByRole("region", { name: "History" }).getByRole("article");
   await history.filter({ hasText: "Check failed" }).getByRole("button", { name: "Check output" }).click();
   await expect(page.getByRole("dialog").locator("samp")).toHaveText("The bell is cracked");

@@ -9,6 +9,7 @@ test("a newcomer takes a starter, picks how it runs, and starts it", async ({ pa
   await page.goto("/");
   await page.getByRole("link", { name: "Personal Assistant" }).click();
 
+  await expect(page.getByText("No agent CLI was found")).toBeVisible();
   const { command, args } = scripted("finish");
   await page.getByText("Its settings").click();
   await page.getByLabel("Command", { exact: true }).fill(command);

@@ -31,6 +31,9 @@ test("members and viewers are offered only what the server lets them do", async 
     expect.soft((await controlsOf(page, path)).sort(), path).toEqual(controls.sort());
   }
 
+  await page.goto("/import");
+  await expect(page).toHaveURL("/ACM");
+
   await server.call("PATCH", `/companies/${acme.id}/members/${userId}`, { role: "viewer" });
   const ofViewers = { "": ["Read"], "/goals": [], [`/issues/${issue}`]: ["Follow", expect.stringMatching(/^Plan/)] };
   for (const [path, controls] of Object.entries(ofViewers)) {

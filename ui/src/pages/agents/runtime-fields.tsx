@@ -29,13 +29,21 @@ function testRuntime({ adapterType, adapterConfig }: Runtime) {
   return reply(api.POST("/api/adapters/{key}/test", { ...withIds({ key: adapterType }), body: { adapterConfig } }));
 }
 
-/** The agent CLIs that the server finds: the adapters that work with no settings at all. */
+/** The agent CLIs that the server finds: the adapters that need no settings, beyond a login or a key. */
 export function useFoundClis() {
   return useQuery({
     queryKey: ["found-clis"],
     staleTime: "static",
     queryFn: () => reply(api.POST("/api/adapter-detections")),
   }).data;
+}
+
+export function NoCliFound() {
+  return (
+    useFoundClis()?.length === 0 && (
+      <Notice>No agent CLI was found on the server. Install Claude Code there, or give any command or webhook.</Notice>
+    )
+  );
 }
 
 /** A new agent's runtime, which starts as the first CLI that was found. */

@@ -12,7 +12,7 @@ import { Form } from "@/components/form";
 import { Notice } from "@/components/notice";
 import { toCents } from "@/lib/format";
 import { useDraft } from "@/lib/use-draft";
-import { RuntimeFields, useFoundClis, useNewRuntime } from "../agents/runtime-fields";
+import { NoCliFound, RuntimeFields, useFoundClis, useNewRuntime } from "../agents/runtime-fields";
 import { Starters } from "../packages/starters";
 import { EntryFrame } from "./frame";
 
@@ -75,11 +75,7 @@ export function NewCompany({ canLeave }: { canLeave: boolean }) {
               Found {label} {version} on the server.
             </Notice>
           ))}
-          {found?.length === 0 && (
-            <Notice>
-              No agent CLI was found on the server. Install Claude Code there, or give any command or webhook.
-            </Notice>
-          )}
+          <NoCliFound />
           <RuntimeFields value={runtime.values} onChange={runtime.set} />
           <TextAreaField
             label="First issue"

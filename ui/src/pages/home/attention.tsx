@@ -27,7 +27,7 @@ import type { AttentionItem } from "@/api/types";
 import { useAction } from "@/api/use-action";
 import { ActionButton } from "@/components/action-button";
 import { type Tone, TONE_TEXT } from "@/components/badge";
-import { buttonClass } from "@/components/button";
+import { buttonClass, type Look } from "@/components/button";
 import { DialogButton } from "@/components/dialog";
 import { Rows, Section } from "@/components/layout";
 import { Picker } from "@/components/picker";
@@ -131,6 +131,10 @@ function Item({ item }: { item: AttentionItem }) {
   );
 }
 
+function SettingsLink({ tab, look, ...link }: { tab: string; look?: Look; children: string }) {
+  return <Link from="/$company" to="/$company/settings" search={{ tab }} className={buttonClass(look)} {...link} />;
+}
+
 function NextActions({ item }: { item: AttentionItem }) {
   const company = useCompany().id;
   const { isBoard, canWrite } = useMe();
@@ -155,9 +159,16 @@ function NextActions({ item }: { item: AttentionItem }) {
   if (kind === "import_paused") return <StartImport />;
   if (agentId && (kind === "account_held" || kind === "runtime_unusable")) {
     return (
-      <ActionButton data-row action={() => api.POST("/api/agents/{agentId}/release", withIds({ agentId }))}>
-        Release
-      </ActionButton>
+      <>
+        {isBoard && (
+          <SettingsLink tab="providers" look="quiet">
+            Provider keys
+          </SettingsLink>
+        )}
+        <ActionButton data-row action={() => api.POST("/api/agents/{agentId}/release", withIds({ agentId }))}>
+          {kind === "account_held" ? "Release" : "Run anyway"}
+        </ActionButton>
+      </>
     );
   }
   if (kind === "queue_stalled" && item.projectId) {
@@ -170,15 +181,9 @@ function NextActions({ item }: { item: AttentionItem }) {
   if (item.destinationId) {
     return (
       isBoard && (
-        <Link
-          from="/$company"
-          to="/$company/settings"
-          search={{ tab: "notifications" }}
-          data-row
-          className={buttonClass()}
-        >
+        <SettingsLink tab="notifications" data-row>
           Open
-        </Link>
+        </SettingsLink>
       )
     );
   }

@@ -1,7 +1,9 @@
+import { useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
 import { toast } from "sonner";
 import { api, inCompany, reply } from "@/api/client";
+import { projectsQuery } from "@/api/queries";
 import type { IssueFields } from "@/api/types";
 import { FormDialog } from "@/components/dialog";
 import { Hint } from "@/components/fields";
@@ -13,14 +15,24 @@ import { useAgent, useCompany } from "@/shell/company";
 import { DelegateWriting } from "../chat/delegate-writing";
 import { AssigneePicker, LabelPicker, PriorityPicker, ProjectPicker, StatusPicker } from "./pickers";
 
+/** The company's project, if it has just one and that has a repository or a check. */
+function useOnlyRepository() {
+  const [only, ...others] =
+    useQuery(projectsQuery(useCompany().id)).data?.filter(({ archivedAt }) => !archivedAt) ?? [];
+  return only?.workspaces.length && others.length === 0 ? only : undefined;
+}
+
 export function NewIssue({ parent, onClose }: { parent?: IssueBrief; onClose: () => void }) {
   const company = useCompany().id;
   const navigate = useNavigate({ from: "/$company" });
   const draftKey = `draft.newIssue.${parent?.id ?? company}`;
   const [title, setTitle] = useStored(`${draftKey}.title`);
   const [description, setDescription] = useStored(`${draftKey}.description`);
-  const [fields, setFields] = useState<IssueFields>({ priority: "medium", parentId: parent?.id });
-  const change = (more: IssueFields) => setFields({ ...fields, ...more });
+  const [chosen, setFields] = useState<IssueFields>({ priority: "medium", parentId: parent?.id });
+  const repository = useOnlyRepository();
+  // Outside its project an issue would get no working tree, review or check. A sub-issue takes its parent's.
+  const fields = { ...(!parent && { projectId: repository?.id }), ...chosen };
+  const change = (more: IssueFields) => setFields({ ...chosen, ...more });
   const assignee = useAgent(fields.assigneeAgentId);
   const status = fields.status ?? (assignee ? "todo" : "backlog");
   const labelIds = fields.labelIds ?? [];

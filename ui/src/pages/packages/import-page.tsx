@@ -1,5 +1,7 @@
-import { getRouteApi, Link, useNavigate } from "@tanstack/react-router";
+import { useQuery } from "@tanstack/react-query";
+import { getRouteApi, Link, Navigate, useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
+import { authQuery } from "@/api/queries";
 import { buttonClass } from "@/components/button";
 import { EntryFrame } from "../entry/frame";
 import { Review } from "./review";
@@ -13,6 +15,8 @@ export default function ImportPage() {
   const navigate = useNavigate();
   const { starter } = route.useSearch();
   const [source, setSource] = useState<Source | undefined>(starter ? { type: "starter", slug: starter } : undefined);
+  const user = useQuery(authQuery()).data?.user;
+  if (user && !user.isInstanceOwner) return <Navigate to="/welcome" replace />;
   const back = () => (starter ? void navigate({ to: "/welcome" }) : setSource(undefined));
   const cancel = (
     <Link to="/welcome" className={buttonClass("quiet")}>

@@ -1,5 +1,6 @@
 import type { ImportPreview } from "@/api/types";
 import { Badge } from "@/components/badge";
+import { Hint } from "@/components/fields";
 import { Disclosure, Rows, Section } from "@/components/layout";
 import { Notice } from "@/components/notice";
 import { ServerText } from "@/components/server-text";
@@ -35,6 +36,11 @@ export function PlanView({ preview }: { preview: ImportPreview }) {
             ))}
           </Rows>
         </Section>
+      )}
+      {plan.agentPlans.some(({ runtime }) => runtime?.dangerousFlags.length) && (
+        <Hint>
+          A marked agent runs its tools without asking. Holdco's sandbox, while it is on, limits where they write.
+        </Hint>
       )}
       <div>
         <Records noun="goal" records={plan.goalPlans} />

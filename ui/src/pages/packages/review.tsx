@@ -13,7 +13,7 @@ import { Loading } from "@/components/states";
 import { formatCents } from "@/lib/format";
 import { useDebounced } from "@/lib/use-debounced";
 import { useDraft } from "@/lib/use-draft";
-import { RuntimeFields, useNewRuntime } from "../agents/runtime-fields";
+import { NoCliFound, RuntimeFields, useNewRuntime } from "../agents/runtime-fields";
 import { PlanView } from "./plan";
 import { EVERYTHING, importPackage, previewImport, type Source } from "./sending";
 
@@ -24,6 +24,8 @@ const STRATEGIES: Record<Strategy, string> = {
   skip: "Keep mine",
   replace: "Replace mine, and the company's name",
 };
+
+const takesDefault = ({ runtime }: ImportPreview["plan"]["agentPlans"][number]) => runtime?.isDefault ?? false;
 
 interface Props {
   source: Source;
@@ -77,7 +79,7 @@ export function Review({ source, companyId, onBack }: Props) {
   if (!preview) return <Loading />;
   const { plan, manifest, envInputs, errors } = preview;
   const missing = envInputs.filter(({ source }) => source === "missing").map(({ secret, key }) => secret ?? key);
-  const needsRuntime = plan.agentPlans.some((agent) => agent.runtime?.isDefault ?? false) || runtime.isChanged;
+  const needsRuntime = plan.agentPlans.some(takesDefault) || runtime.isChanged;
   return (
     <Form submit="Import" action={carryOut} disabled={!isCurrent || errors.length > 0} extras={back}>
       {companyId ? (
@@ -92,7 +94,8 @@ export function Review({ source, companyId, onBack }: Props) {
       )}
       {manifest.company.description && <p className="line-clamp-3 text-soft">{manifest.company.description}</p>}
       {needsRuntime && (
-        <Section title="Where the package leaves the adapter open">
+        <Section title={plan.agentPlans.every(takesDefault) ? "How its agents run" : "For agents that name no adapter"}>
+          <NoCliFound />
           <RuntimeFields value={runtime.values} onChange={runtime.set} isBrief />
         </Section>
       )}

@@ -50,10 +50,11 @@ export function Repository({ project: { id: projectId, workspaces } }: { project
           <FieldRow>
             <TextField
               label="Repository"
+              placeholder="/home/you/shop"
               hint={
                 workspace?.hasCredential
                   ? "It has a stored credential, which goes if you change the address."
-                  : "A URL, or a path on the server. A credential in a URL is stored encrypted. With none, each issue gets a plain folder."
+                  : "A URL, or a full path on the server. A credential in a URL is stored encrypted. With none, each issue gets a plain folder."
               }
               {...CODE}
               {...draft.text("source")}

@@ -2,15 +2,17 @@ import { useQuery } from "@tanstack/react-query";
 import { api, inCompany, withIds } from "@/api/client";
 import { read } from "@/api/queries";
 import type { Issue, Project } from "@/api/types";
+import { buttonClass } from "@/components/button";
 import { Hint } from "@/components/fields";
 import { Section } from "@/components/layout";
 import { Notice } from "@/components/notice";
+import { Only } from "@/components/rights";
 import { SettingsForm } from "@/components/settings-form";
 import { LoadedRows } from "@/components/states";
 import { useDraft } from "@/lib/use-draft";
 import { isUndecided } from "@/records/approval";
 import { IssueRow, OPEN_STATUSES, PriorityIcon } from "@/records/issue";
-import { WorkersField } from "@/records/project";
+import { ProjectLink, WorkersField } from "@/records/project";
 import { describeWait } from "@/records/waiting";
 import { ApprovalCard } from "../approvals/card";
 
@@ -27,6 +29,19 @@ export function Work({ project }: { project: Project }) {
   const stalled = ready.data?.find(({ waitingFor }) => waitingFor?.kind === "no_worker");
   return (
     <>
+      {project.workspaces.length === 0 && (
+        <Notice
+          action={
+            <Only needs="board">
+              <ProjectLink id={projectId} tab="repository" className={buttonClass()}>
+                Set one
+              </ProjectLink>
+            </Only>
+          }
+        >
+          This project has no repository, so its work is neither checked nor merged.
+        </Notice>
+      )}
       <Section title="Plans">
         <LoadedRows query={plans} none="No plan is under way. Say what you want, and a planner divides it into issues.">
           {(plan) => (
