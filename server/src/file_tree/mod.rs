@@ -109,14 +109,14 @@ pub fn clean_path(path: &str) -> Result<String> {
     let refuse =
         |problem| Err(refusal(format!("The path {:?} {problem}.", path.chars().take(200).collect::<String>())));
     let names: Vec<_> = path.split(['/', '\\']).filter(|name| !["", "."].contains(name)).collect();
-    if path.starts_with(['/', '\\']) || path.get(1..2) == Some(":") || names.contains(&"..") {
+    // macOS stores an accent apart from its letter.
+    let clean: String = names.join("/").nfc().collect();
+    if path.starts_with(['/', '\\']) || clean.get(1..2) == Some(":") || names.contains(&"..") {
         return refuse("leads out of its folder");
     }
     if path.contains(char::is_control) {
         return refuse("has a control character");
     }
-    // macOS stores an accent apart from its letter.
-    let clean: String = names.join("/").nfc().collect();
     if clean.len() > LONGEST_PATH || clean.split('/').any(|name| name.len() > LONGEST_NAME) {
         return refuse("is too long");
     }
@@ -171,7 +171,8 @@ mod tests {
         {
             assert_eq!(clean_path(given).unwrap(), clean);
         }
-        for path in ["../a", "a/../../b", "a\\..\\b", "/a", "\\\\host\\a", "C:\\a", "a\nb", &"a".repeat(256)] {
+        for path in ["../a", "a/../../b", "a\\..\\b", "/a", "\\\\host\\a", "C:\\a", "./C:/a", "a\nb", &"a".repeat(256)]
+        {
             assert!(clean_path(path).is_err(), "{path}");
         }
     }
