@@ -103,15 +103,17 @@ pub fn is_plain(name: &str, value: &Value) -> bool {
 
 fn is_plain_text(text: &str) -> bool {
     // `user:password`, `Name: value` and a URL's query.
-    let pairs_up = |(at, _): (usize, &str)| {
-        let rest = &text[at + 1..];
-        !rest.starts_with("//") && words(rest).next().is_none_or(|port| port.parse::<u16>().is_err())
+    let mut port_follows = false;
+    let pairs_up = |part: &str| {
+        port_follows = words(part).next().map_or(port_follows, |word| word.parse::<u16>().is_ok());
+        !part.starts_with("//") && !port_follows
     };
+    let has_pair = text.split_once(':').is_some_and(|(_, rest)| rest.rsplit(':').any(pairs_up));
     let has_login = text.contains("://") && text.contains(['@', '?', '#']);
     let is_flag = |word: &str| TELLING_FLAGS.iter().any(|flag| word.starts_with(flag));
     !has_login
         && !is_telling(text)
-        && !text.match_indices(':').any(pairs_up)
+        && !has_pair
         && !text.split_whitespace().any(is_flag)
         && words(text).all(is_word)
         && words(text).filter(|word| word.len() > 2 && word.contains(|c: char| c.is_ascii_digit())).count() < 4
@@ -148,6 +150,8 @@ mod tests {
         for plain in [
             json!(["-c", "python3 bin/agent.py --verbose"]),
             json!("https://agents.example.com:8443/v1/wake"),
+            json!("http://[::1]:8080/"),
+            json!(":".repeat(100_000) + "1"),
             json!("claude-haiku-4-5-20251001"),
             json!({ "eventType": "wake", "retries": 3, "maxTokens": 100 }),
         ] {
