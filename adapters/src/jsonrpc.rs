@@ -69,6 +69,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::fuzzing;
 
     #[test]
     fn half_an_emoji_does_not_lose_the_message() {
@@ -81,5 +82,26 @@ mod tests {
         let line = line(json!({ "result": "a\u{2028}b\u{2029}" }));
         assert!(line.is_ascii());
         assert_eq!(Incoming::parse(&line).unwrap().result, "a\u{2028}b\u{2029}");
+    }
+
+    #[test]
+    fn fuzz_a_message_is_one_line_and_reads_back() {
+        fuzzing::check(fuzzing::object("id|\\ud83d|\u{2029}"), |result| {
+            let line = line(json!({ "result": result }));
+            assert_eq!(line.find(['\n', '\r', '\u{2028}', '\u{2029}']), Some(line.len() - 1));
+            assert_eq!(Incoming::parse(&line).unwrap().result, Value::Object(result));
+        });
+    }
+
+    #[test]
+    fn fuzz_escapes_read_as_lossy_utf16() {
+        let units = fuzzing::vec(fuzzing::one_of("d83d|de00|DBFF|dc00|005c|0041"), 0..8);
+        fuzzing::check((units, fuzzing::text(r"\|\u|\ud83d|\ude00|d8|0")), |(units, noise)| {
+            let escaped: String = units.iter().map(|unit| format!("\\u{unit}")).collect();
+            let units: Vec<u16> = units.iter().map(|unit| u16::from_str_radix(unit, 16).unwrap()).collect();
+            let incoming = Incoming::parse(&format!("{{\"result\": \"{escaped}\"}}")).unwrap();
+            assert_eq!(incoming.result, String::from_utf16_lossy(&units));
+            assert_eq!(without_lone_surrogates(&noise).len(), noise.len());
+        });
     }
 }

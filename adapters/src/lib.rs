@@ -9,6 +9,8 @@ pub mod outbound;
 mod adapter;
 mod cli;
 mod coding;
+#[cfg(test)]
+mod fuzzing;
 mod key_variables;
 mod message;
 mod outcome;

@@ -75,6 +75,7 @@ fn leading(text: &str, belongs: fn(char) -> bool) -> (&str, &str) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::fuzzing;
 
     #[test]
     fn one_status_has_several_meanings() {
@@ -106,5 +107,15 @@ mod tests {
         ] {
             assert_eq!(classify(Some(429), error, false).retry_after, millis.map(Duration::from_millis), "{error}");
         }
+    }
+
+    #[test]
+    fn fuzz_a_wait_is_read_whatever_follows_it() {
+        let noise = fuzzing::text("retry in |Try again in |usage limit|~| |0|1|9|.|ms|s|min|h|days");
+        fuzzing::check((noise, 1..100_000_u64), |(noise, seconds)| {
+            assert_ne!(classify(Some(429), &noise, false).retry_after, Some(Duration::ZERO));
+            let error = format!("Reset after {}m{}s, {noise}", seconds / 60, seconds % 60);
+            assert_eq!(classify(Some(429), &error, false).retry_after, Some(Duration::from_secs(seconds)));
+        });
     }
 }

@@ -19,3 +19,7 @@ pub mod sandbox;
 pub mod server;
 pub mod settings;
 pub mod store;
+
+#[cfg(test)]
+#[path = "../../adapters/src/fuzzing.rs"]
+mod fuzzing;

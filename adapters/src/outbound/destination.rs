@@ -67,6 +67,7 @@ fn is_forbidden(address: IpAddr) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::fuzzing;
 
     #[test]
     fn metadata_addresses_are_refused_in_every_spelling() {
@@ -99,5 +100,15 @@ mod tests {
         let addresses = ["10.0.0.7:80", "169.254.0.1:80"].map(|address| address.parse().unwrap());
         assert!(check_resolved(&addresses[..1]).is_ok());
         assert!(check_resolved(&addresses).is_err());
+    }
+
+    #[test]
+    fn fuzz_an_accepted_url_is_accepted_again_as_it_is_stored() {
+        let urls = fuzzing::mutated("http://192.0.2.1:80/hook", "0x|0|.|:|@|[|]|::ffff:|/|#|%2e|s");
+        fuzzing::check(urls, |text| {
+            let Ok(url) = parse(&text) else { return };
+            assert!(url.has_host());
+            assert_eq!(parse(url.as_str()).map(|again| address(&again)), Ok(address(&url)));
+        });
     }
 }

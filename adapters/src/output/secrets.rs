@@ -96,6 +96,7 @@ fn spellings(value: &str) -> [String; 3] {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::fuzzing;
 
     fn secrets(values: &[&str]) -> Secrets {
         Secrets::new(&values.iter().map(ToString::to_string).collect::<Vec<_>>())
@@ -127,5 +128,22 @@ mod tests {
         let secrets = secrets(&["pä\"ss\n🚀\n"]);
         assert_eq!(secrets.mask("pä\"ss\n🚀"), "***");
         assert_eq!(secrets.mask(r#"["pä\"ss\n🚀", "p\u00e4\"ss\n\ud83d\ude80"]"#), r#"["***", "***"]"#);
+    }
+
+    #[test]
+    fn fuzz_no_secret_shows_however_the_text_is_split() {
+        const TOKENS: &str = "a|b|ab|é|🚀|\"|\\\"";
+        let values = fuzzing::vec(fuzzing::vec(fuzzing::one_of(TOKENS), 1..4), 0..3);
+        fuzzing::check((values, fuzzing::text(TOKENS), 1..6_usize), |(values, noise, size)| {
+            let values: Vec<String> = values.iter().map(|tokens| tokens.concat()).collect();
+            let (secrets, text) = (Secrets::new(&values), format!("{noise}{}{noise}", values.concat()));
+            let whole = secrets.mask(&text);
+            assert!(values.iter().all(|value| !whole.contains(value.as_str())), "{whole}");
+
+            let (characters, mut held) = (text.chars().collect::<Vec<char>>(), Held::default());
+            let pieces = characters.chunks(size).map(|piece| piece.iter().collect::<String>());
+            let shown: String = pieces.map(|piece| secrets.mask_piece(&mut held, &piece)).collect();
+            assert_eq!(shown + &secrets.mask_rest(held), whole);
+        });
     }
 }

@@ -75,6 +75,7 @@ fn in_url(text: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::fuzzing;
 
     #[test]
     fn credentials_are_hidden_and_commands_are_not() {
@@ -96,5 +97,18 @@ mod tests {
         ] {
             assert_eq!(of_setting(name, given), shown.replace('*', HIDDEN));
         }
+    }
+
+    #[test]
+    fn fuzz_a_credential_is_hidden_and_what_a_shell_acts_on_is_not() {
+        let noise = || fuzzing::text("--key|KEY=|=| |;|$(|)|`|&|http://|a|ann:word@|/|?|://");
+        fuzzing::check((noise(), noise()), |(before, after)| {
+            let given = format!("{before} --token hunter2 db://ann:hunter2@host {after}");
+            let shown = of_setting("-c", &given);
+            assert!(!shown.contains("hunter2"), "{shown}");
+            let mut rest = shown.chars();
+            let mut boundaries = given.chars().filter(|character| is_boundary(*character));
+            assert!(boundaries.all(|boundary| rest.any(|character| character == boundary)), "{shown}");
+        });
     }
 }

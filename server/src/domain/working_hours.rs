@@ -58,6 +58,7 @@ fn time_of_day(text: &str) -> Option<NaiveTime> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::fuzzing;
 
     #[test]
     fn hours_follow_the_local_clock() {
@@ -78,5 +79,21 @@ mod tests {
             let hours = checked(serde_json::from_value(hours).unwrap()).unwrap().unwrap();
             assert_eq!(closed_until(&hours, time(now)), opens.map(time), "{day} {start}-{end} at {now}");
         }
+    }
+
+    #[test]
+    fn fuzz_hours_are_open_at_the_time_that_they_open() {
+        let time = || fuzzing::token("0:00|00:00|02:10|02:50|9:5| 17:30 |23:59|24:00|12:60");
+        let (days, zones) = (fuzzing::one_of("mon|sat|sun"), fuzzing::one_of("Europe/Berlin|America/Santiago"));
+        fuzzing::check((zones, days, time(), time(), 0..4_000_000_000_000_i64), |(zone, day, start, end, millis)| {
+            let hours = json!({ "timezone": zone, "windows": [{ "days": [day], "start": start, "end": end }] });
+            let Ok(Some(hours)) = checked(serde_json::from_value(hours).ok()) else { return };
+            assert_eq!((hours.windows[0].start.len(), hours.windows[0].end.len()), (5, 5));
+            let now = Timestamp::from_millis(millis);
+            if let Some(opens) = closed_until(&hours, now) {
+                assert!(opens > now);
+                assert_eq!(closed_until(&hours, opens), None);
+            }
+        });
     }
 }

@@ -90,3 +90,43 @@ fn read_entries(stream: impl Read) -> Result<Tree> {
 fn damaged(error: impl Display) -> Error {
     refusal(format!("The archive is cut off, damaged or locked with a password: {error}."))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fuzzing;
+
+    fn assert_refused_or_clean(tree: Result<Tree>) {
+        match tree {
+            Ok(tree) => tree.paths().for_each(|path| assert_eq!(crate::file_tree::clean_path(path).unwrap(), path)),
+            Err(error) => assert!(error.is_refusal(), "{error}"),
+        }
+    }
+
+    #[test]
+    fn fuzz_a_damaged_zip_is_refused_or_has_clean_paths() {
+        let files = Files::from([("a/é.md".to_owned(), b"Text".to_vec()), ("b".to_owned(), vec![0; 100])]);
+        let sample = to_zip("", &files).unwrap();
+        assert_eq!(read_zip(&sample).unwrap().files, files);
+        fuzzing::check(fuzzing::damaged(sample), |archive| assert_refused_or_clean(read_zip(&archive)));
+    }
+
+    #[test]
+    fn fuzz_a_tar_with_any_entries_is_refused_or_has_clean_paths() {
+        let entry =
+            (fuzzing::text("a|b|/|.|../|.git"), fuzzing::one_of("0|0|1|2|5|L|x|g"), fuzzing::text("../|a|9 path="));
+        fuzzing::check(fuzzing::vec(entry, 1..3), |entries| {
+            let mut archive = tar::Builder::new(Vec::<u8>::new());
+            for (path, kind, content) in entries {
+                let mut header = tar::Header::new_gnu();
+                // By hand, because the library refuses a path that escapes.
+                header.as_old_mut().name.iter_mut().zip(path.bytes()).for_each(|(place, byte)| *place = byte);
+                header.set_entry_type(EntryType::new(kind.as_bytes()[0]));
+                header.set_size(content.len() as u64);
+                header.set_cksum();
+                archive.append(&header, content.as_bytes()).unwrap();
+            }
+            assert_refused_or_clean(read_tar(archive.into_inner().unwrap().as_slice()));
+        });
+    }
+}

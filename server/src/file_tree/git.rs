@@ -107,6 +107,7 @@ async fn git(clone: &Path, arguments: &[&str]) -> Result<Vec<u8>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::fuzzing;
 
     #[test]
     fn a_ref_is_only_a_name() {
@@ -121,5 +122,19 @@ mod tests {
     fn a_github_page_names_the_ref_and_the_folder() {
         let page = Repository::new("https://github.com/acme/kit/tree/v2/skills/pdf/", None, "").unwrap();
         assert_eq!(page, Repository::new("https://github.com/acme/kit", Some("v2"), "skills/pdf").unwrap());
+    }
+
+    #[test]
+    fn fuzz_nothing_in_an_address_becomes_an_option_or_leaves_the_repository() {
+        const TOKENS: &str = "-|/|../|%2e%2e/|%00|:|::|@|+";
+        let page = fuzzing::mutated("https://github.com/a/b/tree/v2/skills/pdf", TOKENS);
+        fuzzing::check((page, fuzzing::mutated("git@example.com:a", TOKENS)), |(page, login)| {
+            for repository in [page, login].iter().filter_map(|url| Repository::new(url, None, "").ok()) {
+                for argument in [repository.url(), repository.reference().unwrap_or("HEAD")] {
+                    assert!(argument.starts_with(char::is_alphanumeric) && !argument.contains(char::is_whitespace));
+                }
+                assert!(repository.folder().split('/').all(|name| name != ".."));
+            }
+        });
     }
 }

@@ -164,6 +164,7 @@ fn too_large() -> Error {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::fuzzing;
 
     #[test]
     fn a_path_is_cleaned_or_refused() {
@@ -181,5 +182,17 @@ mod tests {
     fn only_text_is_changed() {
         assert_eq!(clean_text("\u{feff}a\r\nb\r\n".into()), b"a\nb\n");
         assert_eq!(clean_text(b"\x89PNG\r\n".into()), b"\x89PNG\r\n");
+    }
+
+    #[test]
+    fn fuzz_a_clean_path_stays_in_its_folder_and_stays_clean() {
+        use std::path::{Component, Path};
+
+        fuzzing::check(fuzzing::text("a|b|/|/|\\|.|..|./|C:|\u{212a}:"), |given| {
+            let Ok(path) = clean_path(&given) else { return };
+            assert!(Path::new(&path).components().all(|part| matches!(part, Component::Normal(_))), "{path}");
+            assert!(!path.contains('\\') && !path.contains(char::is_control), "{path}");
+            assert_eq!(clean_path(&path).unwrap(), path);
+        });
     }
 }

@@ -48,6 +48,7 @@ fn subscriber(address: IpAddr) -> IpAddr {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::fuzzing;
 
     #[test]
     fn only_what_a_trusted_proxy_added_is_believed() {
@@ -64,5 +65,17 @@ mod tests {
             let found = subscriber(origin(peer.parse().unwrap(), forwarded, &proxies));
             assert_eq!(found.to_string(), expected, "{forwarded} from {peer}");
         }
+    }
+
+    #[test]
+    fn fuzz_what_a_client_sends_does_not_change_its_address() {
+        let proxies: [IpNet; 1] = ["10.0.0.0/8".parse().unwrap()];
+        let (proxy, client) = (IpAddr::from([10_u8, 0, 0, 1]), IpAddr::from([192_u8, 0, 2, 9]));
+        fuzzing::check(fuzzing::text(",|, |10.0.0.2|192.0.2.1|[::1]|:80|::ffff:|unknown"), |sent| {
+            assert_eq!(origin(client, &sent, &proxies), client);
+            assert_eq!(origin(proxy, &format!("{sent}, {client}, 10.0.0.2"), &proxies), client);
+            let named = origin(proxy, &sent, &proxies);
+            assert_eq!(named, named.to_canonical());
+        });
     }
 }

@@ -102,6 +102,7 @@ fn camel_humps(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::fuzzing;
 
     #[test]
     fn queries_find_what_people_expect() {
@@ -130,5 +131,19 @@ mod tests {
         {
             assert!(!text_has_words(text, query), "`{query}` should not find `{text}`");
         }
+    }
+
+    #[test]
+    fn fuzz_a_text_finds_itself_by_terms_that_need_no_escaping() {
+        fuzzing::check(
+            fuzzing::text("parse|Config|*|:|&|＇|＂|ー|ﾃﾞ|หน้า|로그|ﷺ|ς|\u{fe0f}|€"),
+            |text| {
+                assert_eq!(text_has_words(&text, &text), !of_query(&text).is_empty());
+                for term in of_text(&text) {
+                    assert!((1..=LONGEST_TERM).contains(&term.chars().count()), "{term}");
+                    assert!(term.chars().all(|letter| letter.is_ascii_alphanumeric() || !letter.is_ascii()), "{term}");
+                }
+            },
+        );
     }
 }

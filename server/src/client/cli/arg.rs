@@ -248,6 +248,7 @@ fn cents(dollars: &str) -> Option<u64> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::fuzzing;
 
     #[test]
     fn dollars_are_exact_or_refused() {
@@ -257,5 +258,15 @@ mod tests {
         for typed in ["", "$", ".", "1,200", "12,50", "1.200", "-1", "1e3", "ten", "99999999999999999999"] {
             assert_eq!(cents(typed), None, "{typed}");
         }
+    }
+
+    #[test]
+    fn fuzz_dollars_that_are_accepted_mean_what_was_typed() {
+        fuzzing::check(fuzzing::mutated("12.5", "$|.|,|0|7|99|+|-|e"), |typed| {
+            let Some(found) = cents(&typed) else { return };
+            let dollars: f64 = typed.trim().trim_start_matches('$').parse().unwrap();
+            assert!((found as f64 - dollars * 100.0).abs() <= dollars * 1e-10, "{found}");
+            assert_eq!(cents(&format!("${}.{:02}", found / 100, found % 100)), Some(found));
+        });
     }
 }

@@ -46,6 +46,7 @@ pub fn harmless(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::fuzzing;
 
     const HOSTILE: &str = "a\u{1b}[2J\u{7}\r\u{7f}\u{9b}\u{202e}\tb\r\né";
 
@@ -57,5 +58,15 @@ mod tests {
     #[test]
     fn json_keeps_its_meaning() {
         assert_eq!(harmless(&json(&HOSTILE.into(), true)).parse::<Value>().unwrap(), HOSTILE);
+    }
+
+    #[test]
+    fn fuzz_no_control_gets_through_and_json_keeps_its_meaning() {
+        fuzzing::check(fuzzing::text("\u{1b}[2J|\u{7f}|\u{9b}|\u{2066}|\r|\n|\\u|a"), |text| {
+            let shown = harmless(&text).replace(['\n', '\t'], "");
+            assert!(!shown.contains(char::is_control) && !shown.contains(['\u{202e}', '\u{2066}']));
+            let value = Value::String(text);
+            assert_eq!(harmless(&json(&value, true)).parse::<Value>().unwrap(), value);
+        });
     }
 }

@@ -195,3 +195,18 @@ async fn is_further_on(db: &Db, company: CompanyId, verifier: &Verifier, fault: 
         tokio::task::yield_now().await;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fuzzing;
+
+    #[test]
+    fn fuzz_a_head_that_is_accepted_reads_back_the_same() {
+        fuzzing::check(fuzzing::mutated(&format!("12:{}", "aB".repeat(32)), ":|-|+|0|F|ab"), |text| {
+            let Ok(head) = text.parse::<Head>() else { return };
+            assert!(head.seq > 0 && head.hash.len() == 64);
+            assert!(head.to_string().parse::<Head>().unwrap() == head);
+        });
+    }
+}

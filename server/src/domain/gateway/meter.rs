@@ -186,3 +186,41 @@ fn counts(dialect: Dialect, usage: &Value) -> Counts {
 fn number(value: &Value) -> i64 {
     value.as_u64().unwrap_or(0).min(MOST_TOKENS) as i64
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fuzzing;
+
+    #[test]
+    fn fuzz_a_stream_counts_the_same_whole_or_event_by_event() {
+        use crate::domain::gateway::endpoint::Endpoint;
+
+        let endpoint = Endpoint::find(ModelProvider::Gemini, "v1/models/any:generateContent").unwrap();
+        let usage = fuzzing::object(
+            "input_tokens|output_tokens|prompt_tokens|total_tokens|input_tokens_details|cached_tokens|\
+             cache_creation_input_tokens|promptTokenCount|cachedContentTokenCount|promptTokensDetails",
+        );
+        let event =
+            (fuzzing::one_of("message_delta|message_stop|error"), usage, fuzzing::token("data:|data: [DONE]|:"));
+        fuzzing::check((fuzzing::vec(event, 0..3), 0..4_usize), |(events, dialect)| {
+            let dialect = [Dialect::Messages, Dialect::Responses, Dialect::Chat, Dialect::Gemini][dialect];
+            let request = Request::read(dialect, &endpoint, bytes::Bytes::from_static(b"{}")).unwrap();
+            let (mut whole, mut stepwise, mut stream) =
+                (Meter::new(&request, ""), Meter::new(&request, ""), String::new());
+            for (kind, usage, noise) in events {
+                let data = json!({ "type": kind, "usage": usage, "usageMetadata": usage });
+                let event = format!("data: {data}\r\n\r\n{noise}\n\n");
+                stepwise.read_events(event.as_bytes());
+                assert!(usage.iter().all(|(name, value)| value.is_null() || stepwise.usage[name] == *value));
+                stream.push_str(&event);
+            }
+            whole.read_whole(stream.as_bytes());
+            let state = |meter: &Meter| (meter.usage.clone(), meter.has_finished, meter.is_over, meter.has_failed);
+            assert_eq!(state(&whole), state(&stepwise));
+            let found = counts(dialect, &whole.usage);
+            assert!([found.input, found.cache_read, found.cache_write, found.output].iter().all(|count| *count >= 0));
+            assert!(found.long_cache_write <= found.cache_write && found.audio <= found.input);
+        });
+    }
+}

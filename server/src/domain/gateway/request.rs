@@ -259,3 +259,33 @@ impl<'de> de::Visitor<'de> for Fields<'de> {
         Ok(self)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fuzzing;
+
+    #[test]
+    fn fuzz_the_body_that_is_sent_has_the_cap_and_asks_for_usage() {
+        let endpoint = Endpoint::find(ModelProvider::Gemini, "v1/models/any:generateContent").unwrap();
+        let bodies = fuzzing::object(
+            "max_tokens|max_completion_tokens|max_output_tokens|maxOutputTokens|generationConfig|generation_config|n|\
+             stream_options|include_usage|thinking|budget_tokens|fallbacks|messages|content|tools|type|image",
+        );
+        fuzzing::check((bodies, 0..4_usize, 1..1000_i64), |(mut body, dialect, cap)| {
+            let dialect = [Dialect::Messages, Dialect::Responses, Dialect::Chat, Dialect::Gemini][dialect];
+            body.insert("stream".to_owned(), Value::Bool(true));
+            let bytes = Bytes::from(serde_json::to_vec(&body).unwrap());
+            let Ok(request) = Request::read(dialect, &endpoint, bytes) else { return };
+            match request.body(Some(cap)) {
+                Ok(sent) => {
+                    let sent = Request::read(dialect, &endpoint, sent).unwrap();
+                    assert_eq!((sent.cap, sent.choices, sent.lacks_usage), (Some(cap), request.choices, false));
+                }
+                Err(error) => {
+                    assert!(body.get("stream_options").is_some_and(|options| !options.is_object()), "{error}")
+                }
+            }
+        });
+    }
+}

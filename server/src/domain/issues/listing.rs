@@ -288,3 +288,20 @@ fn sorted(query: Select<Entity>, field: Option<SortField>, order: Order, last: O
     }
     .order_by(Column::Id, order)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fuzzing;
+
+    #[test]
+    fn fuzz_a_cursor_that_is_accepted_reads_back_the_same() {
+        let written = |position: Position| format!("{}.{}.{}", position.priority, position.updated_at, position.id);
+        let sample = format!("high.1799000000000.{}", IssueId::generate());
+        assert_eq!(sample.parse::<Position>().map(written).as_ref(), Ok(&sample));
+        fuzzing::check(fuzzing::mutated(&sample, ".|-|+|0|9|f"), |text| {
+            let Ok(cursor) = text.parse::<Position>().map(written) else { return };
+            assert_eq!(cursor.parse::<Position>().map(written).as_ref(), Ok(&cursor));
+        });
+    }
+}

@@ -169,6 +169,7 @@ fn identifiers(text: &str) -> impl Iterator<Item = &str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::fuzzing;
 
     #[test]
     fn a_mention_names_exactly_one() {
@@ -209,5 +210,18 @@ mod tests {
         let found: Vec<_> =
             identifiers("See ACM-12, (CO-3) and 见ACM-4; not utf-8, ACM-5x, ACM-6-7 or 2027-01.").collect();
         assert_eq!(found, ["ACM-12", "CO-3", "ACM-4"]);
+    }
+
+    #[test]
+    fn fuzz_prose_mentions_and_code_does_not() {
+        let ann = Named::Agent(AgentId::generate());
+        let directory = [(ann, "Ann".to_owned())];
+        let tokens = format!("@|@Ann|Ann|[|](agent://{})|](|)|![|`|```|\n|> |- |*|<|ACM-1|-", AgentId::generate());
+        fuzzing::check(fuzzing::text(&tokens), |text| {
+            assert_eq!(Scan::of(&format!("@ann\n\n{text}")).named(&directory), [ann]);
+            let code = Scan::of(&format!("~~~~~~~~\n{text}"));
+            assert!(code.prose.is_empty() && code.links.is_empty());
+            assert_eq!(identifiers(&format!("{text} CO-7")).last(), Some("CO-7"));
+        });
     }
 }

@@ -50,3 +50,19 @@ fn without_tokens(text: &str) -> String {
     }
     shown + rest
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fuzzing;
+
+    #[test]
+    fn fuzz_a_token_is_masked_wherever_it_stands() {
+        let (token, noise) = (format!("hc_{}", "k".repeat(SHORTEST_TOKEN)), || fuzzing::text("hc_|hc|_|-|a| "));
+        fuzzing::check((noise(), noise()), |(before, after)| {
+            assert!(!without_tokens(&format!("{before}{token}{after}")).contains("kkkkkkkk"));
+            let short: String = before.chars().take(SHORTEST_TOKEN - 1).collect();
+            assert_eq!(without_tokens(&short), short);
+        });
+    }
+}

@@ -213,6 +213,7 @@ impl<'de> Visitor<'de> for Bounded<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::fuzzing;
 
     #[test]
     fn what_is_written_reads_back_the_same() {
@@ -241,5 +242,37 @@ mod tests {
         {
             assert!(read(&text).unwrap_err().contains(problem), "{problem}");
         }
+    }
+
+    #[test]
+    fn fuzz_a_document_reads_back_as_it_was_written() {
+        let fields = fuzzing::object("name|a|null|true|007|~|-|---|: | #|[|{|&a|*a|!|?");
+        fuzzing::check((fields, fuzzing::text("---|\n|  |a: 1")), |(fields, body)| {
+            let text = markdown(&fields, &body);
+            let (head, rest) = split(&text);
+            assert_eq!(rest, trim_blank_lines(&body));
+            match read_front_matter(head.unwrap()) {
+                Ok(found) => assert_eq!(found, fields),
+                Err(problem) => assert!(problem.contains("NUL") && text.contains("\\u0000"), "{problem}"),
+            }
+        });
+    }
+
+    #[test]
+    fn fuzz_what_is_read_can_be_stored() {
+        fn has_nul(value: &Value) -> bool {
+            match value {
+                Value::String(text) => text.contains('\0'),
+                Value::Array(items) => items.iter().any(has_nul),
+                Value::Object(fields) => fields.iter().any(|(key, field)| key.contains('\0') || has_nul(field)),
+                _ => false,
+            }
+        }
+        let sample = "---\na: &a {x: \"one\", \"y\": [1, 2]}\nb:\n  <<: *a\nc: Plans: builds\nd: >\n  text\n---\nBody";
+        fuzzing::check(fuzzing::mutated(sample, "\\0|---\n|: |- |[|]|{|}|*a|&a |!!str |? |#|\n  "), |text| {
+            let (head, body) = split(&text);
+            assert!(text.trim_end().ends_with(body));
+            assert!(!read_front_matter(head.unwrap_or(body)).is_ok_and(|fields| has_nul(&Value::Object(fields))));
+        });
     }
 }

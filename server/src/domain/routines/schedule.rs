@@ -116,6 +116,7 @@ impl Schedule {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::fuzzing;
 
     #[test]
     fn slots_on_the_days_that_the_clocks_change() {
@@ -136,5 +137,20 @@ mod tests {
             let found: Vec<_> = schedule.after(time(after)).take(3).collect();
             assert_eq!(found, slots.map(time), "{cron} in {zone} after {after}");
         }
+    }
+
+    #[test]
+    fn fuzz_each_slot_leads_to_the_next() {
+        let fields = fuzzing::vec(fuzzing::token("*|*|*|1|2|2,5|*/2|1-5|5/10|0|L|31|5#2"), 5);
+        let zones = fuzzing::one_of("UTC|America/New_York|America/Santiago|Australia/Lord_Howe");
+        fuzzing::check((fields, zones, 0..4_000_000_000_000_i64), |(fields, zone, millis)| {
+            let Ok(schedule) = Schedule::new(&fields.join(" "), Some(zone.as_str())) else { return };
+            let mut time = Timestamp::from_millis(millis);
+            for slot in schedule.after(time).take(2).collect::<Vec<_>>() {
+                assert!(slot > time);
+                assert_eq!(schedule.after(time).next(), Some(slot));
+                time = slot;
+            }
+        });
     }
 }

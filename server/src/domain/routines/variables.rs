@@ -104,3 +104,21 @@ fn as_text(variable: &RoutineVariable, value: &Value) -> Result<String, String> 
     };
     if fits { Ok(text) } else { Err(format!("must be {wanted}")) }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fuzzing;
+
+    #[test]
+    fn fuzz_a_value_is_not_read_again() {
+        fuzzing::check(fuzzing::text("{{|}}|{|}|a|b| |{{a}}|{{ b }}"), |template| {
+            let fill_in = |value: &str| {
+                let values = HashMap::from([("a".to_owned(), value.to_owned()), ("b".to_owned(), "two".to_owned())]);
+                Values(values).fill_in(&template).unwrap()
+            };
+            assert_eq!(fill_in("{{b}}"), fill_in("<value>").replace("<value>", "{{b}}"));
+            assert_eq!(Values(HashMap::new()).fill_in(&template).unwrap(), template);
+        });
+    }
+}

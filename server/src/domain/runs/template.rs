@@ -58,3 +58,19 @@ pub fn render(template: &str, value: impl Fn(Variable) -> String) -> Result<Stri
     }
     Ok(text + rest)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fuzzing;
+
+    #[test]
+    fn fuzz_a_value_is_not_read_again() {
+        fuzzing::check(fuzzing::text("{{wake}}|{{ agent.id }}|{{|}}|{|}|wake| |text"), |template| {
+            let marked = render(&template, |_| "<value>".to_owned()).ok();
+            assert!(marked.as_ref().is_none_or(|text| !text.contains("{{")));
+            let expected = marked.map(|text| text.replace("<value>", "{{issue}}"));
+            assert_eq!(render(&template, |_| "{{issue}}".to_owned()).ok(), expected);
+        });
+    }
+}

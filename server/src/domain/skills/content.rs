@@ -116,3 +116,28 @@ fn hash(files: &Files) -> String {
 pub fn invalid(problem: String) -> Error {
     Error::broken_rule("invalid_skill", problem)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fuzzing;
+
+    #[test]
+    fn a_flood_of_brackets_is_refused_unread() {
+        let text = format!("---\nname: {}\n---", "[".repeat(1 << 20));
+        assert!(front_matter(&text).is_err_and(|error| error.message.contains("deep")));
+    }
+
+    #[test]
+    fn fuzz_a_skill_has_a_name_that_is_safe_as_a_folder() {
+        let sample = "---\nname: \"Prune Trees\"\ndescription: \"When to cut\"\n---\nBody";
+        fuzzing::check(fuzzing::mutated(sample, "---\n|../|/|\\0|\\n|: |[|&a |#"), |text| {
+            let files = Files::from([(MAIN_FILE.to_owned(), text.into_bytes())]);
+            let Ok(skill) = Content::new(files, None) else { return };
+            assert!(
+                !skill.name.is_empty() && skill.name.chars().all(|letter| letter.is_alphanumeric() || letter == '-')
+            );
+            assert!(!skill.description.is_empty() && !skill.description.contains(['\0', '\n']));
+        });
+    }
+}

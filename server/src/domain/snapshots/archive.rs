@@ -203,3 +203,48 @@ fn manifest(fields: Option<Value>) -> Option<Result<Manifest>> {
         other => Err(damaged(format_args!("it has format {other}, and this server reads {VERSION}. Upgrade Holdco"))),
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fuzzing;
+
+    const CONTENT: &[u8] = b"An attachment.";
+
+    fn sample() -> Vec<u8> {
+        let manifest = Manifest {
+            exported_at: Timestamp::from_millis(0),
+            company_id: CompanyId::generate(),
+            issue_prefix: "ACM".to_owned(),
+            log: LogEnds { origin_hash: String::new(), seq: 0, hash: String::new() },
+            people: Vec::new(),
+        };
+        let (mut writer, mut bytes) = (Writer::start(tempfile::tempfile().unwrap(), &manifest).unwrap(), Vec::new());
+        writer.bytes(&format!("attachments/{}", AttachmentId::generate()), CONTENT).unwrap();
+        writer.finish().unwrap().read_to_end(&mut bytes).unwrap();
+        bytes
+    }
+
+    async fn attached(archive: &[u8]) -> Result<Vec<u8>> {
+        let (mut file, mut found) = (tempfile::tempfile()?, Vec::new());
+        file.write_all(archive)?;
+        read(&file, async |part, _| {
+            if let Part::Attachment(_, content) = part {
+                content.read_to_end(&mut found).map_err(unreadable)?;
+            }
+            Ok(())
+        })
+        .await?;
+        Ok(found)
+    }
+
+    #[test]
+    fn fuzz_a_damaged_snapshot_is_refused_or_whole() {
+        let (runtime, sample) = (tokio::runtime::Builder::new_current_thread().build().unwrap(), sample());
+        assert_eq!(runtime.block_on(attached(&sample)).unwrap(), CONTENT);
+        fuzzing::check(fuzzing::damaged(sample), |archive| match runtime.block_on(attached(&archive)) {
+            Ok(found) => assert_eq!(found, CONTENT),
+            Err(error) => assert!(error.is_refusal(), "{error}"),
+        });
+    }
+}

@@ -149,3 +149,23 @@ fn files(counts: &str) -> Vec<ChangedFile> {
     };
     std::iter::from_fn(next).take(MOST_FILES).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fuzzing;
+
+    #[test]
+    fn fuzz_any_name_is_read_from_gits_output() {
+        let name = || fuzzing::text("a|/|\t|1\t2\t|-| => ");
+        fuzzing::check((name(), name()), |(first, second)| {
+            assert!(files(&first).len() <= first.split('\0').count());
+            let [old, new] = [first, second].map(|name| format!("a{}", name.replace('\0', "")));
+            let found = files(&format!("1\t2\t\0{old}\0{new}\0-\t-\t{old}\0"));
+            let paths: Vec<_> = found.iter().map(|file| (file.old_path.as_deref(), file.path.as_str())).collect();
+            assert_eq!(paths, [(Some(old.as_str()), new.as_str()), (None, old.as_str())]);
+            let read = commit(&["id", new.as_str(), old.as_str(), new.as_str()].join("\0")).unwrap();
+            assert_eq!((read.author, read.subject), (old, new));
+        });
+    }
+}

@@ -129,6 +129,7 @@ fn point_opencode_at(settings: &mut String, provider: ModelProvider, url: String
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::fuzzing;
 
     #[test]
     fn a_check_sees_no_copy_of_the_key() {
@@ -138,5 +139,31 @@ mod tests {
         let checked = for_a_check("pi_local", config.as_object().unwrap().clone());
         assert!(!checked.to_string().contains(key), "{checked}");
         assert_eq!(checked["env"]["OPENAI_API_KEY"], WITHHELD);
+    }
+
+    #[test]
+    fn fuzz_no_copy_of_a_key_is_left() {
+        let (key, noise) = ("the-real-key", || fuzzing::text("the-|real-|key|the-real-key|Bearer "));
+        fuzzing::check((noise(), noise()), |(before, after)| {
+            let copy = format!("{before}{key}{after}");
+            let config = json!({ "env": { "OPENAI_API_KEY": key, "HEADER": copy }, "extraArgs": [copy] });
+            let checked = for_a_check("pi_local", config.as_object().unwrap().clone());
+            assert!(!checked.to_string().contains(key), "{checked}");
+        });
+    }
+
+    #[test]
+    fn fuzz_only_the_address_changes_in_opencodes_settings() {
+        let sample =
+            r#"{"name": "é and more", "provider": {"google": {"options": {"baseURL": "https://old.example/v1"}}}}"#;
+        fuzzing::check(fuzzing::mutated(sample, " |a|\"baseURL\": 1,|{|}|\\u0061"), |mut settings| {
+            let before = serde_json::from_str::<Value>(&settings);
+            point_opencode_at(&mut settings, ModelProvider::Gemini, "new".to_owned());
+            let Ok(mut expected) = before else { return };
+            if let Some(url) = expected.pointer_mut("/provider/google/options/baseURL") {
+                *url = json!("new");
+            }
+            assert_eq!(serde_json::from_str::<Value>(&settings).unwrap(), expected);
+        });
     }
 }

@@ -144,6 +144,7 @@ fn is_word(word: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::fuzzing;
 
     #[test]
     fn only_plain_words_may_leave() {
@@ -173,5 +174,15 @@ mod tests {
         ] {
             assert!(!is_plain("setting", &doubtful), "{doubtful}");
         }
+    }
+
+    #[test]
+    fn fuzz_a_login_never_leaves() {
+        let noise = || fuzzing::text("run| |:|//|8080|-v|/|a");
+        fuzzing::check((noise(), noise()), |(before, after)| {
+            for login in ["ann:swordfish", "https://swordfish@example.com", "-pswordfish"] {
+                assert!(!is_plain("setting", &json!(format!("{before} {login} {after}"))), "{login}");
+            }
+        });
     }
 }

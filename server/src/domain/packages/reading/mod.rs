@@ -354,3 +354,44 @@ fn folder_of(path: &str) -> &str {
 fn depth(path: &str) -> usize {
     path.matches('/').count()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fuzzing;
+
+    fn orchard() -> Files {
+        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/packages/orchard");
+        let mut tree = crate::file_tree::Tree::default();
+        for entry in walkdir::WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.path().is_file()) {
+            let path = entry.path().strip_prefix(folder).unwrap().to_str().unwrap();
+            tree.add_file(path, &std::fs::read(entry.path()).unwrap()).unwrap();
+        }
+        tree.files_in("").unwrap()
+    }
+
+    #[test]
+    fn fuzz_a_damaged_package_is_refused_or_has_distinct_agents() {
+        let orchard = orchard();
+        assert!(read(&orchard).is_ok());
+        let edits = fuzzing::edits("---\n|\nslug: boss\n|\nreportsTo: boss\n|: |- |[|]|{|}|../|null|0|\n  ");
+        // Most of the fields are in the sidecar, so half of the edits are too.
+        fuzzing::check((0..2 * orchard.len(), edits), |(index, edits)| {
+            let path = orchard.keys().nth(index).map_or(".paperclip.yaml", String::as_str);
+            let characters: Vec<char> = as_text(&orchard[path]).unwrap().chars().collect();
+            let mut files = orchard.clone();
+            files.insert(
+                path.to_owned(),
+                fuzzing::edited(characters, edits).into_iter().collect::<String>().into_bytes(),
+            );
+            match read(&files) {
+                Ok((manifest, _)) => {
+                    let slugs: HashSet<&String> = manifest.agents.iter().map(|agent| &agent.slug).collect();
+                    assert_eq!(slugs.len(), manifest.agents.len());
+                    assert!(manifest.agents.iter().all(|agent| files.contains_key(&agent.path)));
+                }
+                Err(error) => assert!(error.is_refusal(), "{error}"),
+            }
+        });
+    }
+}

@@ -63,6 +63,7 @@ fn weekday_number(name: String) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::fuzzing;
 
     #[test]
     fn a_recurrence_becomes_cron_or_says_why_not() {
@@ -80,5 +81,25 @@ mod tests {
             let (schedule, warnings) = (yaml::read(&format!("{start}{recurrence}")).unwrap(), RefCell::default());
             assert_eq!(cron(&Fields::new("", &schedule, &warnings)).ok().as_deref(), expected, "{recurrence}");
         }
+    }
+
+    #[test]
+    fn fuzz_a_recurrence_has_five_fields_and_takes_its_time_from_its_start() {
+        let frequency = fuzzing::one_of("daily|Weekly|monthly|yearly");
+        let noise = fuzzing::object("time|hour|minute|weekdays|monthDays|months|interval|until|mon|9:30");
+        fuzzing::check((frequency, 0..24_u32, 0..60_u32, noise), |(frequency, hour, minute, mut noise)| {
+            let cron_of = |recurrence: Value| {
+                let start = format!("2027-01-08T{hour:02}:{minute:02}");
+                let (schedule, warnings) = (json!({ "startsAt": start, "recurrence": recurrence }), RefCell::default());
+                cron(&Fields::new("", schedule.as_object().unwrap(), &warnings))
+            };
+            assert!(cron_of(json!(frequency)).unwrap().starts_with(&format!("{minute} {hour} ")));
+            noise.insert("frequency".to_owned(), json!(frequency));
+            match cron_of(Value::Object(noise)) {
+                // A field that holds a space is refused later, with the rest of the expression.
+                Ok(expression) => assert!(expression.split(' ').count() >= 5, "{expression}"),
+                Err(problem) => assert!(problem.contains("interval"), "{problem}"),
+            }
+        });
     }
 }
