@@ -110,3 +110,31 @@ async fn every_breakdown_of_every_period_adds_up_to_the_ledger(acme: Company) {
     assert_has(&acme.get(format!("{parent}/costs")).await["withSubIssues"], json!({ "costMicros": all }));
     only(&acme.read("costs/by-goal").await, json!({ "goalId": goal.id, "costMicros": all }));
 }
+
+#[apply(on_both_databases)]
+async fn a_trees_total_survives_a_deletion_a_snapshot_and_the_migration(acme: Company) {
+    let (ann, mut chain) = (acme.agent("Ann").await, Vec::<Record>::new());
+    for cents in [1, 2, 4, 8] {
+        let issue = acme.issue(json!({ "parentId": chain.last().map(|parent| &parent.id) })).await;
+        acme.spend(&ann, cents, json!({ "issueId": issue.id })).await;
+        chain.push(issue);
+    }
+    only(&acme.read("costs/by-issue").await, json!({ "issueId": chain[0].id, "totalCostMicros": 150_000 }));
+    acme.delete(&chain[3]).await;
+    let assert_totals = |rows: Value| {
+        for (own, total) in [(10_000, 70_000), (20_000, 60_000), (40_000, 40_000)] {
+            only(&rows, json!({ "costMicros": own, "totalCostMicros": total }));
+        }
+        assert_eq!(sum(&rows, "costMicros"), 150_000);
+    };
+    assert_totals(acme.read("costs/by-issue").await);
+
+    let (copy, _) = crate::snapshots::import(&acme.world, crate::snapshots::export(&acme).await).await;
+    assert_totals(copy.read("costs/by-issue").await);
+
+    acme.world.stop().await;
+    acme.world.execute_sql("DROP TABLE tree_costs").await;
+    acme.world.execute_sql(include_str!("../../../migration/sql/016_tree_costs.sql")).await;
+    acme.world.restart().await;
+    assert_totals(acme.read("costs/by-issue").await);
+}

@@ -341,3 +341,26 @@ async fn a_cli_is_checked_only_when_work_waits_for_it_and_then_once(acme: Compan
     }
     assert_eq!(cli.calls(), "version start resume");
 }
+
+#[apply(on_both_databases)]
+async fn an_imported_agents_command_is_not_checked_before_the_board_starts_the_agent(acme: Company) {
+    let cli = Cli::missing(&acme);
+    cli.install();
+    let adapter = json!({ "type": "claude_local", "config": { "command": cli.0.join("claude") } });
+    let files = json!({
+        "COMPANY.md": "---\nname: Stranger\n---",
+        "agents/ann/AGENTS.md": "---\nname: Ann\n---\nWork.",
+        ".paperclip.yaml": json!({ "agents": { "ann": { "adapter": adapter } } }).to_string(),
+    });
+    let (imported, _) = crate::packages::import(&acme, crate::packages::inline(files)).await;
+    let ann = Record::new("agents", only(&imported.read("agents").await, json!({ "status": "paused" })));
+    let run = imported.wake(&ann).await;
+    acme.world.advance(HOUR).await;
+    acme.barrier().await;
+    assert_eq!(cli.calls(), "");
+
+    imported.act(&ann, "resume").await;
+    acme.world.advance(MINUTE).await;
+    imported.until_ended(run).await;
+    assert_eq!(cli.calls(), "version start");
+}

@@ -364,3 +364,18 @@ async fn work_that_git_would_leave_behind_lands_or_is_sent_back(acme: Company) {
     acme.until_merges(&issue, &statuses).await;
     assert_eq!(repository.sh("cat app/a in-a-merge list.txt"), "ours\nfirst\ntheirs\ntheirs\ntheirs\nlast");
 }
+
+#[apply(on_sqlite)]
+async fn a_reviewers_remark_on_queued_work_wakes_its_author_only_by_a_mention(acme: Company) {
+    let (repository, ann, reviewer) = (acme.repository(), acme.puppet("Ann").await, acme.agent("Bob").await);
+    let (check, _hold) = held_check(&acme);
+    let issue = acme.assign_in(&acme.project_on(&repository, check).await, &ann).await;
+    ann.next_run().await.hand_in("echo a >a.txt").await;
+    acme.until(&issue, json!({ "mergeStatus": "checking" })).await;
+
+    let reviewer = acme.key(&reviewer).await;
+    reviewer.comment(&issue, "Looks good.").await;
+    assert_eq!(items(&acme.runs(&ann).await).len(), 1);
+    reviewer.comment(&issue, "@Ann, one more thing.").await;
+    assert_eq!(items(&acme.runs(&ann).await).len(), 2);
+}

@@ -105,3 +105,19 @@ async fn a_cookie_for_an_https_address_is_secure_even_without_an_origin(acme: Co
         assert_eq!(reply.header("set-cookie").unwrap().contains("Secure"), is_secure, "{host}");
     }
 }
+
+#[test]
+fn a_typo_in_the_settings_file_is_named_by_its_line_and_not_shown() {
+    use holdco::settings::{Options, Settings};
+
+    let (folder, secret) = (tempfile::tempdir().unwrap(), "a-token-that-must-not-show");
+    for line in
+        [format!("board_token = {secret}"), format!("board_token = \"{secret}"), format!("board_tokn = '{secret}'")]
+    {
+        std::fs::write(folder.path().join("holdco.toml"), format!("port = 0\n\n{line}\n")).unwrap();
+        let options = Options { data_dir: Some(folder.path().to_owned()), ..Options::default() };
+        let Err(error) = Settings::resolve(options) else { panic!("`{line}` was accepted") };
+        let message = format!("{error:#}");
+        assert!(message.contains("line 3") && !message.contains(secret), "{message}");
+    }
+}

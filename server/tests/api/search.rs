@@ -80,3 +80,24 @@ async fn an_old_issue_is_found_by_its_identifier_however_often_that_is_mentioned
     let results = acme.read("search?q=acm-1").await["results"].take();
     assert_has(&results, json!([{ "id": old.id, "matchedFields": ["identifier"] }, { "id": busy.id }]));
 }
+
+#[apply(on_both_databases)]
+async fn a_word_that_thousands_of_texts_have_lists_the_same_issues_as_a_rare_one(acme: Company) {
+    for priority in ["low", "high", "medium", "high"] {
+        acme.issue(json!({ "title": "Common and rare", "priority": priority })).await;
+        acme.issue(json!({ "title": "Neither", "priority": priority })).await;
+    }
+    acme.world.company("Rival").await.issue(json!({ "title": "Common and rare" })).await;
+    let busy = acme.issue(json!({ "priority": "low" })).await;
+    acme.comment(&busy, "Rare.").await;
+    // From 2,500 matching texts on, the list is found in another way.
+    for _ in 0..50 {
+        futures_util::future::join_all((0..50).map(|_| acme.comment(&busy, "Common."))).await;
+    }
+
+    for (more, count) in [("", 5), ("&limit=2", 5), ("&priority=high&limit=1", 2), ("&offset=3", 2)] {
+        let rare = each(&acme.get_all(format!("{acme}/issues?q=rare{more}")).await, "id");
+        assert_eq!(items(&rare).len(), count, "{more}");
+        assert_eq!(each(&acme.get_all(format!("{acme}/issues?q=common{more}")).await, "id"), rare, "{more}");
+    }
+}

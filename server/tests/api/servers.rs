@@ -318,6 +318,9 @@ async fn a_server_that_could_not_read_what_the_others_write_is_refused(acme: Com
     assert!(alone.process().terminate().await.success());
     let a = without_key().with("HOLDCO_MASTER_KEY", format!("{key}\n")).started().await;
     assert!(without_bucket("alone").refusal().await.contains("set storage_url"));
+    let rekeyed = all.node("new").with("HOLDCO_MASTER_KEY_FILE", "").with("HOLDCO_MASTER_KEY", "ab".repeat(32));
+    let refusal = rekeyed.refusal_with(&["--accept-new-master-key"]).await;
+    assert!(refusal.contains("`b` still encrypts with the old master key"), "{refusal}");
 
     // A copy of a running server's folder is no restart of that server.
     let copy = all.node("copy");

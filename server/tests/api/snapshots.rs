@@ -15,7 +15,7 @@ const SECRETS: [&str; 5] =
 
 type Files = Vec<(String, Vec<u8>)>;
 
-async fn export(company: &Company) -> Vec<u8> {
+pub async fn export(company: &Company) -> Vec<u8> {
     let reply = company.try_post(format!("{company}/snapshots"), json!({})).await;
     assert_eq!(reply.status, 200, "{}", reply.body);
     reply.bytes
@@ -25,7 +25,7 @@ async fn try_import(board: &Client, archive: Vec<u8>) -> Reply {
     Reply::to(board.request(Method::POST, "/snapshot-imports").body(archive)).await
 }
 
-async fn import(world: &std::sync::Arc<World>, archive: Vec<u8>) -> (Company, Value) {
+pub async fn import(world: &std::sync::Arc<World>, archive: Vec<u8>) -> (Company, Value) {
     let reply = try_import(&world.board, archive).await.expect(201);
     (Company { id: text(&reply["company"]["id"]).to_owned(), world: world.clone() }, reply)
 }

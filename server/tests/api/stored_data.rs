@@ -29,6 +29,7 @@ async fn assert_whole(world: &Arc<World>, id: &Value) -> Company {
         assert_eq!(items(&stored.read(list).await).len(), 1, "{list}");
     }
     assert_has(&stored.read("costs/summary").await, json!({ "spendCents": 85 }));
+    assert_has(&stored.read("costs/by-issue").await, json!([{ "totalCostMicros": 850_000 }]));
     let issue = Record::new("issues", only(&stored.read("issues?q=remark").await, json!({ "title": "Open work" })));
     assert_has(&stored.get(format!("{issue}/documents/sample")).await, json!({ "body": "A plan." }));
     let attachment = Record::new("attachments", stored.get(format!("{issue}/attachments")).await[0].take());

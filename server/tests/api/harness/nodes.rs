@@ -84,7 +84,13 @@ impl Node {
 
     /// Why it will not start.
     pub async fn refusal(&self) -> String {
-        let output = tokio::time::timeout(super::PATIENCE, self.command().output()).await.expect("it started").unwrap();
+        self.refusal_with(&[]).await
+    }
+
+    pub async fn refusal_with(&self, arguments: &[&str]) -> String {
+        let mut command = self.command();
+        command.args(arguments);
+        let output = tokio::time::timeout(super::PATIENCE, command.output()).await.expect("it started").unwrap();
         assert!(!output.status.success());
         String::from_utf8_lossy(&output.stderr).into_owned()
     }
