@@ -13,7 +13,8 @@ use proptest::{
 };
 use serde_json::{Map, Value};
 
-const AWKWARD: &str = "\0|\r|\n|\r\n|\t| |\u{feff}|\u{85}|\u{2028}|\u{202e}|\u{1b}|é|e\u{301}|İ|ß|支|🚀|\"|'|\\|%|-1|1e999|18446744073709551616";
+const AWKWARD: &str = "\0|\r|\n|\r\n|\t| |\u{feff}|\u{85}|\u{2028}|\u{202e}|\u{1b}|é|\
+    e\u{301}|İ|ß|支|🚀|\"|'|\\|%|-1|1e999|18446744073709551616";
 
 /// Where, how many items to take out, and what to put in.
 pub type Edit<T> = (Index, usize, Vec<T>);
