@@ -32,6 +32,8 @@ PATH_FIELDS = {"cwd", "folder", "packageName", "path", "repoUrl", "url"}
 UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 # How often an id stays as it was generated.
 UNKNOWN_IDS = 0.1
+# A key is free text, and so has more ways to go wrong.
+UNKNOWN_KEYS = 0.5
 
 
 @dataclass
@@ -107,11 +109,11 @@ class Stage:
             return real | {varied.parameter: case.path_parameters.get(varied.parameter, "")}
         if varied or not real:
             return real
-        name = self.random.choice(list(real))
-        # A key is free text, and so has more ways to go wrong than an id.
-        if self.random.random() < (UNKNOWN_IDS if name.endswith("Id") else 0.5):
-            return real | {name: case.path_parameters.get(name, "")}
-        if case.method == "GET" and len(real) == 1 and name in self.company.ids and self.random.random() < 0.7:
+        for name in real:
+            if self.random.random() < (UNKNOWN_IDS if name.endswith("Id") else UNKNOWN_KEYS):
+                return real | {name: case.path_parameters.get(name, "")}
+        name, *others = real
+        if case.method == "GET" and not others and name in self.company.ids and self.random.random() < 0.7:
             return {name: self.random.choice(self.company.ids[name])}
         return real
 

@@ -49,7 +49,7 @@ class Tally:
         print(f"{total.total()} requests:", ", ".join(f"{total[kind]} {kind}xx" for kind in (2, 4, 5)))
         print(f"{len(operations) - len(unreached)} of {len(operations)} operations gave a 2xx,", end=" ")
         print(f"{len(self.took_generated)} of them to a generated request.")
-        return bool(operations) and not unreached
+        return not unreached
 
 
 def add_hooks(*methods: Callable[..., None]) -> None:
@@ -61,7 +61,8 @@ def add_hooks(*methods: Callable[..., None]) -> None:
 def chosen_operations(server: Server, pattern: str) -> list[str]:
     paths = server.call("GET", "/openapi.json")["paths"]
     labels = (f"{method.upper()} {path}" for path, methods in paths.items() for method in methods)
-    return [label for label in labels if re.search(pattern, label) and label not in LEFT_OUT]
+    chosen = [label for label in labels if re.search(pattern, label) and label not in LEFT_OUT]
+    return chosen or sys.exit(f"No operation matches {pattern}.")
 
 
 def run_schemathesis(server: Server, operations: list[str], options: Namespace) -> bool:
