@@ -112,7 +112,8 @@ def get_started(reader: Reader, page: Page) -> None:
     issues = {issue["identifier"]: issue for issue in reader.records("issues")}
     for name in ("SOF-1", "SOF-2"):
         expect(issues.get(name, {}).get("status") == "done", f"{page.name}: {name} is not done")
-    landed = [merge for merge in reader.records("merges") if merge["status"] == "landed"]
+    merges = [reader.server.call("GET", f"/merges/{merge['id']}") for merge in reader.records("merges")]
+    landed = [merge for merge in merges if merge["status"] == "landed"]
     tip = reader.type("git -C shop rev-parse main", page.name).strip()
     expect([merge["resultCommit"] for merge in landed] == [tip], f"{page.name}: main is not at the one merge")
     expect(landed and "Ran 1 test" in landed[0]["checkOutput"], f"{page.name}: the check ran no test")
