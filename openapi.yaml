@@ -3193,6 +3193,9 @@ components:
         deploymentMode:
           description: Always `authenticated`.
           type: string
+        disk:
+          description: 'The data folder''s: `ok`, `full` or `read-only`.'
+          type: string
         lastBackupAt:
           oneOf:
           - $ref: '#/components/schemas/Timestamp'
@@ -3208,6 +3211,7 @@ components:
       - bootstrapStatus
       - deploymentExposure
       - deploymentMode
+      - disk
       - lastBackupAt
       - status
       - version
@@ -4689,6 +4693,10 @@ components:
       - email
       - password
       type: object
+    Keywords:
+      maxLength: 2000
+      minLength: 0
+      type: string
     Label:
       properties:
         color:
@@ -10086,6 +10094,7 @@ components:
       - account
       - runtime
       - sandbox
+      - disk
       - working_hours
       - hold
       - blockers
@@ -10474,6 +10483,7 @@ paths:
       x-access: person
   /api/adapter-detections:
     post:
+      description: Those that lack only a login or a key come last.
       operationId: detectAdapters
       responses:
         '200':
@@ -14578,7 +14588,7 @@ paths:
         in: query
         name: q
         schema:
-          $ref: '#/components/schemas/Note'
+          $ref: '#/components/schemas/Keywords'
       - in: query
         name: sortDir
         schema:
@@ -16029,7 +16039,7 @@ paths:
       - in: query
         name: q
         schema:
-          $ref: '#/components/schemas/Note'
+          $ref: '#/components/schemas/Keywords'
       responses:
         '200':
           content:

@@ -42,6 +42,18 @@ impl DataDir {
         Ok(lock)
     }
 
+    /// Why the folder takes no writes, if it takes none: `full` or `read-only`. Asking writes nothing.
+    pub fn disk_trouble(&self) -> Option<&'static str> {
+        const LEAST_FREE_BYTES: u64 = 1 << 20;
+        let disk = rustix::fs::statvfs(&self.0).ok()?;
+        if disk.f_flag.contains(rustix::fs::StatVfsMountFlags::RDONLY) {
+            return Some("read-only");
+        }
+        let free = if rustix::process::geteuid().is_root() { disk.f_bfree } else { disk.f_bavail };
+        // Some file systems have no size.
+        (disk.f_blocks > 0 && free.saturating_mul(disk.f_frsize) < LEAST_FREE_BYTES).then_some("full")
+    }
+
     pub fn root(&self) -> &Path {
         &self.0
     }

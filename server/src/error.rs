@@ -1,6 +1,6 @@
 //! The one error type. Its text reaches people and agents, so it says what to do next.
 
-use std::fmt::Display;
+use std::{fmt::Display, io, iter};
 
 use sea_orm::{DbErr, RuntimeErr, sqlx};
 use serde_json::{Value, json};
@@ -68,7 +68,9 @@ impl Error {
     }
 
     pub fn too_large(what: &str, limit_bytes: usize) -> Self {
-        Self::new(ErrorKind::TooLarge, "too_large", format!("{what} may be at most {} MiB.", limit_bytes >> 20))
+        let (amount, unit) =
+            if limit_bytes < 1 << 30 { (limit_bytes >> 20, "MiB") } else { (limit_bytes >> 30, "GiB") };
+        Self::new(ErrorKind::TooLarge, "too_large", format!("{what} may be at most {amount} {unit}."))
     }
 
     /// The cause is logged, and never shown to the caller.
@@ -135,6 +137,22 @@ fn is_passing(error: &sqlx::Error) -> bool {
     }
 }
 
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        of_the_disk(&error).unwrap_or_else(|| Self::internal(error))
+    }
+}
+
+/// A disk that takes no writes, if that is among the causes. It passes once someone makes room.
+fn of_the_disk(error: &(dyn std::error::Error + 'static)) -> Option<Error> {
+    let mut causes = iter::successors(Some(error), |&error| error.source());
+    causes.find_map(|cause| match cause.downcast_ref::<io::Error>()?.kind() {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Some(Error::unavailable("the disk is full")),
+        io::ErrorKind::ReadOnlyFilesystem => Some(Error::unavailable("the disk is read-only")),
+        _ => None,
+    })
+}
+
 impl From<object_store::Error> for Error {
     fn from(error: object_store::Error) -> Self {
         match error {
@@ -142,7 +160,7 @@ impl From<object_store::Error> for Error {
                 tracing::warn!(error = %source, "the bucket failed");
                 Self::unavailable("the bucket with the files cannot be reached")
             }
-            _ => Self::internal(error),
+            _ => of_the_disk(&error).unwrap_or_else(|| Self::internal(error)),
         }
     }
 }
@@ -167,4 +185,4 @@ macro_rules! internal_from {
     )+};
 }
 
-internal_from!(std::io::Error, serde_json::Error, tokio::task::JoinError);
+internal_from!(serde_json::Error, tokio::task::JoinError);

@@ -175,8 +175,15 @@ async fn serve(arguments: Serve, with_demo: bool) -> anyhow::Result<()> {
     allow_many_open_files();
     holdco::sandbox::blank_secret_flags().context("cannot hide a secret flag from agents; use its variable")?;
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    let server =
-        Server::start(Settings::resolve(arguments.options)?, Clock::default(), std::env::current_exe()?).await?;
+    let settings = Settings::resolve(arguments.options)?;
+    let data_dir = settings.data_dir.clone();
+    let explain = |error: anyhow::Error| match data_dir.disk_trouble() {
+        Some(trouble) => {
+            error.context(format!("the disk of the data folder {} is {trouble}", data_dir.root().display()))
+        }
+        None => error,
+    };
+    let server = Server::start(settings, Clock::default(), std::env::current_exe()?).await.map_err(&explain)?;
     if with_demo {
         let (app, program) = (&server.app, server.app.machine.supervisor.program.clone());
         app.store
@@ -188,7 +195,7 @@ async fn serve(arguments: Serve, with_demo: bool) -> anyhow::Result<()> {
         server.app.public_url(),
         server.app.settings().data_dir.root().display()
     );
-    if let Some(link) = server.first_sign_in_link().await? {
+    if let Some(link) = server.first_sign_in_link().await.map_err(&explain)? {
         println!("Sign in with this link, which works once: {link}");
     }
     tokio::select! {

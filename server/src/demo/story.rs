@@ -89,7 +89,7 @@ pub const TASKS: &[Task] = &[
         steps: &[
             ("Building the banner", 45),
             ("Building the service rows", 50),
-            ("Drawing 90 days of history", 65),
+            ("Drawing 90 days of history", 45),
             ("Listing the incidents", 30),
         ],
         document: None,

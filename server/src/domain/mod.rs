@@ -7,6 +7,7 @@ pub mod attention;
 pub mod audit;
 pub mod bindings;
 pub mod budgets;
+pub mod bulk;
 pub mod chats;
 pub mod companies;
 pub mod costs;

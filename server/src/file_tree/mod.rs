@@ -107,7 +107,11 @@ enum Entry<Content> {
 /// The path in the one form that [`Files`] has. One that could lead out of its folder is refused.
 pub fn clean_path(path: &str) -> Result<String> {
     let refuse =
-        |problem| Err(refusal(format!("The path {:?} {problem}.", path.chars().take(200).collect::<String>())));
+        |problem: &str| Err(refusal(format!("The path {:?} {problem}.", path.chars().take(200).collect::<String>())));
+    let too_long = format!("is too long: it may have {LONGEST_PATH} bytes, and each name in it {LONGEST_NAME}");
+    if path.len() > 8 * LONGEST_PATH {
+        return refuse(too_long.as_str());
+    }
     let names: Vec<_> = path.split(['/', '\\']).filter(|name| !["", "."].contains(name)).collect();
     // macOS stores an accent apart from its letter.
     let clean: String = names.join("/").nfc().collect();
@@ -118,7 +122,7 @@ pub fn clean_path(path: &str) -> Result<String> {
         return refuse("has a control character");
     }
     if clean.len() > LONGEST_PATH || clean.split('/').any(|name| name.len() > LONGEST_NAME) {
-        return refuse("is too long");
+        return refuse(&too_long);
     }
     Ok(clean)
 }

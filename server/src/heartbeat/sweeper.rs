@@ -53,6 +53,8 @@ impl Sweeper {
         if db.cluster().is_shared() {
             self.sweep_for_others().await?;
         }
+        // On one server too, since the disk may have been full when it started.
+        recover_abandoned(&self.app).await?;
         for call in db.all(gateway::calls::lost(db.now())).await? {
             let id = call.id;
             self.write(&call, async move |tx| gateway::calls::book_if_lost(tx, id).await).await;
@@ -104,11 +106,10 @@ impl Sweeper {
         Ok(())
     }
 
-    /// What sharing the database adds: the work of servers that died, and news that did not arrive.
+    /// What sharing the database adds: the imports of servers that died, and news that did not arrive.
     async fn sweep_for_others(&self) -> Result<()> {
         self.app.db().cluster().show_transfers(serde_json::to_value(self.app.transfers.list())?);
         self.app.store.catch_up().await?;
-        recover_abandoned(&self.app).await?;
         log_failure("remove an unfinished import", snapshots::discard_unfinished(&self.app.store).await);
         Ok(())
     }

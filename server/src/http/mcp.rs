@@ -34,7 +34,9 @@ pub async fn serve(site: &Site, request: &HttpRequest, payload: Payload) -> Resu
     for (name, value) in request.headers() {
         forwarded = forwarded.header(name.as_str(), value.as_bytes());
     }
-    let forwarded = forwarded.body(Full::new(body::bytes(request, payload).await?)).map_err(Error::internal)?;
+    let bytes = body::bytes(request, payload).await?;
+    body::require_modest(&bytes)?;
+    let forwarded = forwarded.body(Full::new(bytes)).map_err(Error::internal)?;
     let (head, content) = service.handle(forwarded).await.into_parts();
     let mut response = HttpResponse::build(StatusCode::from_u16(head.status.as_u16()).map_err(Error::internal)?);
     for (name, value) in &head.headers {

@@ -61,9 +61,14 @@ impl Machine {
         stop: CancellationToken,
     ) -> Finished {
         let scratch = self.data_dir.scratch().join(assignment.run_id.to_string());
-        let finished = AssertUnwindSafe(self.execute(assignment, origin, &scratch, &output, stop)).catch_unwind().await;
-        if let Err(error) = remove_folder(scratch).await {
-            tracing::error!(%error, "cannot remove a scratch folder");
+        let finished =
+            AssertUnwindSafe(self.execute(assignment, origin, &scratch, &output, stop.clone())).catch_unwind().await;
+        while let Err(error) = remove_folder(scratch.clone()).await {
+            if error.kind() != std::io::ErrorKind::ReadOnlyFilesystem || stop.is_cancelled() {
+                tracing::error!(%error, "cannot remove a scratch folder");
+                break;
+            }
+            tokio::time::sleep(std::time::Duration::from_secs(1)).await;
         }
         finished
             .unwrap_or_else(|_| Err(Error::internal("the adapter panicked")))

@@ -58,6 +58,10 @@ struct Site<'a> {
 pub async fn fetch(app: &App, source: Source) -> Result<PluginRelease> {
     check(&source)?;
     let data_dir = &app.settings().data_dir;
+    // Or the failure of `cp` or npm would be put down to the package.
+    if let Some(trouble) = data_dir.disk_trouble() {
+        return Err(Error::unavailable(format_args!("the disk is {trouble}")));
+    }
     fs::create_dir_all(data_dir.scratch())?;
     let scratch = tempfile::tempdir_in(fs::canonicalize(data_dir.scratch())?)?;
     let site = Site { app, files: scratch.path().join("files"), home: scratch.path().join("home") };

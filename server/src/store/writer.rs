@@ -135,9 +135,9 @@ impl Batch {
             let mut tx = Tx::new(db.clone(), job.actor, company, head.seq);
             let result = AssertUnwindSafe((job.operation)(&mut tx)).catch_unwind().instrument(job.span).await;
             let result = result.unwrap_or_else(|_| Err(Error::internal("an operation panicked")));
-            let succeeded = result.is_ok();
+            let failure = result.as_ref().err().cloned();
             self.answers.push((job.reply, result));
-            if succeeded {
+            if failure.is_none() {
                 let effects = tx.into_effects();
                 all.activity.extend(effects.activity);
                 all.index.extend(effects.index);
@@ -146,7 +146,9 @@ impl Batch {
             } else if alone {
                 return Err(Error::internal("rolled back"));
             } else {
-                db.execute_sql("ROLLBACK TO operation").await?;
+                // At a full disk SQLite ends the whole transaction, and the others must hear that cause.
+                let cause = failure.filter(|failure| !failure.is_refusal());
+                db.execute_sql("ROLLBACK TO operation").await.map_err(|error| cause.unwrap_or(error))?;
             }
             if !alone {
                 db.execute_sql("RELEASE operation").await?;

@@ -10,8 +10,13 @@ use super::{
     endpoint::{Dialect, Endpoint},
     prompt::{self, Prompt},
 };
-use crate::{domain::prelude::*, price::Tier};
+use crate::{
+    domain::{bulk, prelude::*},
+    price::Tier,
+};
 
+/// A tool's schema may go deeper than the API's own bodies.
+const DEEPEST: usize = 120;
 const LONGEST_MODEL: usize = 200;
 const LARGEST_COUNT: u64 = 1_000_000_000;
 const MOST_FALLBACKS: usize = 8;
@@ -52,6 +57,7 @@ pub struct Request {
 
 impl Request {
     pub fn read(dialect: Dialect, endpoint: &Endpoint, bytes: Bytes) -> Result<Self> {
+        bulk::check_json(&bytes, DEEPEST).map_err(|problem| Error::invalid("body", problem))?;
         let fields = Fields::parse("body", &bytes)?;
         let body: Value = serde_json::from_slice(&bytes).map_err(|error| Error::invalid("body", error))?;
         let model = endpoint.model.as_deref().or(body["model"].as_str());

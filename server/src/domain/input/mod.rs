@@ -10,7 +10,7 @@ pub use self::values::*;
 use crate::error::{Error, Result};
 
 pub const MICROS_PER_CENT: i64 = 10_000;
-const DEEPEST: usize = 48;
+pub const DEEPEST: usize = 48;
 
 /// A request body whose optional fields may be left out or `null`. Use it as `#[apply(input)]`.
 macro_rules! input {

@@ -60,8 +60,8 @@ texts! {
     Name, 1..=200;
     Title, 1..=1000;
     Note, 0..=20000;
-    // As many as fit in a URL, in any script.
-    Keywords, 0..=5000;
+    // Well within what a URL holds, in any script.
+    Keywords, 0..=2000;
     NoteBody, 1..=2000;
     Prose, 0..=500000;
     Message, 1..=500000;

@@ -4,26 +4,33 @@ use std::{cell::Cell, fmt};
 
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
-use crate::domain::prelude::*;
+use crate::domain::{
+    bulk::{self, DEEPEST_YAML as DEEPEST},
+    prelude::*,
+};
 
 /// With every alias expanded.
 const MOST_BYTES: usize = 48 << 20;
 const BYTES_PER_VALUE: usize = 32;
-const DEEPEST: usize = 32;
-/// The scanner's time grows with the square of this.
-const MOST_OPEN_BRACKETS: usize = 1000;
 const WRITTEN_FIRST: [&str; 4] = ["schema", "name", "title", "description"];
+
+/// What several documents may still take between them.
+pub struct Room(Cell<usize>);
+
+impl Default for Room {
+    fn default() -> Self {
+        Self(Cell::new(MOST_BYTES))
+    }
+}
 
 /// A document that is a map, or empty.
 pub fn read(text: &str) -> Result<Object, String> {
-    let mut open = 0_usize;
-    for byte in text.bytes() {
-        open = (open + usize::from(b"[{".contains(&byte))).saturating_sub(b"]}".contains(&byte).into());
-        if open > MOST_OPEN_BRACKETS {
-            return Err(format!("it is nested more than {DEEPEST} deep"));
-        }
-    }
-    let document = Bounded { room: &Cell::new(MOST_BYTES), depth: 0 };
+    read_within(&Room::default(), text)
+}
+
+pub fn read_within(room: &Room, text: &str) -> Result<Object, String> {
+    bulk::check_yaml(text).map_err(|problem| format!("it {problem}"))?;
+    let document = Bounded { room: &room.0, depth: 0 };
     match document.deserialize(serde_norway::Deserializer::from_str(text)).map_err(|error| error.to_string())? {
         Value::Object(fields) => Ok(fields),
         Value::Null => Ok(Object::new()),
@@ -50,7 +57,7 @@ pub fn split(text: &str) -> (Option<&str>, &str) {
 }
 
 /// Also takes `description: Plans: then builds`, which is not YAML, and which people type.
-pub fn read_front_matter(text: &str) -> Result<Object, String> {
+pub fn read_front_matter(room: &Room, text: &str) -> Result<Object, String> {
     let quote = |line: &str| match line.split_once(": ") {
         Some((key, value)) if !key.contains(' ') && value.trim().starts_with(char::is_alphanumeric) => {
             let is_broken = value.contains(": ") || value.trim_end().ends_with(':');
@@ -58,6 +65,7 @@ pub fn read_front_matter(text: &str) -> Result<Object, String> {
         }
         _ => format!("{line}\n"),
     };
+    let read = |text: &str| read_within(room, text);
     read(text).or_else(|problem| read(&text.lines().map(quote).collect::<String>()).map_err(|_| problem))
 }
 
@@ -138,7 +146,8 @@ impl Bounded<'_> {
             return Err(E::custom("it must not contain NUL"));
         }
         let left = self.room.get().checked_sub(text.len() + BYTES_PER_VALUE);
-        left.map(|left| self.room.set(left)).ok_or_else(|| E::custom(format!("it is over {} MiB", MOST_BYTES >> 20)))
+        left.map(|left| self.room.set(left))
+            .ok_or_else(|| E::custom(format!("with the rest of the package, it takes over {} MiB", MOST_BYTES >> 20)))
     }
 }
 
@@ -230,7 +239,10 @@ mod tests {
         assert_eq!(split("\n--- \na: 1\n---\n\n    code\n---\n"), (Some("\na: 1\n"), "    code\n---"));
         assert_eq!(split("---\n---"), (Some("\n"), ""));
         assert_eq!(split("---\nNo end"), (None, "---\nNo end"));
-        assert_eq!(read_front_matter("a: Plans: then builds\nb: [1]").unwrap()["a"], "Plans: then builds");
+        assert_eq!(
+            read_front_matter(&Room::default(), "a: Plans: then builds\nb: [1]").unwrap()["a"],
+            "Plans: then builds"
+        );
     }
 
     #[test]
@@ -251,7 +263,7 @@ mod tests {
             let text = markdown(&fields, &body);
             let (head, rest) = split(&text);
             assert_eq!(rest, trim_blank_lines(&body));
-            match read_front_matter(head.unwrap()) {
+            match read_front_matter(&Room::default(), head.unwrap()) {
                 Ok(found) => assert_eq!(found, fields),
                 Err(problem) => assert!(problem.contains("NUL") && text.contains("\\u0000"), "{problem}"),
             }
@@ -272,7 +284,10 @@ mod tests {
         fuzzing::check(fuzzing::mutated(sample, "\\0|---\n|: |- |[|]|{|}|*a|&a |!!str |? |#|\n  "), |text| {
             let (head, body) = split(&text);
             assert!(text.trim_end().ends_with(body));
-            assert!(!read_front_matter(head.unwrap_or(body)).is_ok_and(|fields| has_nul(&Value::Object(fields))));
+            assert!(
+                !read_front_matter(&Room::default(), head.unwrap_or(body))
+                    .is_ok_and(|fields| has_nul(&Value::Object(fields)))
+            );
         });
     }
 }

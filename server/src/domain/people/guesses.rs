@@ -20,7 +20,10 @@ pub async fn count(tx: &Tx, from: Option<IpAddr>) -> Result<()> {
         Some(tries) => Err(Error::new(
             ErrorKind::TooManyAttempts,
             "too_many_attempts",
-            format!("Too many wrong passwords. Try again after {}.", tries.expires_at),
+            format!(
+                "Too many wrong passwords: an address has {MOST_GUESSES} tries. Try again after {}.",
+                tries.expires_at
+            ),
         )),
     }
 }

@@ -29,6 +29,8 @@ pub enum WaitKind {
     Runtime,
     /// This machine cannot confine an agent.
     Sandbox,
+    /// The server's disk is full or read-only.
+    Disk,
     WorkingHours,
     Hold,
     Blockers,
@@ -111,6 +113,7 @@ pub struct Gate {
     executing: Vec<Executing>,
     pub(super) servers: Servers,
     sandbox_obstacle: Option<String>,
+    disk_trouble: Option<&'static str>,
     /// Read only for agents that run on runners.
     fleet: Option<Fleet>,
     now: Timestamp,
@@ -128,6 +131,7 @@ impl Gate {
             executing,
             fleet: None,
             sandbox_obstacle: db.settings().sandbox.obstacle(),
+            disk_trouble: db.settings().data_dir.disk_trouble(),
             now: db.now(),
         })
     }
@@ -233,6 +237,9 @@ impl Gate {
                 let on_fallback = holds::choose(agent, false).map_err(Waiting::held)?;
                 if !agent.is_on_runner() {
                     self.can_confine(fallback::adapter_type(agent, on_fallback))?;
+                    if let Some(trouble) = self.disk_trouble {
+                        return Err(Waiting::new(WaitKind::Disk, format!("The server's disk is {trouble}.")));
+                    }
                 }
                 return self.is_on_duty(agent);
             }

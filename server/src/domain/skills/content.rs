@@ -6,7 +6,7 @@ use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
 use crate::{
-    domain::{prelude::*, url_keys},
+    domain::{bulk, prelude::*, url_keys},
     file_tree::{Files, as_text},
 };
 
@@ -98,6 +98,7 @@ fn front_matter(text: &str) -> Result<FrontMatter> {
     }
     // The first line stays, empty, so that an error counts lines as the file does.
     let yaml: String = lines.take_while(|line| !is_fence(line)).flat_map(|line| ["\n", line]).collect();
+    bulk::check_yaml(&yaml).map_err(|problem| invalid(format!("The front matter of {MAIN_FILE} {problem}.")))?;
     let parsed: Option<FrontMatter> = serde_norway::from_str(&yaml).map_err(|error| {
         invalid(format!("The front matter of {MAIN_FILE} is not valid: {error}. Text with `: ` in it needs quotes."))
     })?;

@@ -13,7 +13,7 @@ use tar::{EntryType, Header};
 
 use super::tables;
 use crate::{
-    domain::{issues::attachments, prelude::*},
+    domain::{bulk, input::DEEPEST, issues::attachments, prelude::*},
     store::{Row, RunLogFile, Table},
 };
 
@@ -154,6 +154,7 @@ pub async fn read(mut file: &File, mut visit: impl AsyncFnMut(Part, u64) -> Resu
         let path = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
         let (folder, name) = path.split_once('/').unwrap_or(("", &path));
         let unexpected = || damaged(format_args!("`{}` does not belong in it", path.escape_debug()));
+        let too_bulky = |problem: String| damaged(format_args!("`{}` {problem}", path.escape_debug()));
         if (index == 0) != (path == "manifest.json") {
             return Err(if index == 0 { not_one() } else { unexpected() });
         }
@@ -166,7 +167,10 @@ pub async fn read(mut file: &File, mut visit: impl AsyncFnMut(Part, u64) -> Resu
         }
         let part = match (folder, name) {
             ("", "manifest.json") => {
-                Part::Manifest(manifest(serde_json::from_reader(&mut entry).ok()).ok_or_else(not_one)??)
+                let mut text = Vec::new();
+                entry.read_to_end(&mut text).map_err(|_| not_one())?;
+                bulk::check_json(&text, DEEPEST).map_err(too_bulky)?;
+                Part::Manifest(manifest(serde_json::from_slice(&text).ok()).ok_or_else(not_one)??)
             }
             ("", "end") => {
                 has_ended = true;
@@ -180,9 +184,13 @@ pub async fn read(mut file: &File, mut visit: impl AsyncFnMut(Part, u64) -> Resu
                 if lines.iter().skip(BYTES_PER_PART).filter(|byte| **byte == b'\n').count() > 1 {
                     return Err(damaged(format_args!("`{}` has too many rows", path.escape_debug())));
                 }
+                bulk::check_json(&lines, DEEPEST).map_err(too_bulky)?;
                 let rows =
                     lines.split(|byte| *byte == b'\n').filter(|line| !line.is_empty()).map(serde_json::from_slice);
-                Part::Rows(table.ok_or_else(unexpected)?, rows.collect::<Result<_, _>>().map_err(unreadable)?)
+                let rows: Vec<Row> = rows.collect::<Result<_, _>>().map_err(unreadable)?;
+                let mut texts = rows.iter().flat_map(Row::values).filter_map(Value::as_str);
+                texts.try_for_each(bulk::check_column).map_err(too_bulky)?;
+                Part::Rows(table.ok_or_else(unexpected)?, rows)
             }
             ("attachments", id) => Part::Attachment(id.parse().map_err(|_| unexpected())?, &mut entry),
             ("runs", name) => Part::RunOutput(RunLogFile::parse(name).ok_or_else(unexpected)?, &mut entry),

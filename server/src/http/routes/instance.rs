@@ -39,6 +39,8 @@ struct Health {
     bootstrap_status: &'static str,
     /// When the newest good backup was made.
     last_backup_at: Option<Timestamp>,
+    /// The data folder's: `ok`, `full` or `read-only`.
+    disk: &'static str,
 }
 
 #[apply(view)]
@@ -85,6 +87,7 @@ async fn get_health(visitor: Visitor) -> Result<Json<Health>> {
         auth_ready: true,
         bootstrap_status: "ready",
         last_backup_at: visitor.site.app.last_backup_at(),
+        disk: visitor.site.app.settings().data_dir.disk_trouble().unwrap_or("ok"),
     }))
 }
 

@@ -260,7 +260,9 @@ async fn deliver_plugin_webhook(
         return Err(Error::not_found("webhook", &path.key));
     }
     let mut message = json!({ "endpointKey": path.key, "headers": request.headers, "rawBody": request.body, "requestId": delivery_id });
-    if let Ok(parsed) = serde_json::from_str(&request.body) {
+    if crate::http::body::require_modest(request.body.as_bytes()).is_ok()
+        && let Ok(parsed) = serde_json::from_str(&request.body)
+    {
         message["parsedBody"] = parsed;
     }
     match requests::call(app, &plugin, None, "handleWebhook", message).await {

@@ -60,6 +60,9 @@ impl Input for Upload {
     const IS_UPLOAD: bool = true;
 
     async fn take(call: &mut Call) -> Result<Self> {
+        if crate::http::body::declares_more_than(MOST_BYTES, &call.request) {
+            return Err(Error::too_large("A snapshot", MOST_BYTES));
+        }
         call.take_payload().map(Self)
     }
 

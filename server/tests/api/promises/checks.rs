@@ -23,6 +23,10 @@ impl Seen {
     fn issue(&self, id: &Value) -> Option<&Value> {
         items(&self.issues).iter().find(|issue| issue["id"] == *id)
     }
+
+    fn is_within(&self, id: &Value, root: &Value) -> bool {
+        id == root || self.issue(id).is_some_and(|issue| self.is_within(&issue["parentId"], root))
+    }
 }
 
 impl Model {
@@ -119,8 +123,7 @@ impl Model {
         }
         let by_issue = acme.read("costs/by-issue").await;
         for id in items(&self.seen.issues).iter().map(|issue| &issue["id"]) {
-            let parent = |id: &&Value| self.seen.issue(id).map(|issue| &issue["parentId"]);
-            let in_tree = sum(&|cost| std::iter::successors(Some(&cost["issueId"]), parent).any(|above| above == id));
+            let in_tree = sum(&|cost| self.seen.is_within(&cost["issueId"], id));
             let row = items(&by_issue).iter().find(|row| row["issueId"] == *id);
             let shown = row.map_or((0, 0), |row| (number(&row["costCents"]), number(&row["totalCostCents"])));
             assert_eq!(shown, (sum(&|cost| cost["issueId"] == *id), in_tree), "the costs of {id}");

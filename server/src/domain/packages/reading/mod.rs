@@ -188,17 +188,19 @@ pub fn unwrap(files: Files) -> Result<Files> {
 /// Also returns the warnings.
 pub fn read(files: &Files) -> Result<(Manifest, Vec<String>)> {
     let warnings = RefCell::new(Vec::new());
-    let company = document(files, company_path(files)?)?;
+    let room = yaml::Room::default();
+    let company = document(files, company_path(files)?, &room)?;
     let sidecar_path = files.keys().filter(|path| is_sidecar(path)).min_by_key(|path| depth(path));
     let sidecar = match sidecar_path {
-        Some(path) => yaml::read(&text(files, path)?).map_err(|problem| not_yaml(path, &problem))?,
+        Some(path) => yaml::read_within(&room, &text(files, path)?).map_err(|problem| not_yaml(path, &problem))?,
         None => Object::new(),
     };
     let is_entity = |path: &&String| last_name(path).is_some_and(|name| ENTITY_FILES.contains(&name));
     let skill_files = files.keys().filter(|path| last_name(path) == Some(SKILL_FILE));
     let skill_folders: HashSet<_> =
         skill_files.map(|path| folder_of(path)).filter(|folder| *folder != company.folder()).collect();
-    let [agents, teams, projects, tasks, skills] = ENTITY_FILES.map(|name| documents(files, name, &skill_folders));
+    let [agents, teams, projects, tasks, skills] =
+        ENTITY_FILES.map(|name| documents(files, name, &skill_folders, &room));
     let (mut agents, teams, projects, tasks, skills) = (agents?, teams?, projects?, tasks?, skills?);
     // These tell coding tools about a repository or a skill.
     agents.retain(|agent| {
@@ -304,7 +306,7 @@ fn company_path(files: &Files) -> Result<&str> {
 }
 
 /// A file further down in a skill is that skill's example, unless it is a skill itself.
-fn documents(files: &Files, name: &str, skill_folders: &HashSet<&str>) -> Result<Vec<Document>> {
+fn documents(files: &Files, name: &str, skill_folders: &HashSet<&str>, room: &yaml::Room) -> Result<Vec<Document>> {
     let is_example =
         |path: &str| folder_of(path).match_indices('/').any(|(end, _)| skill_folders.contains(&path[..end]));
     let is_wanted = |path: &&String| last_name(path) == Some(name) && (name == SKILL_FILE || !is_example(path));
@@ -313,18 +315,20 @@ fn documents(files: &Files, name: &str, skill_folders: &HashSet<&str>) -> Result
     if paths.len() > most {
         return Err(invalid(format!("A package may have at most {most} files named {name}.")));
     }
-    paths.into_iter().map(|path| document(files, path)).collect()
+    paths.into_iter().map(|path| document(files, path, room)).collect()
 }
 
-fn document(files: &Files, path: &str) -> Result<Document> {
+fn document(files: &Files, path: &str, room: &yaml::Room) -> Result<Document> {
     let text = text(files, path)?;
     let (front_matter, body) = yaml::split(&text);
     let mut lines = body.lines().map(str::trim_end);
     if front_matter.is_none() && lines.next() == Some("---") && lines.next().is_some_and(|line| line.contains(':')) {
         return Err(invalid(format!("The front matter of {path} has no end. Close it with a line of `---`.")));
     }
-    let front_matter =
-        front_matter.map(yaml::read_front_matter).transpose().map_err(|problem| not_yaml(path, &problem))?;
+    let front_matter = front_matter
+        .map(|head| yaml::read_front_matter(room, head))
+        .transpose()
+        .map_err(|problem| not_yaml(path, &problem))?;
     Ok(Document { path: path.into(), front_matter: front_matter.unwrap_or_default(), body: body.into() })
 }
 
