@@ -13,6 +13,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -22,19 +23,18 @@ from server import Client, Request, Server, bearer, database_from_environment, s
 from verdict import arguments, eventually, expect, trial
 from wire import as_sent, whole_list
 
-SAMPLES = 200
-
 
 @dataclass(frozen=True)
 class Size:
     seconds: float
+    samples: int
     agents: int
     listeners: int
     work_seconds: float
 
 
-FULL = Size(seconds=20 * 60, agents=100, listeners=8, work_seconds=3)
-QUICK = Size(seconds=6, agents=8, listeners=3, work_seconds=0.1)
+FULL = Size(seconds=20 * 60, samples=200, agents=100, listeners=8, work_seconds=3)
+QUICK = Size(seconds=6, samples=24, agents=8, listeners=3, work_seconds=0.1)
 
 
 @dataclass(frozen=True)
@@ -101,12 +101,13 @@ class Soak:
             heard["listeners"] += 1
             with socket.create_connection(("127.0.0.1", self.server.port)) as connection:
                 connection.sendall(b"".join(as_sent(request, "/api", is_chunked=False)))
-                stay = dice.uniform(0, self.size.work_seconds)
+                stay = dice.uniform(0.01, self.size.work_seconds)
                 if dice.random() < 0.2:
                     self.ending.wait(stay)
                     continue
                 leaving = time.monotonic() + stay
-                with connection.makefile("rb") as lines:
+                connection.settimeout(stay)
+                with connection.makefile("rb") as lines, suppress(TimeoutError):
                     for line in lines:
                         if line.startswith(b"id:"):
                             seq = int(line[3:])
@@ -120,15 +121,15 @@ class Soak:
 
     def sample(self) -> list[list[float]]:
         samples, began = list[list[float]](), time.monotonic()
-        for number in range(1, SAMPLES + 1):
-            time.sleep(max(0, began + self.size.seconds * number / SAMPLES - time.monotonic()))
+        for number in range(1, self.size.samples + 1):
+            time.sleep(max(0, began + self.size.seconds * number / self.size.samples - time.monotonic()))
             samples.append([gauge.read(self.server) for gauge in GAUGES])
         return samples
 
     def compare(self, samples: list[list[float]]) -> None:
         print(f"{'The median of each quarter':30}{''.join(f'{n:8}' for n in range(1, 5))}    peak")
         for gauge, values in zip(GAUGES, zip(*samples)):
-            medians = [statistics.median(values[SAMPLES * n // 4 : SAMPLES * (n + 1) // 4]) for n in range(4)]
+            medians = [statistics.median(values[len(values) * n // 4 : len(values) * (n + 1) // 4]) for n in range(4)]
             print(f"{gauge.name:30}{''.join(f'{value:8.1f}' for value in [*medians, max(values)])}")
             most = medians[1] + gauge.slack + gauge.slack_per_agent * self.size.agents
             expect(medians[3] <= most, f"{gauge.name} rose from {medians[1]:.1f} to {medians[3]:.1f}")

@@ -187,6 +187,7 @@ def counts(stage: Stage) -> Iterator[Excess]:
     def agent(**fields: Any) -> Request:
         return stage.request("POST ~/agents", **fields)
 
+    yield stage.counted("a page", 1000, lambda count: Request("GET", f"{stage.path}/issues?limit={count}"))
     yield stage.counted("questions", 20, asking("ask_user_questions", "questions", lambda n: {"id": n, "prompt": n}))
     options = asking("request_checkbox_confirmation", "options", lambda n: {"id": n, "label": n}, prompt="Which?")
     yield stage.counted("options", 200, options)

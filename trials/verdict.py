@@ -45,7 +45,8 @@ def eventually(look: Callable[[], Any], patience: float = PATIENCE) -> bool:
 @contextmanager
 def trial() -> Iterator[Path]:
     """Gives a folder to work in, leaves no process behind, and exits with 1 after a fault."""
-    socket.setdefaulttimeout(PATIENCE)
+    # The server gives npm almost three minutes.
+    socket.setdefaulttimeout(4 * PATIENCE)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with tempfile.TemporaryDirectory(prefix="holdco-trial-") as folder, adopting_orphans():
         yield Path(folder)
