@@ -72,6 +72,8 @@ class Crashes:
                 has_grandchild = eventually(lambda: any(found.name == "tail" for found in processes.below(pid)))
                 expect(has_grandchild, "no agent began to work")
                 load += [pool.submit(write, batch, server.port, kind, self.dice.random()) for kind in KINDS]
+                # So that a slow machine has something to lose too.
+                expect(eventually(lambda: len(batch.acknowledged) >= len(KINDS)), "the writers got nowhere")
                 time.sleep(self.dice.uniform(0, LONGEST_LOAD))
                 expect(server.process.poll() is None, f"the server died: {(self.folder / 'log').read_text()}")
             finally:
