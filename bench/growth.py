@@ -30,7 +30,6 @@ KNOWN_TO_GROW = {
     "GET /agents/me/inbox/mine",
     "GET ~/costs/by-issue",
     "GET ~/costs/by-issue?from={monthAgo}",
-    "GET ~/issues?parentId=null",
     "GET ~/issues?q={commonWord}",
     "GET ~/search?q={commonWord}",
     "POST ~/inbox/read",

@@ -11,9 +11,10 @@ import select
 import socket
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
 from history import Author, Size, send_all
@@ -50,9 +51,16 @@ def ticks(per_second: int) -> Iterator[float]:
 
 
 def write_steadily(port: int, goal: str) -> list[float]:
-    """Each write is one activity row."""
-    client = Client(port)
-    return [due for due in ticks(WRITES_PER_SECOND) if client.call("PATCH", f"/goals/{goal}", {"title": str(due)})]
+    """Each write is one activity row, and none waits for the answer to the one before."""
+    own = threading.local()
+
+    def write(due: float) -> float:
+        own.client = getattr(own, "client", None) or Client(port)
+        own.client.call("PATCH", f"/goals/{goal}", {"title": str(due)})
+        return due
+
+    with ThreadPoolExecutor(32) as writers:
+        return list(writers.map(write, ticks(WRITES_PER_SECOND)))
 
 
 def listen(server: Server, company: str) -> socket.socket:

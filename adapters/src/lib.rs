@@ -1,7 +1,7 @@
 //! Starts, watches and stops the agents that Holdco wakes.
 //!
 //! An [`Adapter`] does one run: it takes an [`Invocation`], streams [`Message`]s to an [`Output`] and returns one
-//! [`Outcome`]. [`runtimes`] lists the adapters. `docs/adapters.md` is the manual.
+//! [`Outcome`]. [`runtimes`] lists the adapters. `docs/agents-and-adapters.md` is the manual.
 
 pub mod jsonrpc;
 pub mod outbound;

@@ -1,7 +1,7 @@
 //! Holdco's schema, as an append-only list of steps. A released step is never edited.
 //!
 //! One SQL text serves both databases, so a step keeps to the types that they share: `uuid`, `text`, `bigint`,
-//! `boolean` and `bytea`. Only the search index, which each database builds in its own way, has two texts.
+//! `boolean` and `bytea`. Only what each database stores in its own way, such as the search index, has two texts.
 
 /// One change to the schema. Its place in [`STEPS`], counted from 1, is the version that it leads to.
 pub struct Step {
@@ -35,4 +35,5 @@ pub const STEPS: &[Step] = &[
     Step::shared(include_str!("../sql/014_scale.sql")),
     Step::shared(include_str!("../sql/015_conversation_age.sql")),
     Step::shared(include_str!("../sql/016_tree_costs.sql")),
+    Step { sqlite: include_str!("../sql/017_clustered_totals.sqlite.sql"), postgres: "" },
 ];

@@ -50,6 +50,8 @@ use turns::Turns;
 
 /// Longer than the minute for which proxies keep an idle connection, or one could send a request just as it closes.
 const KEEP_ALIVE: Duration = Duration::from_secs(75);
+/// For the head of a connection's first request. The default, 5 s, runs out on a machine that its agents keep busy.
+const HEAD_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// What all workers share.
 struct Site {
@@ -64,7 +66,7 @@ pub fn serve(app: Arc<App>, listener: TcpListener) -> io::Result<ServerHandle> {
     let site = web::Data::new(Site { app, router: Router::new(routes::all()), mcp, turns: Turns::default() });
     let worker = move || actix_web::App::new().app_data(site.clone()).default_service(web::to(respond));
     let server = HttpServer::new(worker).disable_signals().shutdown_timeout(5).keep_alive(KEEP_ALIVE).tcp_nodelay(true);
-    Ok(spawn(server.listen(listener)?.run()))
+    Ok(spawn(server.client_request_timeout(HEAD_TIMEOUT).listen(listener)?.run()))
 }
 
 /// Offers `/metrics`, and nothing else, to anyone.

@@ -3,6 +3,8 @@
 //! A word is one term. Scripts that are written without spaces have no words to find, so there each character and
 //! the next make a term. A query matches a text that has, for each of its terms, one that starts with it.
 
+use std::cell::LazyCell;
+
 use caseless::Caseless;
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 use unicode_script::{Script, UnicodeScript};
@@ -35,8 +37,15 @@ pub fn of_query(query: &str) -> Vec<String> {
 
 /// Whether the index would find `text` by `query`.
 pub fn text_has_words(text: &str, query: &str) -> bool {
-    let (wanted, present) = (of_query(query), of_text(text));
-    !wanted.is_empty() && wanted.iter().all(|wanted| present.iter().any(|term| term.starts_with(wanted)))
+    let (wanted, folded, terms) = (of_query(query), fold(text), LazyCell::new(|| of_text(text)));
+    // Splitting is slow, and only what begins inside a word needs it.
+    let has = |wanted: &String| {
+        let mut places = folded.match_indices(wanted.as_str()).peekable();
+        places.peek().is_some()
+            && (places.any(|(at, _)| !folded[..at].ends_with(is_word_character))
+                || terms.iter().any(|term| term.starts_with(wanted)))
+    };
+    !wanted.is_empty() && wanted.iter().all(has)
 }
 
 /// Whether this character is part of a word, in a script that puts spaces between words.

@@ -24,7 +24,7 @@ async fn the_demo_plans_hires_meets_its_budget_and_finishes(acme: Company) {
     assert_has(&demo.read("goals").await, json!([{ "status": "achieved" }]));
     assert_has(&demo.read("agents").await, vec![json!({ "title": "Scripted demo agent" }); 5].into());
     // The sum of the script's steps: the stopped run paid for none twice.
-    assert_has(&demo.read("costs/summary").await, json!({ "spendCents": 589 }));
+    assert_has(&demo.read("costs/summary").await, json!({ "spendCents": 569 }));
     assert_has(&demo.read("attention").await, json!([]));
 }
 

@@ -190,7 +190,7 @@ async fn k13_a_schedule_is_previewed_or_refused(acme: Company) {
     let report = routine(&acme, &acme.agent("Ann").await, json!({})).await;
     for (fields, status, cause) in [
         (json!({ "cronExpression": "0 0 30 2 *" }), 422, "never comes"),
-        (json!({ "cronExpression": ", 0 * * *" }), 422, "never comes"),
+        (json!({ "cronExpression": ", 0 * * *" }), 422, "cronExpression"),
         (json!({ "cronExpression": "0 0 9 * * *" }), 422, "5 fields"),
         (json!({ "cronExpression": "0 9 * *" }), 422, "5 fields"),
         (json!({ "cronExpression": "61 9 * * *" }), 422, "cronExpression"),

@@ -1,8 +1,9 @@
 //! Spend, broken down. Every breakdown adds up to the total, in cents as well.
 
-use std::{cmp::Reverse, collections::HashMap, str::FromStr};
+use std::{cmp::Reverse, collections::HashMap, hash::Hash, str::FromStr};
 
 use chrono::NaiveDate;
+use sea_orm::sea_query::{self, Expr};
 use serde::{Deserialize, Deserializer, de::IntoDeserializer};
 
 use super::{
@@ -132,32 +133,34 @@ pub async fn events(db: &Db, company: CompanyId, period: Period, paging: Paging)
 }
 
 pub async fn by_agent(db: &Db, company: CompanyId, period: Period) -> Result<Vec<AgentCost>> {
-    let rows = named::<agent::Model>(db, company, breakdown(db, company, Dimension::Agent, period).await?).await?;
-    let row = |(agent_id, agent, amounts): (_, Option<agent::Model>, _)| {
-        let (agent_name, agent_status) = agent.map(|agent| (agent.name, agent.status)).unzip();
+    use agent::Column::{Id, Name, Status};
+    let rows = breakdown(db, company, Dimension::Agent, period).await?;
+    let rows = named::<agent::Model, (_, String, _)>(db, company, rows, &[Id, Name, Status], |agent| agent.0).await?;
+    let row = |(agent_id, agent, amounts): (_, Option<_>, _)| {
+        let (agent_name, agent_status) = agent.map(|(_, name, status)| (name, status)).unzip();
         AgentCost { agent_id, agent_name, agent_status, amounts }
     };
     Ok(rows.into_iter().map(row).collect())
 }
 
 pub async fn by_project(db: &Db, company: CompanyId, period: Period) -> Result<Vec<ProjectCost>> {
-    let rows = named::<project::Model>(db, company, breakdown(db, company, Dimension::Project, period).await?).await?;
-    Ok(rows
-        .into_iter()
-        .map(|(project_id, project, amounts)| ProjectCost {
-            project_id,
-            project_name: project.map(|project| project.name),
-            amounts,
-        })
-        .collect())
+    use project::Column::{Id, Name};
+    let rows = breakdown(db, company, Dimension::Project, period).await?;
+    let rows = named::<project::Model, (_, String)>(db, company, rows, &[Id, Name], |project| project.0).await?;
+    let row = |(project_id, project, amounts)| ProjectCost { project_id, project_name: name_in(project), amounts };
+    Ok(rows.into_iter().map(row).collect())
 }
 
 pub async fn by_goal(db: &Db, company: CompanyId, period: Period) -> Result<Vec<GoalCost>> {
-    let rows = named::<goal::Model>(db, company, breakdown(db, company, Dimension::Goal, period).await?).await?;
-    Ok(rows
-        .into_iter()
-        .map(|(goal_id, goal, amounts)| GoalCost { goal_id, goal_title: goal.map(|goal| goal.title), amounts })
-        .collect())
+    use goal::Column::{Id, Title};
+    let rows = breakdown(db, company, Dimension::Goal, period).await?;
+    let rows = named::<goal::Model, (_, String)>(db, company, rows, &[Id, Title], |goal| goal.0).await?;
+    let row = |(goal_id, goal, amounts)| GoalCost { goal_id, goal_title: name_in(goal), amounts };
+    Ok(rows.into_iter().map(row).collect())
+}
+
+fn name_in<Id>(record: Option<(Id, String)>) -> Option<String> {
+    record.map(|(_, name)| name)
 }
 
 pub async fn by_billing_code(db: &Db, company: CompanyId, period: Period) -> Result<Vec<BillingCodeCost>> {
@@ -177,22 +180,16 @@ pub async fn by_day(db: &Db, company: CompanyId, period: Period) -> Result<Vec<D
 }
 
 pub async fn by_issue(db: &Db, company: CompanyId, period: Period) -> Result<Vec<IssueCost>> {
+    use issue::Column::{Id, Identifier, ParentId, Title};
+    type Heading = (IssueId, String, String, Option<IssueId>);
     let span = period.span(db.now());
     let dearest = trees::dearest(db, company, span, MOST_ISSUES).await?;
-    let ids: Vec<_> = dearest.iter().map(|(id, _)| id.0).collect();
-    let own = totals::by(db, company, Dimension::Issue, Some(&ids), span).await?;
-    let with_own = |(id, micros): &(IssueId, i64)| {
-        let key = id.to_string();
-        // A tree that has lost its only sub-issue is still on record, with nothing in it.
-        let sums = own.get(&key).copied().or((*micros > 0).then(Sums::default))?;
-        Some((key, sums))
-    };
-    let shown = dearest.iter().filter_map(with_own).collect();
-    let trees = HashMap::<_, _>::from_iter(dearest);
-    let row = |(issue_id, issue, amounts): (Option<IssueId>, Option<issue::Model>, Amounts)| {
+    let shown = dearest.iter().map(|tree| (tree.root.to_string(), tree.own)).collect();
+    let trees: HashMap<_, _> = dearest.iter().map(|tree| (tree.root, tree.cost_micros)).collect();
+    let row = |(issue_id, issue, amounts): (Option<IssueId>, Option<Heading>, Amounts)| {
         let total_cost_micros = issue_id.and_then(|id| trees.get(&id).copied()).unwrap_or(amounts.sums.cost_micros);
-        let parent_id = issue.as_ref().and_then(|issue| issue.parent_id);
-        let (identifier, title) = issue.map(|issue| (issue.identifier, issue.title)).unzip();
+        let parent_id = issue.as_ref().and_then(|issue| issue.3);
+        let (identifier, title) = issue.map(|(_, identifier, title, _)| (identifier, title)).unzip();
         IssueCost {
             issue_id,
             identifier,
@@ -203,7 +200,9 @@ pub async fn by_issue(db: &Db, company: CompanyId, period: Period) -> Result<Vec
             amounts,
         }
     };
-    Ok(named(db, company, with_remainder(db, company, span, shown).await?).await?.into_iter().map(row).collect())
+    let rows = with_remainder(db, company, span, shown).await?;
+    let rows = named::<issue::Model, Heading>(db, company, rows, &[Id, Identifier, Title, ParentId], |issue| issue.0);
+    Ok(rows.await?.into_iter().map(row).collect())
 }
 
 pub async fn of_issue(db: &Db, issue: &issue::Model) -> Result<IssueSpend> {
@@ -250,15 +249,21 @@ async fn with_remainder(
     Ok(in_cents(rows.into_iter().map(|(key, sums)| (Some(key), sums)).chain(rest).collect()))
 }
 
-async fn named<M: Record<Id: FromStr + Eq + std::hash::Hash>>(
+/// Gives each row these columns of the record that its key names.
+async fn named<M: Record<Id: FromStr + Eq + Hash + Sync>, T: FromRow>(
     db: &Db,
     company: CompanyId,
     rows: Vec<(Option<String>, Amounts)>,
-) -> Result<Vec<(Option<M::Id>, Option<M>, Amounts)>> {
+    columns: &[<M::Entity as EntityTrait>::Column],
+    id_of: fn(&T) -> M::Id,
+) -> Result<Vec<(Option<M::Id>, Option<T>, Amounts)>> {
     let rows: Vec<(Option<M::Id>, _)> =
         rows.into_iter().map(|(key, amounts)| (key.and_then(|key| key.parse().ok()), amounts)).collect();
-    let records: Vec<M> = db.get_many(company, rows.iter().filter_map(|(id, _)| *id).collect()).await?;
-    let mut records: HashMap<_, _> = records.into_iter().map(|record| (record.id(), record)).collect();
+    let records = M::Entity::find().filter(M::id_column().is_in(rows.iter().filter_map(|(id, _)| *id)));
+    // Spelt so that no index by company can lure the planner away from the primary key.
+    let is_own = sea_query::ExprTrait::eq(Expr::cust("COALESCE(company_id, NULL)"), company);
+    let records: Vec<T> = db.rows(records.filter(is_own).select_only().columns(columns.iter().copied())).await?;
+    let mut records: HashMap<_, _> = records.into_iter().map(|record| (id_of(&record), record)).collect();
     Ok(rows.into_iter().map(|(id, amounts)| (id, id.and_then(|id| records.remove(&id)), amounts)).collect())
 }
 

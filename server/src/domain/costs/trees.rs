@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BTreeMap, iter};
 
 use holdco_entities::tree_cost::{Column, Entity, Model};
 
-use super::totals::{self, Span};
+use super::totals::{self, Span, Sums};
 use crate::domain::{issues, prelude::*};
 
 /// Adds each amount to its issue and to those above it.
@@ -20,19 +20,35 @@ pub async fn follow_move(tx: &Tx, issue: &issue::Model, to: Option<IssueId>) -> 
     add(tx, taken.into_iter().chain(to.map(|parent| (parent, tree.cost_micros))).collect()).await
 }
 
+pub(super) struct Tree {
+    pub root: IssueId,
+    pub cost_micros: i64,
+    /// Without the sub-issues.
+    pub own: Sums,
+}
+
 /// The dearest first.
-pub(super) async fn dearest(db: &Db, company: CompanyId, span: Span, most: usize) -> Result<Vec<(IssueId, i64)>> {
-    if span == Span::AllTime {
+pub(super) async fn dearest(db: &Db, company: CompanyId, span: Span, most: usize) -> Result<Vec<Tree>> {
+    let (trees, own) = if span == Span::AllTime {
         let trees = Entity::find().filter(Column::CompanyId.eq(company)).limit(most as u64);
         let trees = trees.order_by_desc(Column::CostMicros).order_by_asc(Column::IssueId);
-        return db.rows(trees.select_only().columns([Column::IssueId, Column::CostMicros])).await;
-    }
-    let own = totals::by(db, company, Dimension::Issue, None, span).await?;
-    let own = own.into_iter().filter_map(|(key, sums)| Some((key.parse().ok()?, sums.cost_micros))).collect();
-    let mut trees = Vec::from_iter(rolled_up(db, own).await?);
-    trees.sort_by_key(|(_, micros)| Reverse(*micros));
-    trees.truncate(most);
-    Ok(trees)
+        let trees: Vec<(IssueId, i64)> =
+            db.rows(trees.select_only().columns([Column::IssueId, Column::CostMicros])).await?;
+        let ids: Vec<_> = trees.iter().map(|(id, _)| id.0).collect();
+        (trees, totals::by(db, company, Dimension::Issue, Some(&ids), span).await?)
+    } else {
+        let own = totals::by(db, company, Dimension::Issue, None, span).await?;
+        let amounts = own.iter().filter_map(|(key, sums)| Some((key.parse().ok()?, sums.cost_micros))).collect();
+        let mut trees = Vec::from_iter(rolled_up(db, amounts).await?);
+        trees.sort_by_key(|(_, micros)| Reverse(*micros));
+        (trees, own)
+    };
+    let tree = |(root, cost_micros): (IssueId, i64)| {
+        // A tree that has lost its only sub-issue is still on record, with nothing in it.
+        let own = own.get(&root.to_string()).copied().or((cost_micros > 0).then(Sums::default))?;
+        Some(Tree { root, cost_micros, own })
+    };
+    Ok(trees.into_iter().take(most).filter_map(tree).collect())
 }
 
 async fn rolled_up(db: &Db, amounts: Vec<(IssueId, i64)>) -> Result<BTreeMap<IssueId, i64>> {

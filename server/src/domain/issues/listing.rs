@@ -213,6 +213,7 @@ async fn matching(db: &Db, company: CompanyId, filter: IssueFilter) -> Result<Se
     let statuses = filter.status.map(|statuses| Column::Status.is_in(statuses.0));
     // An index has the issues of each status in the default order.
     let (in_order, out_of_order) = if filter.sort_field.is_none() { (statuses, None) } else { (None, statuses) };
+    let parent = filter.parent_id.map(|id| id.0);
     let indexed =
         Condition::all()
             .add_option(out_of_order)
@@ -225,7 +226,7 @@ async fn matching(db: &Db, company: CompanyId, filter: IssueFilter) -> Result<Se
             .add_option(filter.touched_by_user_id.map(|id| {
                 involved(id.0, [Column::AssigneeUserId, Column::CreatedByUserId], comment::Column::AuthorUserId)
             }))
-            .add_option(filter.parent_id.map(|id| is(Column::ParentId, id)))
+            .add_option(parent.flatten().map(|id| Column::ParentId.eq(id)))
             .add_option(below)
             .add_option(filter.project_id.map(|id| Column::ProjectId.eq(id)))
             .add_option(filter.milestone_id.map(|id| Column::MilestoneId.eq(id)))
@@ -248,6 +249,7 @@ async fn matching(db: &Db, company: CompanyId, filter: IssueFilter) -> Result<Se
     };
     let others = Condition::all()
         .add_option(in_order)
+        .add_option((parent == Some(None)).then(|| Column::ParentId.is_null()))
         .add_option(filter.priority.map(|priorities| Column::Priority.is_in(priorities.0)))
         .add_option(no_routines.then(|| Column::OriginKind.ne("routine_execution")))
         .add_option((filter.include_hidden != Some(true)).then(|| Column::HiddenAt.is_null()));

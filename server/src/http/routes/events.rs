@@ -1,4 +1,4 @@
-use std::time::Duration;
+use std::{ops::Range, time::Duration};
 
 use actix_web::{HttpRequest, HttpResponse, Responder};
 use actix_web_lab::sse::{Data, Event, Sse};
@@ -15,8 +15,9 @@ use crate::{
 
 const ROWS_PER_READ: u64 = 200;
 pub(super) const KEEP_ALIVE: Duration = Duration::from_secs(15);
-/// Events that follow each other more closely go out together, since each write to a socket costs the same.
-const PACE: Duration = Duration::from_millis(30);
+/// Events that follow each other more closely go out together, since each write to a socket costs the same. The pause is
+/// random, or all listeners would be served in one burst that holds up every request.
+const PACE_MILLIS: Range<u64> = 30..70;
 /// How stale the check of a listener's credential may be when it is sent an event.
 pub(super) const TRUST: Duration = Duration::from_secs(1);
 
@@ -84,7 +85,7 @@ async fn follow_events(
             } else if let Some(waiting) = feed.recv().now_or_never() {
                 Some(Ok(waiting))
             } else {
-                tokio::time::sleep_until(woken + PACE).await;
+                tokio::time::sleep_until(woken + Duration::from_millis(fastrand::u64(PACE_MILLIS))).await;
                 let news = tokio::select! {
                     () = app.stopping.cancelled() => break,
                     news = tokio::time::timeout(KEEP_ALIVE, feed.recv()) => news,

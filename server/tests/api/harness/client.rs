@@ -67,7 +67,8 @@ impl Reply {
 impl Client {
     pub(super) fn new() -> Self {
         // A kept connection would only hold up the server's stop.
-        let http = holdco_adapters::http_client().no_proxy().pool_max_idle_per_host(0).build().unwrap();
+        let http =
+            holdco_adapters::http_client().no_proxy().tls_certs_only([]).pool_max_idle_per_host(0).build().unwrap();
         Self { http, origin: Arc::default(), headers: Vec::new() }
     }
 

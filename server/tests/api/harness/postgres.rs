@@ -20,7 +20,7 @@ const NOBODY: u32 = 65534;
 const KEEPER: &str = r#"
     "$1/initdb" --pgdata data --username holdco --auth trust --encoding UTF8 --no-locale --no-sync >&2 &&
     "$1/pg_ctl" start --pgdata data --wait --timeout 120 --log log --options "-c listen_addresses= -k $PWD \
-        -c fsync=off -c full_page_writes=off -c autovacuum=off -c max_connections=1000" >&2 &&
+        -c fsync=off -c wal_level=minimal -c max_wal_senders=0 -c full_page_writes=off -c autovacuum=off -c max_connections=1000" >&2 &&
     while echo ready && read -r _; do
         "$1/pg_ctl" restart --pgdata data --mode immediate --wait --timeout 120 --log log >&2 || break
     done

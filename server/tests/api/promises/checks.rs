@@ -53,20 +53,27 @@ impl Model {
         }
     }
 
-    fn no_wake_is_lost(&self) {
+    fn no_wake_is_lost(&mut self) {
         if let Some((issue, agent)) = &self.assignment {
             only(&self.seen.runs, json!({ "issueId": issue, "agentId": agent }));
         }
-        // Only a person may stop a message short of a run that ends by itself.
-        let is_by_person = |run: &Value| run["errorCode"] == "cancelled" || run["errorCode"] == "issue_withdrawn";
-        for (comment, agent) in &self.messages {
+        let seen = &self.seen;
+        // Besides a person, only the closing of its issue may stop a run with a message short of its own end.
+        let has_delivered = |run: &Value| match text(&run["status"]) {
+            "queued" | "running" => false,
+            "cancelled" | "interrupted" => {
+                ["cancelled", "issue_withdrawn"].map(Value::from).contains(&run["errorCode"])
+                    || (run["startedAt"].is_string() && !seen.issue(&run["issueId"]).is_some_and(is_open))
+            }
+            _ => true,
+        };
+        self.messages.retain(|(comment, agent)| {
             let carries = |run: &&Value| items(&run["causes"]).iter().any(|cause| cause["commentId"] == *comment);
-            let runs: Vec<_> =
-                items(&self.seen.runs).iter().filter(|run| run["agentId"] == *agent).filter(carries).collect();
-            let is_kept =
-                |run: &&Value| run["status"] != "cancelled" && run["status"] != "interrupted" || is_by_person(run);
-            assert!(runs.iter().any(is_kept), "the comment {comment} has not reached {agent}: {runs:?}");
-        }
+            let runs = || items(&seen.runs).iter().filter(|run| run["agentId"] == *agent).filter(carries);
+            let is_pending = runs().any(|run| run["finishedAt"].is_null());
+            assert!(is_pending || runs().any(has_delivered), "{comment} has not reached {agent}: {:?}", runs().next());
+            is_pending
+        });
     }
 
     fn nothing_stalls_in_silence(&self) {
