@@ -15,7 +15,7 @@ use crate::{
         agents,
         idempotency::{self, Key},
         identity,
-        input::{filter, parse, unknown_field},
+        input::{filter, parse, parse_query, unknown_field},
         issues, people, projects,
     },
     error::{Error, Result},
@@ -210,10 +210,8 @@ pub struct Query<T>(pub T);
 
 impl<T: DeserializeOwned + ToSchema> Input for Query<T> {
     async fn take(call: &mut Call) -> Result<Self> {
-        let pairs =
-            serde_urlencoded::Deserializer::new(url::form_urlencoded::parse(call.request.query_string().as_bytes()));
         let mut unknown = Vec::new();
-        let parameters = parse(pairs, |name| unknown.push(name))?;
+        let parameters = parse_query(call.request.query_string(), |name| unknown.push(name))?;
         call.unknown_query.retain(|name| unknown.contains(name));
         Ok(Self(parameters))
     }

@@ -43,7 +43,7 @@ pub use feed::{Feed, FeedEvent, RunOutput};
 pub use files::Files;
 pub use published::is_published;
 pub use run_log::{LogLine, LogPage, RunEvent, RunLogFile, RunLogWriter, RunLogs};
-pub use search::{has_words, issues_with_words};
+pub use search::{Sample, has_words, issues_with_words};
 pub use table::{ColumnKind, Row, Table};
 pub use terms::{fold, is_word_character, of_text as terms_of, text_has_words};
 pub use tx::{Receipt, Signal, Tx};

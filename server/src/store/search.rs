@@ -29,18 +29,31 @@ impl IndexChange {
     }
 }
 
-/// The issue of each of the newest `most` texts that match `query`.
-pub async fn issues_with_words(db: &Db, company: CompanyId, query: &str, most: u64) -> Result<Vec<IssueId>> {
+/// Which of the texts that match are wanted, and how many.
+#[derive(Clone, Copy)]
+pub enum Sample {
+    Any(u64),
+    /// PostgreSQL reads every match to find these.
+    Newest(u64),
+}
+
+/// The issue of each text in the sample.
+pub async fn issues_with_words(db: &Db, company: CompanyId, query: &str, sample: Sample) -> Result<Vec<IssueId>> {
     let Some(matches) = matches(db, query) else { return Ok(Vec::new()) };
     let mut entries = Query::select();
-    entries.column("issue_id").and_where(Expr::col("company_id").eq(company)).and_where(matches).limit(most);
-    if db.backend() == DbBackend::Sqlite {
+    entries.column("issue_id").and_where(Expr::col("company_id").eq(company)).and_where(matches);
+    let age = if db.backend() == DbBackend::Sqlite {
         // A cross join is read in the order given, so SQLite starts from the matches.
         entries.from("search_terms").cross_join("search_entries").and_where(Expr::cust("id = search_terms.rowid"));
-        entries.order_by_expr(Expr::cust("search_terms.rowid"), Order::Desc);
+        "search_terms.rowid"
     } else {
-        entries.from("search_entries").order_by("source_id", Order::Desc);
-    }
+        entries.from("search_entries");
+        "source_id"
+    };
+    match sample {
+        Sample::Any(most) => entries.limit(most),
+        Sample::Newest(most) => entries.order_by_expr(Expr::cust(age), Order::Desc).limit(most),
+    };
     let rows: Vec<(IssueId,)> = db.query(db.backend().build(&entries)).await?;
     Ok(rows.into_iter().map(|(id,)| id).collect())
 }

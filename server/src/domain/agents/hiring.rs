@@ -90,7 +90,7 @@ pub async fn activate(tx: &mut Tx, id: AgentId) -> Result<Model> {
 /// Applies a resubmitted payload to the pending agent, and returns the payload with all that is now true of it.
 pub async fn revise_hire(tx: &mut Tx, id: AgentId, mut payload: Object) -> Result<Object> {
     let fields =
-        parse::<AgentFields>(Value::Object(payload.clone()), drop).map_err(|error| error.in_field("payload"))?;
+        parse::<AgentFields>(&Value::Object(payload.clone()), drop).map_err(|error| error.in_field("payload"))?;
     require_known_folders(tx, &fields).await?;
     let fields = AgentFields { status: None, replace_adapter_config: Some(true), ..fields };
     let agent = tx.as_system(async |tx| profile::update(tx, id, fields).await).await?;

@@ -141,9 +141,10 @@ pub async fn verify(db: &Db, company: CompanyId, options: VerificationOptions) -
             Some(FaultKind::Reordered.at(fault.seq))
         }
         Some(fault) => Some(fault),
-        None => verifier.finish(&end).err().or_else(|| {
-            Some(FaultKind::Missing.at(end.seq + 1)).filter(|_| kept.is_some_and(|kept| kept.seq > end.seq))
-        }),
+        None => verifier
+            .finish(&end)
+            .err()
+            .or_else(|| kept.is_some_and(|kept| kept.seq > end.seq).then(|| FaultKind::Missing.at(end.seq + 1))),
     };
     let rows = fault.as_ref().map_or(end.seq, |fault| fault.seq - 1);
     Ok(Verification { rows, head: fault.is_none().then(|| end.to_string()), fault })

@@ -73,8 +73,13 @@ pub fn required<T>(field: &str, given: Option<T>) -> Result<T> {
 }
 
 /// Parses `value`, and tells `unknown` the path of each field that `T` does not have.
-pub fn parse<'de, T: Deserialize<'de>>(value: impl Deserializer<'de>, mut unknown: impl FnMut(String)) -> Result<T> {
+pub fn parse<T: DeserializeOwned>(value: &Value, mut unknown: impl FnMut(String)) -> Result<T> {
     parse_under("", value, &mut unknown)
+}
+
+/// The same for a URL's query string.
+pub fn parse_query<T: DeserializeOwned>(query: &str, mut unknown: impl FnMut(String)) -> Result<T> {
+    parse_under("", serde_urlencoded::Deserializer::new(url::form_urlencoded::parse(query.as_bytes())), &mut unknown)
 }
 
 /// An error's path starts with `field`, unless that is empty.

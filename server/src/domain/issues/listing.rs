@@ -11,7 +11,7 @@ use sea_orm::{
 use super::{Issue, blockers, labels, views::LIST_DESCRIPTION_CHARS};
 use crate::{
     domain::{budgets, prelude::*, runs},
-    store::{has_words, issues_with_words},
+    store::{Sample, has_words, issues_with_words},
 };
 
 /// Sorting this many takes about as long as filling a page where one issue in a hundred matches.
@@ -239,7 +239,7 @@ async fn matching(db: &Db, company: CompanyId, filter: IssueFilter) -> Result<Se
             .add_option(filter.origin_id.map(|id| Column::OriginId.eq(id.0)))
             .add_option(filter.updated_since.map(|time| Column::UpdatedAt.gte(time)));
     let issues = match filter.q.filter(|words| !words.trim().is_empty()) {
-        Some(words) => match issues_with_words(db, company, &words, MOST_MATCHES_SORTED).await? {
+        Some(words) => match issues_with_words(db, company, &words, Sample::Any(MOST_MATCHES_SORTED)).await? {
             few if (few.len() as u64) < MOST_MATCHES_SORTED => {
                 Entity::find().filter(Column::Id.is_in(few)).filter(indexed)
             }

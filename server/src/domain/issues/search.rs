@@ -5,7 +5,7 @@ use holdco_entities::issue::{Column, Entity, Model};
 use super::{IssueSummary, listing};
 use crate::{
     domain::prelude::*,
-    store::{Row, Table, issues_with_words, text_has_words},
+    store::{Row, Sample, Table, issues_with_words, text_has_words},
 };
 
 /// Only the newest texts that match are ranked, so that a common word costs no more than this.
@@ -43,7 +43,7 @@ pub struct SearchResult {
 
 pub async fn search(db: &Db, company: CompanyId, filter: SearchFilter) -> Result<SearchResults> {
     let query: String = filter.q.map(Into::into).unwrap_or_default();
-    let found = issues_with_words(db, company, &query, CANDIDATES).await?;
+    let found = issues_with_words(db, company, &query, Sample::Newest(CANDIDATES)).await?;
     let matches = Entity::find().filter(Column::Id.is_in(found)).order_by_desc(Column::UpdatedAt);
     let mut matches = db.all(listing::with_short_descriptions(matches)).await?;
     // However old it is.

@@ -50,7 +50,7 @@ pub async fn fetch(call: &Call<'_>) -> Result<Value> {
             .or_insert_with(|| value.to_string());
     }
     // JavaScript refuses to make a `Response` with one of these and a body, even an empty one.
-    let body = Some(text_of(response).await?).filter(|_| ![204, 205, 304].contains(&status.as_u16()));
+    let body = (![204, 205, 304].contains(&status.as_u16())).then_some(text_of(response).await?);
     Ok(
         json!({ "status": status.as_u16(), "statusText": status.canonical_reason().unwrap_or_default(), "headers": headers, "body": body }),
     )

@@ -118,7 +118,7 @@ impl Model {
     }
 
     async fn comment(&mut self, caller: &Client, issue: &Record, author: Option<&Record>) {
-        let mentioned = Some(self.some_agent()).filter(|_| self.random.bool());
+        let mentioned = self.random.bool().then(|| self.some_agent());
         let body = mentioned.as_ref().map_or_else(|| "Noted.".to_owned(), |agent| format!("@{}", text(&agent["name"])));
         let reply = caller.try_post(format!("{issue}/comments"), json!({ "body": body })).await;
         let Some(comment) = accepted(reply) else { return };
