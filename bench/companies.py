@@ -11,7 +11,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from history import LARGE, SMALL, Author, Company
@@ -33,6 +33,18 @@ def build(binary: Path, folder: Path, seed: int) -> None:
         (folder / f"{name}.json").write_text(json.dumps(asdict(company)))
 
 
+def as_imported(server: Server, company: Company, id: str) -> Company:
+    """An import gives new ids, and leaves the company paused and its agents with no keys."""
+    lists = {kind: f"{kind.removesuffix('Id')}s?" for kind in ["agentId", "goalId", "projectId", "labelId"]}
+    lists |= {"issueId": "issues?sortField=id&sortDir=asc&", "runId": "heartbeat-runs?"}
+    ids = {
+        kind: [row["id"] for row in server.call("GET", f"/companies/{id}/{query}limit=50")]
+        for kind, query in lists.items()
+    }
+    server.call("PATCH", f"/companies/{id}", {"status": "active"})
+    return replace(company, id=id, ids=ids, keys=[server.call("POST", f"/agents/{ids['agentId'][0]}/keys")["token"]])
+
+
 @contextmanager
 def opened(binary: Path, folder: Path, name: str, **settings: str) -> Iterator[tuple[Server, Company]]:
     """A server with a copy of the company, on the database that the environment names."""
@@ -52,9 +64,9 @@ def opened(binary: Path, folder: Path, name: str, **settings: str) -> Iterator[t
                 (folder / f"{name}.tar.gz").read_bytes(),
                 bearer() | {"Content-Type": "application/gzip"},
             )
-            print(f"{name}: imported in {server.send(archive).seconds:.1f} s", flush=True)
-            server.call("PATCH", f"/companies/{company.id}", {"status": "active"})
-            company.keys = [server.call("POST", f"/agents/{company.ids['agentId'][0]}/keys")["token"]]
+            imported = server.send(archive)
+            print(f"{name}: imported in {imported.seconds:.1f} s", flush=True)
+            company = as_imported(server, company, json.loads(imported.content)["company"]["id"])
         yield server, company
 
 

@@ -19,11 +19,13 @@ from pathlib import Path
 from cases import cases
 from companies import opened
 from history import RARE_WORD, Company
-from server import BOARD_TOKEN, Request, Server, bearer, database_from_environment, percentile_ms
+from server import BOARD_TOKEN, Refused, Request, Server, bearer, database_from_environment, percentile_ms
 
 CALLS = 100
+# What a write makes is left there, and a company may have only 50 of some things.
+WRITES = 20
 PAGE = 50
-SECONDS_PER_CASE = 1
+SECONDS_PER_CASE = 0.5
 MOST_MS = 25
 MOST_RATIO = 3
 
@@ -43,7 +45,7 @@ def command_times(server: Server, company: Company, command: str) -> Iterator[fl
     for _ in range(CALLS):
         began = time.perf_counter()
         subprocess.run(
-            [str(server.binary), "-C", company.id, *command.split()], env=env, stdout=subprocess.DEVNULL, check=True
+            [str(server.binary), "-C", company.id, *command.split()], env=env, capture_output=True, check=True
         )
         yield time.perf_counter() - began
 
@@ -91,15 +93,19 @@ def measure(server: Server, company: Company) -> dict[str, list[float]]:
     for tool, arguments in tools.items():
         times[f"MCP {tool}"] = within_time(tool_times(server, company, tool, arguments))
     for case in cases(server):
-        name, count = (str(case), CALLS) if case.is_interactive() else (f"(bulk) {case}", 1)
-        times[name] = within_time(reply.seconds for reply in case.replies(server, company, count, PAGE))
+        calls = CALLS if case.operation.startswith("GET") else WRITES
+        name, count = (str(case), calls) if case.is_interactive() else (f"(bulk) {case}", 1)
+        try:
+            times[name] = within_time(reply.seconds for reply in case.replies(server, company, count, PAGE))
+        except Refused as refusal:
+            print(f"Not timed: {name}: {refusal}", flush=True)
     return times
 
 
 def compare(database: str, small: dict[str, list[float]], large: dict[str, list[float]]) -> None:
     print(f"\n{database}, in ms: median on the small company, median and p99 on the large one, and the medians' ratio")
     slow, steep, medians = 0, 0, list[float]()
-    for name in sorted(large, key=lambda name: -percentile_ms(large[name], 50)):
+    for name in sorted(large.keys() & small.keys(), key=lambda name: -percentile_ms(large[name], 50)):
         before, after, p99 = (
             percentile_ms(small[name], 50),
             percentile_ms(large[name], 50),

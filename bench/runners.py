@@ -59,24 +59,35 @@ def weigh_idle_runners(server: Server, company: str) -> None:
     memory = server.megabytes()
     for number in range(IDLE_RUNNERS):
         token = server.call("POST", f"{company}/runners", {"name": f"Idle {number}"})["joinToken"]
-        threading.Thread(target=idle, args=(server.port, token, POLL_SECONDS * number / IDLE_RUNNERS), daemon=True).start()
+        threading.Thread(
+            target=idle, args=(server.port, token, POLL_SECONDS * number / IDLE_RUNNERS), daemon=True
+        ).start()
     time.sleep(POLL_SECONDS + 5)
     rows, cpu = rows_logged(), server.cpu_seconds()
     time.sleep(WATCH_SECONDS)
     share = (server.cpu_seconds() - cpu) / WATCH_SECONDS
     runners = [runner for runner in server.call("GET", f"{company}/runners?limit=1000") if runner["name"] != "Real"]
     online = sum(runner["status"] == "online" for runner in runners)
-    print(f"{online} of {IDLE_RUNNERS} idle runners online: {share:.1%} of a core, {server.megabytes() - memory:.0f} MB more")
+    print(
+        f"{online} of {IDLE_RUNNERS} idle runners online: {share:.1%} of a core, {server.megabytes() - memory:.0f} MB more"
+    )
     commits = len({runner["lastSeenAt"] for runner in runners})
-    print(f"  activity rows in {WATCH_SECONDS} s: {rows_logged() - rows}; commits that hold their last signs of life: {commits}")
+    print(
+        f"  activity rows in {WATCH_SECONDS} s: {rows_logged() - rows}; commits that hold their last signs of life: {commits}"
+    )
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as name, serve(Path(sys.argv[1]), Path(name), **database_from_environment()) as server:
+    with (
+        tempfile.TemporaryDirectory() as name,
+        serve(Path(sys.argv[1]), Path(name), **database_from_environment()) as server,
+    ):
         company = f"/companies/{server.call('POST', '/companies', {'name': 'Bench'})['id']}"
         runner = server.call("POST", f"{company}/runners", {"name": "Real", "labels": ["bench"]})
         config = {"command": "sh", "args": ["-c", SCRIPT]}
-        agent = server.call("POST", f"{company}/agents", {"name": "Ann", "runnerPool": "bench", "adapterConfig": config})
+        agent = server.call(
+            "POST", f"{company}/agents", {"name": "Ann", "runnerPool": "bench", "adapterConfig": config}
+        )
         command = [str(server.binary), "runner", "--url", server.origin, "--dir", f"{name}/runner", "--log", "error"]
         env = {"PATH": "/usr/bin:/bin", "HOME": f"{name}/home", "HOLDCO_RUNNER_JOIN_TOKEN": runner["joinToken"]}
         with subprocess.Popen([*command, "--allow-commands", "--adapters", "process"], env=env) as process:

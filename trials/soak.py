@@ -33,7 +33,7 @@ class Size:
     work_seconds: float
 
 
-FULL = Size(seconds=20 * 60, samples=200, agents=100, listeners=8, work_seconds=3)
+FULL = Size(seconds=20 * 60, samples=200, agents=100, listeners=8, work_seconds=15)
 QUICK = Size(seconds=6, samples=24, agents=8, listeners=3, work_seconds=0.1)
 
 
