@@ -160,8 +160,10 @@ async fn fill(acme: &Company) -> i64 {
 fn every_table_is_carried_or_left_out_for_a_reason() {
     for step in [|step: &holdco_migration::Step| step.sqlite, |step: &holdco_migration::Step| step.postgres] {
         let schema: String = holdco_migration::STEPS.iter().map(step).collect();
+        let created = schema.split("CREATE TABLE ").skip(1).filter_map(|rest| rest.split(' ').next());
+        // A table is rebuilt under another name, and then takes its place.
         let created: BTreeSet<_> =
-            schema.split("CREATE TABLE ").skip(1).filter_map(|rest| rest.split(' ').next()).collect();
+            created.filter(|name| !schema.contains(&format!("TABLE {name} RENAME TO"))).collect();
         let listed =
             tables::carried().into_iter().map(|table| table.name).chain(tables::LEFT_OUT.iter().map(|(name, _)| *name));
         assert_eq!(created, listed.filter(|name| *name != "schema_versions").collect());
