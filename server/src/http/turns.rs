@@ -19,8 +19,9 @@ impl Turns {
     pub async fn take<T>(&self, agent: AgentId, request: impl Future<Output = T>) -> T {
         let queue = self.0.lock().entry(agent).or_insert_with(|| Semaphore::new(AT_A_TIME).into()).clone();
         let turn = queue.acquire().await;
-        // A read of SQLite never yields, so without this a flood of reads would never be seen to overlap.
-        yield_now().await;
+        // A read of SQLite never yields, so without this a flood of reads would never be seen to overlap. It takes a
+        // task of its own, because actix polls a request again at once, which would end a plain yield.
+        tokio::spawn(yield_now()).await.ok();
         let mut request = pin!(request);
         if let Ok(answer) = timeout(LONGEST_TURN, &mut request).await {
             return answer;

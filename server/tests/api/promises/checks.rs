@@ -42,8 +42,8 @@ impl Model {
     fn each_issue_has_one_owner(&self) {
         let running = matching(&self.seen.runs, json!({ "status": "running" }));
         for field in ["agentId", "issueId"] {
-            let distinct: HashSet<_> = items(&running).iter().map(|run| text(&run[field])).collect();
-            assert_eq!(distinct.len(), items(&running).len(), "two live runs share their {field}: {running}");
+            let ids: Vec<_> = items(&running).iter().filter_map(|run| run[field].as_str()).collect();
+            assert_eq!(HashSet::<_>::from_iter(&ids).len(), ids.len(), "two live runs share their {field}: {running}");
         }
         for issue in items(&self.seen.issues).iter().filter(|issue| issue["checkoutRunId"].is_string()) {
             only(&running, json!({ "id": issue["checkoutRunId"], "agentId": issue["assigneeAgentId"] }));

@@ -90,8 +90,10 @@ impl Model {
         let run = self.random.choice(self.live.values()).unwrap();
         let (caller, agent) =
             (Client::clone(run), Record::new("agents", json!({ "id": run.env["PAPERCLIP_AGENT_ID"] })));
-        let own = items(&self.seen.issues).iter().find(|issue| issue["id"] == run.env["PAPERCLIP_TASK_ID"]);
-        let own = Record::new("issues", own.unwrap().clone());
+        // A run that only reads a decision has no issue.
+        let task = json!(run.env.get("PAPERCLIP_TASK_ID"));
+        let own = items(&self.seen.issues).iter().find(|issue| issue["id"] == task);
+        let own = Record::new("issues", own.unwrap_or(&other).clone());
         let reply = match self.random.u8(..20) {
             code @ 0..7 => {
                 println!("{run} exits");
