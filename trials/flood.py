@@ -48,7 +48,8 @@ def main(binary: Path, seconds: int) -> int:
         first, second = (f"/issues/{issue}" for issue in author.company.ids["issueId"][:2])
         board = [Request("GET", f"{author.path}/dashboard"), Request("POST", f"{first}/comments", {"body": "Stop."})]
         floods = [Request("GET", f"{author.path}/issues"), Request("POST", f"{second}/comments", {"body": "Again."})]
-        return 0 if all([flood(server, author.company.keys[0], request, board, seconds) for request in floods]) else 1
+        verdicts = [flood(server, key, request, board, seconds) for key, request in zip(author.company.keys, floods)]
+        return 0 if all(verdicts) else 1
 
 
 if __name__ == "__main__":

@@ -37,8 +37,6 @@ jobs:
   install:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
-    env:
-      CARGO_TARGET_DIR: ${{ github.workspace }}/target
     steps:
       - uses: actions/checkout@v7
         # Cargo cannot fetch from a shallow clone.
