@@ -28,6 +28,8 @@ pub mod membership {
         pub role: Role,
         pub muted_kinds: Stored<Vec<NoticeKind>>,
         pub created_at: Timestamp,
+        /// It goes up when the whole inbox is marked read, so that no line has to change.
+        pub inbox_round: i64,
     }
 }
 
@@ -72,5 +74,7 @@ pub mod subscription {
         pub unread_count: i64,
         pub notice: Option<Stored<Notice>>,
         pub notified_at: Option<Timestamp>,
+        /// `unread_count` holds only while this is the membership's round.
+        pub inbox_round: i64,
     }
 }

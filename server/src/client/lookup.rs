@@ -28,7 +28,7 @@ pub const ISSUE: Lookup = Lookup::new("issue", "issueId").at("/issues");
 pub const RUN: Lookup = Lookup::new("run", "runId").at("/heartbeat-runs");
 pub const APPROVAL: Lookup = Lookup::new("approval", "approvalId").at("/approvals");
 pub const AGENT: Lookup =
-    Lookup::new("agent", "agentId").at("/agents").listed("/companies/{companyId}/agents", &["name", "urlKey"]);
+    Lookup::new("agent", "agentId").at("/agents").listed("/companies/{companyId}/agent-names", &["name", "urlKey"]);
 pub const PROJECT: Lookup =
     Lookup::new("project", "projectId").at("/projects").listed("/companies/{companyId}/projects", &["name", "urlKey"]);
 pub const GOAL: Lookup = Lookup::new("goal", "goalId").at("/goals").listed("/companies/{companyId}/goals", &["title"]);

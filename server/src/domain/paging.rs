@@ -40,6 +40,10 @@ impl Paging {
         Self { limit: self.limit.or(Some(Limit(100))), ..self }
     }
 
+    pub fn limit(&self) -> u64 {
+        self.limit.map_or(DEFAULT_LIMIT, |limit| limit.0 as u64)
+    }
+
     pub fn cursor<C: FromStr>(&self) -> Result<Option<C>> {
         let parse =
             |cursor: &String| cursor.parse().map_err(|_| Error::invalid("cursor", "must come from a Link header"));
@@ -53,7 +57,7 @@ impl Paging {
         query: Select<E>,
         cursor_of: impl Fn(&E::Model) -> String,
     ) -> Result<Page<E::Model>> {
-        let limit = self.limit.map_or(DEFAULT_LIMIT, |limit| limit.0 as u64);
+        let limit = self.limit();
         let mut rows = db.all(query.limit(limit + 1)).await?;
         let more = rows.len() as u64 > limit;
         rows.truncate(limit as usize);

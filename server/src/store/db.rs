@@ -132,6 +132,26 @@ impl Db {
         Ok(records)
     }
 
+    /// Like `get_many`, for records that are too wide to be read whole.
+    pub async fn columns_of_many<M: Record, T: FromRow>(
+        &self,
+        company: CompanyId,
+        ids: Vec<M::Id>,
+        columns: &[<M::Entity as EntityTrait>::Column],
+    ) -> Result<Vec<T>> {
+        let records = M::Entity::find().filter(M::id_column().is_in(ids)).select_only();
+        let statement = records.columns(columns.iter().copied()).expr(Expr::col("company_id")).build(self.backend());
+        let (mut rows, owner_at) = (Vec::new(), columns.len());
+        let mut keep_own = |cells: &Cells| {
+            if cells.read::<CompanyId>(&mut { owner_at })? == company {
+                rows.push(T::from_row(cells)?);
+            }
+            Ok(())
+        };
+        self.fetch(statement, &mut keep_own).await?;
+        Ok(rows)
+    }
+
     /// The data as it is now, for reads that must agree with each other. Writes go on meanwhile.
     pub async fn frozen(&self) -> Result<Self> {
         let link = match &self.link {

@@ -46,6 +46,29 @@ async fn an_unread_assignment_is_not_buried_under_comments(acme: Company) {
 }
 
 #[apply(on_both_databases)]
+async fn marking_all_read_clears_every_line_of_that_person_alone(acme: Company) {
+    let (pat, sam) = (acme.person("Pat", "member").await, acme.person("Sam", "member").await);
+    let first = acme.issue(json!({ "assigneeUserId": pat.id })).await;
+    acme.comment(&first, "@all Look.").await;
+    let second = acme.issue(json!({ "assigneeUserId": pat.id })).await;
+    let unread = async |person: &Client| {
+        let lines = person.get(format!("{acme}/inbox?unread=true")).await;
+        assert_eq!(person.get(format!("{acme}/directory")).await["unreadCount"], items(&lines).len());
+        lines
+    };
+
+    for _ in 0..2 {
+        pat.act(format!("{acme}/inbox"), "read").await;
+        assert_eq!(unread(&pat).await, json!([]));
+        assert_eq!(each(&inbox(&acme, &pat).await, "unreadCount"), json!([0, 0]));
+        assert_has(&pat.get(format!("{second}/subscription")).await, json!({ "unreadCount": 0 }));
+        pat.delete(format!("{first}/read")).await;
+        assert_has(&unread(&pat).await, json!([line(&first, "mentioned", 1)]));
+    }
+    assert_has(&unread(&sam).await, json!([line(&first, "mentioned", 1)]));
+}
+
+#[apply(on_both_databases)]
 async fn a_person_mutes_an_issue_or_a_kind_of_news(acme: Company) {
     let (pat, viewer) = (acme.person("Pat", "member").await, acme.person("Sam", "viewer").await);
     let issue = acme.create_as(&pat, "issues", json!({ "title": "Work" })).await;

@@ -28,6 +28,7 @@ mod handover;
 mod idempotency;
 mod imports;
 mod inbox;
+mod issue_filters;
 mod issues;
 mod many_machines;
 mod mcp;

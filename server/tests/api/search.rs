@@ -101,3 +101,29 @@ async fn a_word_that_thousands_of_texts_have_lists_the_same_issues_as_a_rare_one
         assert_eq!(each(&acme.get_all(format!("{acme}/issues?q=common{more}")).await, "id"), rare, "{more}");
     }
 }
+
+#[apply(on_both_databases)]
+async fn a_word_that_the_latest_issues_share_lists_the_same_issues_as_one_that_they_lack(acme: Company) {
+    for number in 0..24 {
+        let title = if number % 3 == 0 { "Shared and older" } else { "Neither" };
+        let priority = ["low", "high", "medium", "high"][number % 4];
+        let issue = acme.issue(json!({ "title": title, "priority": priority })).await;
+        if number % 6 == 1 {
+            acme.comment(&issue, "Older, andShared.").await;
+        }
+    }
+    acme.world.company("Rival").await.issue(json!({ "title": "Shared and older" })).await;
+    // The latest 16 decide which way a list is found. The lists below leave them out.
+    acme.world.advance(MINUTE).await;
+    for _ in 0..16 {
+        acme.issue(json!({ "title": "Shared", "priority": "critical" })).await;
+    }
+
+    for (more, count) in [("", 12), ("&limit=1", 12), ("&limit=5&sortField=id", 12), ("&offset=9&limit=2", 3)] {
+        let list = async |word| acme.get_all(format!("{acme}/issues?priority=high,medium,low&q={word}{more}")).await;
+        let older = each(&list("old").await, "id");
+        assert_eq!(items(&older).len(), count, "{more}");
+        assert_eq!(each(&list("shar").await, "id"), older, "{more}");
+    }
+    assert_eq!(items(&acme.read("search?q=shar&limit=100").await["results"]).len(), 28);
+}

@@ -156,7 +156,10 @@ impl Call {
         let agents = async {
             let session = self.session()?;
             session.learn_company(reply.get(0).unwrap_or(reply));
-            session.api.all(&session.in_company("/companies/{companyId}/agents?includeTerminated=true").await?).await
+            session
+                .api
+                .all(&session.in_company("/companies/{companyId}/agent-names?includeTerminated=true").await?)
+                .await
         };
         agents.await.unwrap_or_default().iter().map(|agent| (plain(&agent["id"]), plain(&agent["name"]))).collect()
     }

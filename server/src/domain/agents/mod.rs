@@ -34,6 +34,13 @@ pub struct Agent {
     pub spent_monthly_cents: i64,
 }
 
+#[apply(view)]
+pub struct AgentName {
+    pub id: AgentId,
+    pub name: String,
+    pub url_key: String,
+}
+
 #[apply(filter)]
 pub struct AgentFilter {
     pub include_terminated: Option<bool>,
@@ -46,9 +53,21 @@ pub async fn list(
     filter: AgentFilter,
     paging: Paging,
 ) -> Result<Page<Agent>> {
-    let all = Entity::find().filter(Column::CompanyId.eq(company));
-    let chosen = if filter.include_terminated == Some(true) { all } else { of(company) };
-    paging.oldest_first(db, chosen).await?.then(async |agents| show_all(db, reader, company, agents).await).await
+    let page = paging.oldest_first(db, chosen(company, filter)).await?;
+    page.then(async |agents| show_all(db, reader, company, agents).await).await
+}
+
+pub async fn names(db: &Db, company: CompanyId, filter: AgentFilter) -> Result<Vec<AgentName>> {
+    let agents = chosen(company, filter).order_by_asc(Column::Id).select_only();
+    let rows = db.rows(agents.columns([Column::Id, Column::Name, Column::UrlKey])).await?;
+    Ok(rows.into_iter().map(|(id, name, url_key)| AgentName { id, name, url_key }).collect())
+}
+
+fn chosen(company: CompanyId, filter: AgentFilter) -> Select<Entity> {
+    match filter.include_terminated {
+        Some(true) => Entity::find().filter(Column::CompanyId.eq(company)),
+        _ => of(company),
+    }
 }
 
 /// All but the terminated.

@@ -3,7 +3,6 @@
 use std::{cmp::Reverse, collections::HashMap, hash::Hash, str::FromStr};
 
 use chrono::NaiveDate;
-use sea_orm::sea_query::{self, Expr};
 use serde::{Deserialize, Deserializer, de::IntoDeserializer};
 
 use super::{
@@ -259,10 +258,7 @@ async fn named<M: Record<Id: FromStr + Eq + Hash + Sync>, T: FromRow>(
 ) -> Result<Vec<(Option<M::Id>, Option<T>, Amounts)>> {
     let rows: Vec<(Option<M::Id>, _)> =
         rows.into_iter().map(|(key, amounts)| (key.and_then(|key| key.parse().ok()), amounts)).collect();
-    let records = M::Entity::find().filter(M::id_column().is_in(rows.iter().filter_map(|(id, _)| *id)));
-    // Spelt so that no index by company can lure the planner away from the primary key.
-    let is_own = sea_query::ExprTrait::eq(Expr::cust("COALESCE(company_id, NULL)"), company);
-    let records: Vec<T> = db.rows(records.filter(is_own).select_only().columns(columns.iter().copied())).await?;
+    let records = db.columns_of_many::<M, T>(company, rows.iter().filter_map(|(id, _)| *id).collect(), columns).await?;
     let mut records: HashMap<_, _> = records.into_iter().map(|record| (id_of(&record), record)).collect();
     Ok(rows.into_iter().map(|(id, amounts)| (id, id.and_then(|id| records.remove(&id)), amounts)).collect())
 }

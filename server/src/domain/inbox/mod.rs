@@ -50,7 +50,8 @@ pub async fn list(
         let place = Expr::tuple([Expr::col(Column::NotifiedAt), Expr::col(Column::IssueId)]);
         place.lt(Expr::tuple([Expr::val(time), Expr::val(issue)]))
     });
-    let shown = if filter.unread == Some(true) { is_unread() } else { Column::NotifiedAt.is_not_null() };
+    let round = round_of(db, company, user).await?;
+    let shown = if filter.unread == Some(true) { is_unread(round) } else { Column::NotifiedAt.is_not_null() };
     let lines = Entity::find().filter(own(company, user).add(shown).add_option(past));
     let lines = lines.order_by_desc(Column::NotifiedAt).order_by_desc(Column::IssueId);
     let cursor_of = |line: &Model| format!("{}.{}", line.notified_at.map_or(0, Timestamp::millis), line.issue_id);
@@ -58,6 +59,7 @@ pub async fn list(
         let mut issues: Vec<issue::Model> =
             db.get_many(company, lines.iter().map(|line| line.issue_id).collect()).await?;
         let entry = |line: Model| {
+            let line = in_round(line, round);
             let issue = issues.swap_remove(issues.iter().position(|issue| issue.id == line.issue_id)?).into();
             Some(InboxEntry {
                 issue,
@@ -73,25 +75,35 @@ pub async fn list(
 
 /// How many issues have unread news, up to 100.
 pub async fn count_unread(db: &Db, company: CompanyId, user: UserId) -> Result<usize> {
-    let unread = Entity::find().filter(own(company, user).add(is_unread())).limit(MOST_COUNTED);
+    let unread = own(company, user).add(is_unread(round_of(db, company, user).await?));
+    let unread = Entity::find().filter(unread).limit(MOST_COUNTED);
     Ok(db.column::<IssueId, _>(unread, Column::IssueId).await?.len())
 }
 
-/// Marks one issue, or all. What a person has read is nobody else's business, so it is not logged.
-pub async fn mark_read(tx: &Tx, user: UserId, issue: Option<IssueId>) -> Result<()> {
-    let unread = own(tx.company_id, user).add(is_unread()).add_option(issue.map(|id| Column::IssueId.eq(id)));
-    tx.execute(Entity::update_many().col_expr(Column::UnreadCount, Expr::val(0i64)).filter(unread)).await.map(drop)
+/// What a person has read is nobody else's business, so it is not logged.
+pub async fn mark_read(tx: &Tx, user: UserId, issue: IssueId) -> Result<()> {
+    let line = own(tx.company_id, user).add(Column::IssueId.eq(issue));
+    tx.execute(Entity::update_many().col_expr(Column::UnreadCount, Expr::val(0i64)).filter(line)).await.map(drop)
+}
+
+pub async fn mark_all_read(tx: &Tx, user: UserId) -> Result<()> {
+    let Some(reader) = tx.one(membership::Entity::find_by_id((tx.company_id, user))).await? else { return Ok(()) };
+    tx.save(&reader, &membership::Model { inbox_round: reader.inbox_round + 1, ..reader.clone() }).await
 }
 
 pub async fn mark_unread(tx: &Tx, user: UserId, issue: IssueId) -> Result<()> {
-    let line = tx.one(Entity::find_by_id((tx.company_id, issue, user))).await?.filter(|line| line.notice.is_some());
-    let line = line.ok_or_else(|| Error::conflict("not_in_inbox", "This issue has had no news for you."))?;
-    tx.save(&line, &Model { unread_count: Ord::max(line.unread_count, 1), ..line.clone() }).await
+    let stored = tx.one(Entity::find_by_id((tx.company_id, issue, user))).await?.filter(|line| line.notice.is_some());
+    let stored = stored.ok_or_else(|| Error::conflict("not_in_inbox", "This issue has had no news for you."))?;
+    let line = in_round(stored.clone(), round_of(tx, tx.company_id, user).await?);
+    store(tx, Some(&stored), &Model { unread_count: Ord::max(line.unread_count, 1), ..line }).await
 }
 
 pub async fn subscription(db: &Db, issue: &issue::Model, user: UserId) -> Result<Subscription> {
-    let line = db.one(Entity::find_by_id((issue.company_id, issue.id, user))).await?;
-    let Model { state, unread_count, .. } = line.unwrap_or_else(|| blank(issue, user));
+    let Model { state, unread_count, .. } = match db.one(Entity::find_by_id((issue.company_id, issue.id, user))).await?
+    {
+        Some(line) if line.unread_count > 0 => in_round(line, round_of(db, issue.company_id, user).await?),
+        line => line.unwrap_or_else(|| blank(issue, user)),
+    };
     Ok(Subscription { state, unread_count })
 }
 
@@ -146,9 +158,19 @@ fn about(issue: &issue::Model) -> Condition {
     Condition::all().add(Column::CompanyId.eq(issue.company_id)).add(Column::IssueId.eq(issue.id))
 }
 
+async fn round_of(db: &Db, company: CompanyId, user: UserId) -> Result<i64> {
+    let reader = membership::Entity::find_by_id((company, user));
+    Ok(db.column(reader, membership::Column::InboxRound).await?.pop().unwrap_or_default())
+}
+
+/// The line as it stands in this round.
+fn in_round(line: Model, inbox_round: i64) -> Model {
+    if line.inbox_round == inbox_round { line } else { Model { unread_count: 0, inbox_round, ..line } }
+}
+
 /// Spelt as in the partial index, which a bound value would not match.
-fn is_unread() -> Expr {
-    Expr::cust("unread_count > 0")
+fn is_unread(round: i64) -> Expr {
+    Expr::cust("unread_count > 0").and(Column::InboxRound.eq(round))
 }
 
 fn blank(issue: &issue::Model, user_id: UserId) -> Model {
@@ -160,6 +182,7 @@ fn blank(issue: &issue::Model, user_id: UserId) -> Model {
         unread_count: 0,
         notice: None,
         notified_at: None,
+        inbox_round: 0,
     }
 }
 

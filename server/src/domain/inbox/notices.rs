@@ -93,6 +93,7 @@ async fn deliver(tx: &Tx, issue: &issue::Model, lines: Vec<Model>, news: News<'_
             && let Some(kind) = news.kind_for(&line, &reader.muted_kinds)
         {
             let (by_user_id, by_agent_id) = (tx.actor.user_id(), tx.actor.agent_id());
+            line = super::in_round(line, reader.inbox_round);
             add(&mut line, Notice { kind, by_user_id, by_agent_id, comment_id: news.comment_id }, tx.now);
         }
         super::store(tx, before, &line).await?;

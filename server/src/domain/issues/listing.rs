@@ -5,67 +5,15 @@ use std::{collections::HashMap, str::FromStr};
 use holdco_entities::issue::{Column, Entity, Model};
 use sea_orm::{
     Iterable, Order,
-    sea_query::{Expr, ExprTrait, Func},
+    sea_query::{Expr, ExprTrait},
 };
 
-use super::{Issue, blockers, labels, views::LIST_DESCRIPTION_CHARS};
-use crate::{
-    domain::{budgets, prelude::*, runs},
-    store::{Sample, has_words, issues_with_words},
+use super::{
+    Issue, blockers, common_words,
+    filters::{Criteria, IssueFilter, SortField},
+    views::LIST_DESCRIPTION_CHARS,
 };
-
-/// Sorting this many takes about as long as filling a page where one issue in a hundred matches.
-const MOST_MATCHES_SORTED: u64 = 2500;
-
-#[apply(filter)]
-pub struct IssueFilter {
-    /// Statuses, with commas between them.
-    #[schema(value_type = Option<String>)]
-    pub status: Option<CommaList<IssueStatus>>,
-    /// Priorities, with commas between them.
-    #[schema(value_type = Option<String>)]
-    pub priority: Option<CommaList<Priority>>,
-    /// An id, or `null` for issues that have none.
-    #[schema(value_type = Option<String>)]
-    pub assignee_agent_id: Option<IdOrNull<AgentId>>,
-    pub assignee_user_id: Option<UserId>,
-    pub assignee_squad_id: Option<SquadId>,
-    /// Issues that this agent holds, created or commented on.
-    pub participant_agent_id: Option<AgentId>,
-    /// Issues that this person holds, created or commented on.
-    pub touched_by_user_id: Option<UserId>,
-    /// An id, or `null` for top-level issues.
-    #[schema(value_type = Option<String>)]
-    pub parent_id: Option<IdOrNull<IssueId>>,
-    pub descendant_of: Option<IssueId>,
-    pub project_id: Option<ProjectId>,
-    pub milestone_id: Option<MilestoneId>,
-    pub goal_id: Option<GoalId>,
-    pub label_id: Option<LabelId>,
-    pub origin_kind: Option<Name>,
-    pub origin_kind_prefix: Option<Name>,
-    pub origin_id: Option<Name>,
-    pub updated_since: Option<Timestamp>,
-    /// Words, or their beginnings, in the identifier, title, description or one comment.
-    pub q: Option<Keywords>,
-    pub include_hidden: Option<bool>,
-    /// Every row has `blockedByIssueIds`, so this changes nothing.
-    pub include_blocked_by: Option<bool>,
-    /// Issues that routines made are listed unless this is `false`.
-    pub include_routine_executions: Option<bool>,
-    pub exclude_routine_executions: Option<bool>,
-    /// The default is by priority, then by latest change.
-    pub sort_field: Option<SortField>,
-    pub sort_dir: Option<Direction>,
-    pub offset: Option<Offset>,
-}
-
-#[derive(Clone, Copy, serde::Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum SortField {
-    Updated,
-    Id,
-}
+use crate::domain::{budgets, prelude::*, runs};
 
 #[apply(view)]
 pub struct InboxItem {
@@ -85,6 +33,7 @@ pub struct InboxItem {
 }
 
 /// A row's place in any of the orders.
+#[derive(Clone, Copy)]
 struct Position {
     priority: Priority,
     updated_at: i64,
@@ -105,13 +54,24 @@ impl FromStr for Position {
     }
 }
 
-pub async fn list(db: &Db, company: CompanyId, filter: IssueFilter, paging: Paging) -> Result<Page<Issue>> {
+pub async fn list(db: &Db, company: CompanyId, mut filter: IssueFilter, paging: Paging) -> Result<Page<Issue>> {
     let position = paging.cursor::<Position>()?;
     // A cursor has taken the offset into account already.
     let offset = filter.offset.filter(|_| position.is_none()).map(|offset| offset.0 as u64);
     let order = filter.sort_dir.map_or(Order::Desc, Order::from);
     let sort = filter.sort_field;
-    let query = sorted(matching(db, company, filter).await?, sort, order, position).offset(offset);
+    let in_order = |issues| sorted(issues, sort, order.clone(), position);
+    let words = filter.q.take().filter(|words| !words.trim().is_empty());
+    let mut criteria = Criteria::of(db, company, filter).await?;
+    if let Some(words) = words {
+        let wanted = offset.unwrap_or(0) + paging.limit() + 1;
+        let others = async || criteria.select(db).await.map(in_order);
+        match common_words::first_matches(db, company, &words, wanted, others).await? {
+            Some(first) => criteria.among(first),
+            None => criteria.with_words(db, &words).await?,
+        }
+    }
+    let query = in_order(criteria.select(db).await?).offset(offset);
     let cursor_of = |issue: &Model| format!("{}.{}.{}", issue.priority, issue.updated_at.millis(), issue.id);
     let page = paging.take(db, with_short_descriptions(query), cursor_of).await?;
     page.then(async |rows| super::show_all(db, company, rows).await).await
@@ -180,94 +140,16 @@ pub async fn inbox(db: &Db, company: CompanyId, agent: AgentId) -> Result<Vec<In
     Ok(issues.into_iter().map(item).collect())
 }
 
-/// Reads one character more of each description than a list shows, which tells whether it was cut.
 pub fn with_short_descriptions(query: Select<Entity>) -> Select<Entity> {
     Column::iter().fold(query.select_only(), |query, column| match column {
-        Column::Description => {
-            query.expr(Expr::cust(format!("substr(description, 1, {})", LIST_DESCRIPTION_CHARS + 1)))
-        }
+        Column::Description => query.expr(short_description()),
         _ => query.column(column),
     })
 }
 
-async fn matching(db: &Db, company: CompanyId, filter: IssueFilter) -> Result<Select<Entity>> {
-    fn is<T: Into<sea_orm::Value>>(column: Column, id: IdOrNull<T>) -> Expr {
-        id.0.map_or_else(|| column.is_null(), |id| ColumnTrait::eq(&column, id))
-    }
-    let involved = |id: uuid::Uuid, columns: [Column; 2], author: comment::Column| {
-        let comments =
-            comment::Entity::find().filter(comment::Column::CompanyId.eq(company)).filter(ColumnTrait::eq(&author, id));
-        let commented = Column::Id.in_subquery(comments.select_only().column(comment::Column::IssueId).into_query());
-        columns.into_iter().fold(commented, |any, column| any.or(ColumnTrait::eq(&column, id)))
-    };
-    let labelled = |label: LabelId| {
-        let links = labels::links(company).filter(issue_label::Column::LabelId.eq(label));
-        Column::Id.in_subquery(links.select_only().column(issue_label::Column::IssueId).into_query())
-    };
-    let below = match filter.descendant_of {
-        Some(root) => Some(Column::Id.is_in(super::descendants(db, company, root).await?)),
-        None => None,
-    };
-    let no_routines =
-        filter.exclude_routine_executions == Some(true) || filter.include_routine_executions == Some(false);
-    let statuses = filter.status.map(|statuses| Column::Status.is_in(statuses.0));
-    // An index has the issues of each status in the default order.
-    let (in_order, out_of_order) = if filter.sort_field.is_none() { (statuses, None) } else { (None, statuses) };
-    let parent = filter.parent_id.map(|id| id.0);
-    let indexed =
-        Condition::all()
-            .add_option(out_of_order)
-            .add_option(filter.assignee_agent_id.map(|id| is(Column::AssigneeAgentId, id)))
-            .add_option(filter.assignee_squad_id.map(|id| Column::AssigneeSquadId.eq(id)))
-            .add_option(filter.assignee_user_id.map(|id| Column::AssigneeUserId.eq(id)))
-            .add_option(filter.participant_agent_id.map(|id| {
-                involved(id.0, [Column::AssigneeAgentId, Column::CreatedByAgentId], comment::Column::AuthorAgentId)
-            }))
-            .add_option(filter.touched_by_user_id.map(|id| {
-                involved(id.0, [Column::AssigneeUserId, Column::CreatedByUserId], comment::Column::AuthorUserId)
-            }))
-            .add_option(parent.flatten().map(|id| Column::ParentId.eq(id)))
-            .add_option(below)
-            .add_option(filter.project_id.map(|id| Column::ProjectId.eq(id)))
-            .add_option(filter.milestone_id.map(|id| Column::MilestoneId.eq(id)))
-            .add_option(filter.goal_id.map(|id| Column::GoalId.eq(id)))
-            .add_option(filter.label_id.map(labelled))
-            .add_option(filter.origin_kind.map(|kind| Column::OriginKind.eq(kind.0)))
-            .add_option(filter.origin_kind_prefix.map(|prefix| {
-                ExprTrait::eq(Expr::cust(format!("substr(origin_kind, 1, {})", prefix.chars().count())), prefix.0)
-            }))
-            .add_option(filter.origin_id.map(|id| Column::OriginId.eq(id.0)))
-            .add_option(filter.updated_since.map(|time| Column::UpdatedAt.gte(time)));
-    let issues = match filter.q.filter(|words| !words.trim().is_empty()) {
-        Some(words) => match issues_with_words(db, company, &words, Sample::Any(MOST_MATCHES_SORTED)).await? {
-            few if (few.len() as u64) < MOST_MATCHES_SORTED => {
-                Entity::find().filter(Column::Id.is_in(few)).filter(indexed)
-            }
-            _ => by_quickest_way(db, super::of(company), indexed).await?.filter(has_words(db, &words)),
-        },
-        None => by_quickest_way(db, super::of(company), indexed).await?,
-    };
-    let others = Condition::all()
-        .add_option(in_order)
-        .add_option((parent == Some(None)).then(|| Column::ParentId.is_null()))
-        .add_option(filter.priority.map(|priorities| Column::Priority.is_in(priorities.0)))
-        .add_option(no_routines.then(|| Column::OriginKind.ne("routine_execution")))
-        .add_option((filter.include_hidden != Some(true)).then(|| Column::HiddenAt.is_null()));
-    Ok(issues.filter(others))
-}
-
-/// Few matches are best found through the filter's index and then sorted. Many are best picked from the issues in
-/// order, where a page soon fills. A planner cannot know which it will be, so this counts and leaves it no choice.
-async fn by_quickest_way(db: &Db, issues: Select<Entity>, filter: Condition) -> Result<Select<Entity>> {
-    if filter.is_empty() {
-        return Ok(issues);
-    }
-    let matches = issues.clone().filter(filter.clone());
-    Ok(if db.exists(matches.clone().offset(MOST_MATCHES_SORTED)).await? {
-        issues.filter(Expr::expr(Func::coalesce([Expr::from(filter), Expr::cust("FALSE")])))
-    } else {
-        matches.order_by_asc(Expr::cust("issue_number * 0"))
-    })
+/// One character more than a list shows, which tells whether it was cut.
+pub(super) fn short_description() -> Expr {
+    Expr::cust(format!("substr(description, 1, {})", LIST_DESCRIPTION_CHARS + 1))
 }
 
 fn sorted(query: Select<Entity>, field: Option<SortField>, order: Order, last: Option<Position>) -> Select<Entity> {

@@ -17,9 +17,11 @@ pub mod review;
 pub mod search;
 pub mod waiting;
 
+mod common_words;
 mod consequences;
 mod editing;
 mod filling;
+mod filters;
 mod rules;
 mod views;
 
@@ -28,6 +30,7 @@ use std::collections::HashMap;
 use holdco_entities::issue::{Column, Entity, Model};
 
 pub use editing::{Edit, IssueFields, Origin, create, delete, reassign, unassign_all, unassign_person, update};
+pub use filters::IssueFilter;
 pub use views::{Issue, IssueDetail, IssueSummary, detail, show, show_all};
 
 use super::prelude::*;

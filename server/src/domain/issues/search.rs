@@ -2,13 +2,13 @@
 
 use holdco_entities::issue::{Column, Entity, Model};
 
-use super::{IssueSummary, listing};
+use super::{IssueSummary, common_words, listing};
 use crate::{
     domain::prelude::*,
     store::{Row, Sample, Table, issues_with_words, text_has_words},
 };
 
-/// Only the newest texts that match are ranked, so that a common word costs no more than this.
+/// Only the latest matches are ranked, so that a common word costs no more than this.
 const CANDIDATES: u64 = 500;
 const SNIPPET_CHARS: usize = 200;
 
@@ -43,7 +43,11 @@ pub struct SearchResult {
 
 pub async fn search(db: &Db, company: CompanyId, filter: SearchFilter) -> Result<SearchResults> {
     let query: String = filter.q.map(Into::into).unwrap_or_default();
-    let found = issues_with_words(db, company, &query, Sample::Newest(CANDIDATES)).await?;
+    let latest = async || Ok(super::of(company).order_by_desc(Column::UpdatedAt));
+    let found = match common_words::first_matches(db, company, &query, CANDIDATES, latest).await? {
+        Some(first) => first,
+        None => issues_with_words(db, company, &query, Sample::Newest(CANDIDATES)).await?,
+    };
     let matches = Entity::find().filter(Column::Id.is_in(found)).order_by_desc(Column::UpdatedAt);
     let mut matches = db.all(listing::with_short_descriptions(matches)).await?;
     // However old it is.
@@ -86,8 +90,12 @@ fn rank(query: &str, issue: Model) -> SearchResult {
 }
 
 pub(super) fn index_issue(tx: &mut Tx, issue: &issue::Model) {
-    let text = [&issue.identifier, &issue.title, issue.description.as_deref().unwrap_or_default()].join("\n");
-    tx.index(issue.id, issue.id.0, &text);
+    tx.index(issue.id, issue.id.0, &text_of(&issue.identifier, &issue.title, issue.description.as_deref()));
+}
+
+/// What an issue is found by, besides each of its comments.
+pub(super) fn text_of(identifier: &str, title: &str, description: Option<&str>) -> String {
+    [identifier, title, description.unwrap_or_default()].join("\n")
 }
 
 /// Makes a row findable that was stored past the usual operations, if it is an issue or a comment.

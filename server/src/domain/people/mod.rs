@@ -120,7 +120,9 @@ async fn add(tx: &mut Tx, user: &user::Model, role: Role) -> Result<()> {
 }
 
 fn draft(tx: &Tx, user_id: UserId, role: Role) -> Model {
-    Model { company_id: tx.company_id, user_id, role, muted_kinds: Stored::default(), created_at: tx.now }
+    // Above any round of an earlier membership, whose lines are still there.
+    let inbox_round = tx.now.millis();
+    Model { company_id: tx.company_id, user_id, role, muted_kinds: Stored::default(), created_at: tx.now, inbox_round }
 }
 
 /// A member whom the actor may change: nobody above them, and never the one who keeps the company from being orphaned.

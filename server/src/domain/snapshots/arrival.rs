@@ -33,6 +33,11 @@ pub fn prepare(db: &Db, table: &Table, row: &mut Row) -> Result<()> {
             }
             Ok(())
         }
+        // Early snapshots have no such column.
+        "memberships" | "subscriptions" => {
+            row.entry("inbox_round").or_insert(0.into());
+            Ok(())
+        }
         "secrets" => {
             row.insert("latest_version".into(), 0.into());
             if let Some(status) = row.get_mut("status").filter(|status| **status == "active") {

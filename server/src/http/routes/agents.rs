@@ -2,12 +2,12 @@ use super::{audit::NowOrThen, prelude::*};
 use crate::domain::audit::replay::{self, Moment};
 use crate::{
     domain::{
-        agents::{self, Agent, AgentFields, AgentFilter, Hire, Manager, OrgNode},
+        agents::{self, Agent, AgentFields, AgentFilter, AgentName, Hire, Manager, OrgNode},
         approvals::{self, Decision, Verdict},
         identity::{self, IssuedCredential},
         issues::{
-            Issue,
-            listing::{self, InboxItem, IssueFilter},
+            Issue, IssueFilter,
+            listing::{self, InboxItem},
         },
         runs::{briefing, conversations},
     },
@@ -17,6 +17,8 @@ use crate::{
 routes! { "Agents":
     /// List a company's agents
     GET "/companies/{companyId}/agents" Member => list_agents;
+    /// List only the names of a company's agents, all at once
+    GET "/companies/{companyId}/agent-names" Member => list_agent_names;
     /// Create an agent, with no approval
     POST "/companies/{companyId}/agents" Board => create_agent;
     /// Ask to hire an agent
@@ -123,6 +125,14 @@ async fn list_agents(
     Query(paging): Query<Paging>,
 ) -> Result<Page<Agent>> {
     agents::list(caller.db(), caller.actor, company, filter, paging).await
+}
+
+async fn list_agent_names(
+    caller: Caller,
+    InCompany(company): InCompany,
+    Query(filter): Query<AgentFilter>,
+) -> Result<Vec<AgentName>> {
+    agents::names(caller.db(), company, filter).await
 }
 
 async fn create_agent(

@@ -36,7 +36,7 @@ async fn list_inbox(
 
 async fn mark_inbox_read(caller: Caller, InCompany(company): InCompany) -> Result<Json<Done>> {
     let user = caller.user()?;
-    caller.write(company, async move |tx| inbox::mark_read(tx, user, None).await).await.map(|()| DONE)
+    caller.write(company, async move |tx| inbox::mark_all_read(tx, user).await).await.map(|()| DONE)
 }
 
 async fn get_inbox_settings(caller: Caller, InCompany(company): InCompany) -> Result<Json<InboxSettings>> {
@@ -54,7 +54,7 @@ async fn set_inbox_settings(
 
 async fn mark_issue_read(caller: Caller, Found(issue): Found<issue::Model>) -> Result<Json<Done>> {
     let (user, id) = (caller.user()?, issue.id);
-    caller.write(issue.company_id, async move |tx| inbox::mark_read(tx, user, Some(id)).await).await.map(|()| DONE)
+    caller.write(issue.company_id, async move |tx| inbox::mark_read(tx, user, id).await).await.map(|()| DONE)
 }
 
 async fn mark_issue_unread(caller: Caller, Found(issue): Found<issue::Model>) -> Result<Json<Done>> {

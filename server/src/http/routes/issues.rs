@@ -4,11 +4,11 @@ use super::{audit::NowOrThen, prelude::*};
 use crate::domain::audit::replay::{self, Moment};
 use crate::{
     domain::issues::{
-        self, Edit, Issue, IssueDetail, IssueFields,
+        self, Edit, Issue, IssueDetail, IssueFields, IssueFilter,
         checkout::{self, Checkout},
         context::{self, ContextFilter, HeartbeatContext},
         labels::{self, NewLabel},
-        listing::{self, IssueFilter},
+        listing,
         overview::{self, IssueOverview},
         review::{self, Verdict},
         search::{self, SearchFilter, SearchResults},

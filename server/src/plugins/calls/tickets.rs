@@ -4,10 +4,10 @@ use super::{prelude::*, records::visible_agent, whole};
 use crate::{
     domain::{
         issues::{
-            self, Issue, IssueFields, Origin,
+            self, Issue, IssueFields, IssueFilter, Origin,
             comments::{self, NewComment},
             documents::{self, DocumentDraft},
-            listing::{self, IssueFilter},
+            listing,
         },
         paging::Paging,
         people,
