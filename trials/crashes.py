@@ -2,7 +2,7 @@
 """Kills the server at seeded random moments, under load and while it starts, and checks what the next one finds.
 
 No acknowledged write is lost, the log verifies, totals equal the ledger, no process of a run is left, no run is doubled,
-and every assigned issue gets done. Set HOLDCO_DATABASE_URL for PostgreSQL.
+every assigned issue gets done, and no stored file is without its record. Set HOLDCO_DATABASE_URL for PostgreSQL.
 """
 
 import itertools
@@ -153,7 +153,11 @@ class Crashes:
 
     def report(self, server: Server, rounds: int) -> None:
         self.counts["acknowledged writes"] = self.books.acknowledged()
-        self.counts["files of uploads that were cut off"] = len(self.books.stray_files(server, self.folder / "data"))
+
+        def strays() -> list[Path]:
+            return self.books.stray_files(server, self.folder / "data")
+
+        expect(eventually(lambda: not strays()), f"{len(strays())} files of uploads that were cut off are left")
         expect(self.counts["runs cut off"] and self.books.acknowledged(), "no kill met both runs and writes")
         print(f"{rounds} rounds; a start took {statistics.median(self.start_seconds) * 1000:.0f} ms (median)")
         for name, count in self.counts.items():

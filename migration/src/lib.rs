@@ -36,4 +36,5 @@ pub const STEPS: &[Step] = &[
     Step::shared(include_str!("../sql/015_conversation_age.sql")),
     Step::shared(include_str!("../sql/016_tree_costs.sql")),
     Step { sqlite: include_str!("../sql/017_clustered_totals.sqlite.sql"), postgres: "" },
+    Step::shared(include_str!("../sql/019_loose_files.sql")),
 ];

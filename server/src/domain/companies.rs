@@ -168,6 +168,7 @@ pub async fn delete(tx: &mut Tx) -> Result<Vec<AttachmentId>> {
     let attachments = attachment::Entity::find().filter(attachment::Column::CompanyId.eq(company.id));
     let mut attachments = tx.column(attachments, attachment::Column::Id).await?;
     attachments.extend(super::workspaces::trees::packs(tx, company.id).await?);
+    tx.release_files(&attachments).await?;
     tx.erase_company(&company).await?;
     Ok(attachments)
 }

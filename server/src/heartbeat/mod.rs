@@ -59,6 +59,12 @@ impl Heartbeat {
         scheduler.add(Job::new_async("0 17 * * * *", tidy)?).await?;
         scheduler.start().await?;
         sweeper.sweep_unless_busy().await;
+        // A bucket that is slow must not hold up the start.
+        let own = app.clone();
+        tokio::spawn(async move {
+            let swept = own.stopping.run_until_cancelled(own.store.sweep_files()).await;
+            log_failure("remove files that nothing owns", swept.unwrap_or(Ok(())));
+        });
         if app.settings().bucket.is_some() {
             tokio::spawn(archiver::run(app.clone()));
         }

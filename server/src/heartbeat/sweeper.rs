@@ -125,6 +125,7 @@ impl Sweeper {
             let forget = async |tx: &mut Tx| retention::forget_what_is_old(tx).await;
             log_failure("forget what is old", self.app.store.write(Actor::System, company_id, forget).await);
         }
+        log_failure("remove files that nothing owns", self.app.store.sweep_files().await);
         db.cluster().forget_the_dead(SERVERS_KEPT).await?;
         self.app.store.run_logs.remove_before(retention::first_day_kept(db)).await
     }

@@ -127,7 +127,7 @@ impl Site<'_> {
         let (files, spool) = (self.files.clone(), self.app.settings().data_dir.spool()?);
         let tar = tokio::fs::File::from_std(spawn_blocking(move || pack(&files, spool)).await??);
         let (archive, content) = (AttachmentId::generate(), ReaderStream::with_capacity(tar, 1 << 20).err_into());
-        let (_, digest) = self.app.store.files.put(CompanyId::INSTANCE, archive, content).await?;
+        let (_, digest) = self.app.store.put_file(CompanyId::INSTANCE, archive, content).await?;
         Ok(PluginRelease { package_name, is_local_path, archive, digest, root, manifest, declared, warnings })
     }
 

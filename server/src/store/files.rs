@@ -1,6 +1,6 @@
 //! The bytes of attachments, streamed to and from an object store.
 
-use std::{fs::File, pin::pin, sync::Arc};
+use std::{fs::File, io, path::PathBuf, pin::pin, sync::Arc};
 
 use bytes::Bytes;
 use futures_util::{Stream, StreamExt, TryStreamExt, stream::BoxStream};
@@ -10,20 +10,27 @@ use sha2::{Digest, Sha256};
 use tokio::io::AsyncWriteExt;
 
 use super::objects;
-use crate::error::{Error, Result};
+use crate::{
+    data_dir::remove_folder,
+    error::{Error, Result},
+};
 
 const BUFFER_BYTES: usize = 5 << 20;
 
 pub struct Files {
     objects: Arc<dyn ObjectStore>,
+    /// Where they are with no bucket. Each begins as a draft, which the object store neither lists nor deletes.
+    folder: PathBuf,
 }
 
 impl Files {
-    pub(super) fn new(objects: Arc<dyn ObjectStore>) -> Self {
-        Self { objects: Arc::new(PrefixStore::new(objects, "attachments")) }
+    pub(super) fn new(objects: Arc<dyn ObjectStore>, folder: PathBuf) -> Self {
+        Self { objects: Arc::new(PrefixStore::new(objects, "attachments")), folder }
     }
 
     /// Stores all of `content` or nothing. Returns its size and SHA-256.
+    ///
+    /// For a company that is being imported, which goes whole after a crash. Others use [`super::Store::put_file`].
     pub async fn put(
         &self,
         company: CompanyId,
@@ -61,15 +68,32 @@ impl Files {
     }
 
     pub async fn discard_company(&self, company: CompanyId) -> Result<()> {
-        objects::remove_under(&*self.objects, &Path::from(company.to_string())).await
+        objects::remove_under(&*self.objects, &Path::from(company.to_string())).await?;
+        Ok(remove_folder(self.folder.join(company.to_string())).await?)
     }
 
-    /// For files whose rows are gone. A failure only wastes space, so it is logged and not returned.
-    pub async fn discard(&self, company: CompanyId, ids: impl IntoIterator<Item = AttachmentId>) {
+    /// For files whose rows are gone. A failure only wastes space, so it is logged. Returns whether all have gone.
+    pub async fn discard(&self, company: CompanyId, ids: impl IntoIterator<Item = AttachmentId>) -> bool {
+        let mut all_gone = true;
         for id in ids {
-            if let Err(error) = self.objects.delete(&location(company, id)).await {
+            if let Err(error) = self.delete(company, id).await {
                 tracing::warn!(%error, attachment = %id, "cannot delete the file");
+                all_gone = false;
             }
+        }
+        all_gone
+    }
+
+    async fn delete(&self, company: CompanyId, id: AttachmentId) -> Result<()> {
+        let location = location(company, id);
+        // An id is written once, so its draft is the first.
+        match tokio::fs::remove_file(self.folder.join(format!("{location}#1"))).await {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            removed => removed?,
+        }
+        match self.objects.delete(&location).await {
+            Err(object_store::Error::NotFound { .. }) => Ok(()),
+            deleted => Ok(deleted?),
         }
     }
 }

@@ -11,6 +11,7 @@ mod cluster;
 mod db;
 mod feed;
 mod files;
+mod loose_files;
 mod migrate;
 mod objects;
 mod postgres;
@@ -87,8 +88,8 @@ impl Store {
         let join = cluster::join(db.cluster(), db.settings(), db.vault());
         let link = Mutex::new(Link::open(db.cluster(), &feed, &signals, join).await?);
         let writer = Writer::start(sources, &feed, &signals)?;
-        let (files, run_logs) =
-            (Files::new(objects.clone()), RunLogs::new(objects.clone(), data_dir.run_logs(), staging));
+        let files = Files::new(objects.clone(), data_dir.attachments());
+        let run_logs = RunLogs::new(objects.clone(), data_dir.run_logs(), staging);
         Ok((Self { db, writer, signals, link, feed, objects, files, run_logs }, receiver))
     }
 

@@ -29,6 +29,7 @@ mod idempotency;
 mod imports;
 mod inbox;
 mod issues;
+mod loose_files;
 mod many_machines;
 mod mcp;
 mod merge_queue;

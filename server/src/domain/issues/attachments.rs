@@ -91,5 +91,6 @@ async fn erase(tx: &mut Tx, attachment: &Model) -> Result<()> {
         tx.change(Action::CompanyUpdated, &company, &mut company::Model { logo_asset_id: None, ..company.clone() })
             .await?;
     }
+    tx.release_files(&[attachment.id]).await?;
     tx.delete(attachment).await
 }

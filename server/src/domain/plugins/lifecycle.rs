@@ -18,6 +18,7 @@ pub async fn install(tx: &mut Tx, release: PluginRelease) -> Result<Changed> {
     if tx.exists(Entity::find().filter(Column::Key.eq(&key))).await? {
         return Err(Error::conflict("already_installed", format!("{key} is installed already. Upgrade it instead.")));
     }
+    tx.claim_file(release.archive).await?;
     let plugin = Model {
         id: PluginId::generate(),
         key,
@@ -52,6 +53,7 @@ pub async fn upgrade(tx: &mut Tx, id: PluginId, release: PluginRelease) -> Resul
         let problem = format!("That package is the plugin {}, and not {}.", release.manifest.id, before.key);
         return Err(Error::broken_rule("another_plugin", problem));
     }
+    tx.claim_file(release.archive).await?;
     let wants_more = release.manifest.capabilities.iter().any(|wanted| !granted(&before).contains(wanted));
     if before.is_accepted && wants_more {
         let after = Model { pending_release: Some(Stored(release)), ..before.clone() };
@@ -89,7 +91,9 @@ pub async fn uninstall(tx: &mut Tx, id: PluginId) -> Result<Changed> {
     let plugin = get(tx, id).await?;
     tx.delete(&plugin).await?;
     record(tx, Action::PluginUninstalled, &plugin)?;
-    Ok(Changed { spent: archives(&plugin), plugin, news: Some(Action::PluginUninstalled) })
+    let spent = archives(&plugin);
+    tx.release_files(&spent).await?;
+    Ok(Changed { spent, plugin, news: Some(Action::PluginUninstalled) })
 }
 
 /// Logs a change, with the release that it is about, and tells every server.
@@ -117,7 +121,8 @@ async fn save(tx: &mut Tx, action: Action, before: &Model, mut after: Model) -> 
     after.updated_at = tx.now;
     tx.save(before, &after).await?;
     record(tx, action, &after)?;
-    let spent = archives(before).into_iter().filter(|archive| !archives(&after).contains(archive)).collect();
+    let spent: Vec<_> = archives(before).into_iter().filter(|archive| !archives(&after).contains(archive)).collect();
+    tx.release_files(&spent).await?;
     Ok(Changed { plugin: after, spent, news })
 }
 

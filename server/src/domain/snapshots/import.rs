@@ -19,6 +19,7 @@ use super::{
     tables,
 };
 use crate::{
+    data_dir::remove_folder,
     domain::{
         audit::chain::{Fault, Head, Verifier},
         companies::{self, Company},
@@ -110,6 +111,8 @@ async fn discard_unless_published(store: &Store, company: CompanyId) -> Result<(
     }
     store.files.discard_company(company).await?;
     store.run_logs.remove_company(company).await?;
+    // The object store does not see the draft of a file that was cut off.
+    remove_folder(store.db().settings().data_dir.run_logs().join(company.to_string())).await?;
     let erase = async move |tx: &mut Tx| {
         tx.erase_log(company).await?;
         tx.execute(company::Entity::delete_many().filter(company::Column::Id.eq(company))).await.map(drop)

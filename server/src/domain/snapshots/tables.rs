@@ -38,6 +38,7 @@ pub const LEFT_OUT: &[(&str, &str)] = &[
     ("run_output", "is in the files of run output"),
     ("servers", "belongs to the installation"),
     ("leases", "belongs to servers"),
+    ("loose_files", "names files that belong to no record"),
     ("master_keys", "belongs to the installation"),
     ("guesses", "belongs to the installation"),
     ("schema_versions", "belongs to the database"),

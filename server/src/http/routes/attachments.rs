@@ -9,10 +9,7 @@ use futures_util::{StreamExt, TryStreamExt, stream::BoxStream};
 
 use super::prelude::*;
 use crate::{
-    domain::{
-        idempotency::Creation,
-        issues::attachments::{self, Attachment, MOST_BYTES, Upload},
-    },
+    domain::issues::attachments::{self, Attachment, MOST_BYTES, Upload},
     http::call::Call,
 };
 
@@ -120,7 +117,7 @@ async fn add_attachment(
     });
 
     let (app, id) = (creator.caller.app.clone(), AttachmentId::generate());
-    let (byte_size, sha256) = app.store.files.put(company, id, content).await?;
+    let (byte_size, sha256) = app.store.put_file(company, id, content).await?;
     let mut creator = creator;
     creator.key.iter_mut().for_each(|key| key.request_hash = sha256.clone().into_bytes());
     let upload = Upload {
@@ -130,12 +127,12 @@ async fn add_attachment(
         byte_size,
         sha256,
     };
-    let created = creator
-        .create(company, async move |tx| attachments::add(tx, issue.id, upload).await.map(attachments::show))
-        .await;
-    if !matches!(created, Ok(Created(Creation::New(_)))) {
-        app.store.files.discard(company, [id]).await;
-    }
+    let created = creator.create(company, async move |tx| {
+        tx.claim_file(id).await?;
+        attachments::add(tx, issue.id, upload).await.map(attachments::show)
+    });
+    let created = created.await;
+    app.store.discard_files(vec![id]).await;
     created
 }
 
@@ -159,6 +156,6 @@ async fn get_attachment_content(
 async fn delete_attachment(caller: Caller, Found(attachment): Found<attachment::Model>) -> Result<Json<Done>> {
     let (company, id) = (attachment.company_id, attachment.id);
     caller.write(company, async move |tx| attachments::delete(tx, id).await).await?;
-    caller.app.store.files.discard(company, [id]).await;
+    caller.app.store.discard_files(vec![id]).await;
     Ok(DONE)
 }

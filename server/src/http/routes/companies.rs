@@ -108,7 +108,7 @@ async fn archive_company(caller: Caller, InCompany(company): InCompany) -> Resul
 
 async fn delete_company(caller: Caller, InCompany(company): InCompany) -> Result<Json<Done>> {
     let attachments = caller.write(company, async |tx| companies::delete(tx).await).await?;
-    caller.app.store.files.discard(company, attachments).await;
+    caller.app.store.discard_files(attachments).await;
     let work = async { Ok(remove_folder(caller.app.settings().data_dir.company_work(company)).await?) };
     if let Err(error) = caller.app.store.run_logs.remove_company(company).await.and(work.await) {
         tracing::warn!(%error, %company, "cannot remove a deleted company's files");

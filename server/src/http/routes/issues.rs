@@ -173,7 +173,7 @@ async fn update_issue(
 
 async fn delete_issue(caller: Caller, Found(issue): Found<issue::Model>) -> Result<Json<Issue>> {
     let (issue, files) = caller.write(issue.company_id, async move |tx| issues::delete(tx, issue.id).await).await?;
-    caller.app.store.files.discard(issue.company_id, files).await;
+    caller.app.store.discard_files(files).await;
     issues::show(caller.db(), issue).await.map(Json)
 }
 

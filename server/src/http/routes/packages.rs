@@ -8,14 +8,11 @@ use sha2::{Digest, Sha256};
 
 use super::{prelude::*, skills::Archive};
 use crate::{
-    domain::{
-        idempotency::Creation,
-        packages::{
-            exporting::{self, Export, ExportFidelity, ExportRequest, ExportedPackage},
-            importing::{Import, ImportPreview, ImportRequest, ImportResult, ImportTarget},
-            starters::{self, Starter},
-            starting::{self, Started},
-        },
+    domain::packages::{
+        exporting::{self, Export, ExportFidelity, ExportRequest, ExportedPackage},
+        importing::{Import, ImportPreview, ImportRequest, ImportResult, ImportTarget},
+        starters::{self, Starter},
+        starting::{self, Started},
     },
     file_tree::MOST_ARCHIVE_BYTES,
     http::{body, call::Call, reply::download},
@@ -185,13 +182,11 @@ async fn import_package(submission: Submission) -> Result<Created<ImportResult, 
     let import = Arc::new(Import::prepare(submission.request, submission.archive).await?);
     let (app, in_write) = (submission.creator.caller.app.clone(), import.clone());
     let imported = async {
-        import.store_attachments(&app.store.files).await?;
+        import.store_attachments(&app.store).await?;
         submission.creator.create(import.scope(), async |tx| in_write.apply(tx).await).await
     };
     let imported = imported.await;
-    if !matches!(imported, Ok(Created(Creation::New(_)))) {
-        import.discard_attachments(&app.store.files).await;
-    }
+    app.store.discard_files(import.attachment_ids()).await;
     imported
 }
 

@@ -129,7 +129,7 @@ async fn change(
     };
     let (users, Changed { plugin, spent, news }) = caller.write(CompanyId::INSTANCE, write).await?;
     host::refresh(&caller.app).await?;
-    caller.app.store.files.discard(CompanyId::INSTANCE, spent).await;
+    caller.app.store.discard_files(spent).await;
     for (user, action) in users.iter().zip(news.into_iter().cycle()) {
         let plugin = plugin.clone();
         if let Err(error) = caller.write(user.company_id, async move |tx| lifecycle::record(tx, action, &plugin)).await
@@ -149,9 +149,7 @@ async fn take_in(caller: &Caller, id: Option<PluginId>, source: Source) -> Resul
         None => lifecycle::install(tx, release).await,
     });
     let outcome = outcome.await;
-    if outcome.as_ref().is_err_and(Error::is_refusal) {
-        caller.app.store.files.discard(CompanyId::INSTANCE, [archive]).await;
-    }
+    caller.app.store.discard_files(vec![archive]).await;
     outcome
 }
 

@@ -26,7 +26,7 @@ use super::{THE_BOARD, invalid, manifest::*, reading, select_files, show_files, 
 use crate::{
     domain::{cycles, prelude::*, teams::MOST_MEMBERS, url_keys},
     file_tree::Files,
-    store,
+    store::Store,
 };
 
 /// A package that has been read, with what is to be done with it.
@@ -63,16 +63,16 @@ impl Import {
         tasks.flat_map(|task| &task.history.attachments)
     }
 
-    pub async fn store_attachments(&self, files: &store::Files) -> Result<()> {
+    pub async fn store_attachments(&self, store: &Store) -> Result<()> {
         for attachment in self.attachments() {
             let content = futures_util::stream::iter([Ok(attachment.bytes.clone())]);
-            files.put(self.company_id, attachment.id, content).await?;
+            store.put_file(self.company_id, attachment.id, content).await?;
         }
         Ok(())
     }
 
-    pub async fn discard_attachments(&self, files: &store::Files) {
-        files.discard(self.company_id, self.attachments().map(|attachment| attachment.id)).await;
+    pub fn attachment_ids(&self) -> Vec<AttachmentId> {
+        self.attachments().map(|attachment| attachment.id).collect()
     }
 
     pub async fn apply(self: Arc<Self>, tx: &mut Tx) -> Result<ImportResult> {
@@ -81,6 +81,10 @@ impl Import {
         if let Some(first) = records.errors.first() {
             let more = if records.errors.len() > 1 { " A preview lists the other errors." } else { "" };
             return Err(invalid(format!("Nothing was imported. {first}{more}")).with_details(json!(records.errors)));
+        }
+        // A task that was left out has no record of its files.
+        for attachment in tx.get_many::<attachment::Model>(tx.company_id, self.attachment_ids()).await? {
+            tx.claim_file(attachment.id).await?;
         }
         let details = json!({
             "source": self.origin,

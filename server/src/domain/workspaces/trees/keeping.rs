@@ -40,9 +40,10 @@ pub async fn keep(app: &App, run: &run::Model, (mut taken, pack): Delivery, from
         }
         note(tx, &run, place, taken, stored).await
     };
-    let unused = app.store.write(Actor::System, company, noting).await?;
-    app.store.files.discard(company, unused).await;
-    Ok(())
+    let noted = app.store.write(Actor::System, company, noting).await;
+    let replaced = noted.as_ref().ok().copied().flatten();
+    app.store.discard_files(stored.into_iter().chain(replaced).collect()).await;
+    noted.map(drop)
 }
 
 fn is_stored(tree: &Model, snapshot: &TreeSnapshot) -> bool {
@@ -66,10 +67,10 @@ async fn store(app: &App, tree: &Model, snapshot: &TreeSnapshot, pack: Option<Fi
     }
     pack.rewind()?;
     let (id, bytes) = (AttachmentId::generate(), ReaderStream::new(tokio::fs::File::from_std(pack)));
-    app.store.files.put(tree.company_id, id, bytes.err_into()).await.map(|_| id)
+    app.store.put_file(tree.company_id, id, bytes.err_into()).await.map(|_| id)
 }
 
-/// Returns the stored file that is no longer needed.
+/// Returns the stored file that the tree had and no longer needs.
 async fn note(
     tx: &mut Tx,
     run: &run::Model,
@@ -81,8 +82,8 @@ async fn note(
         let this_run = run::Entity::update_many().filter(run::Column::Id.eq(run.id));
         tx.execute(this_run.col_expr(run::Column::MadeProgress, true.into())).await?;
     }
-    let Some(place) = place else { return Ok(stored) };
-    let Some(before) = at(tx, place).await?.filter(|tree| tree.run_id == run.id) else { return Ok(stored) };
+    let Some(place) = place else { return Ok(None) };
+    let Some(before) = at(tx, place).await?.filter(|tree| tree.run_id == run.id) else { return Ok(None) };
     let mut after = Model { is_open: false, fault: taken.fault, used_at: tx.now, ..before.clone() };
     match taken.snapshot {
         _ if after.fault.is_some() => {}
@@ -95,6 +96,11 @@ async fn note(
         (after.agent_id, after.model) = (Some(run.agent_id), Some(model_of(tx, run).await?));
     }
     tx.save(&before, &after).await?;
+    if let Some(id) = stored.filter(|id| after.pack_id == Some(*id)) {
+        tx.claim_file(id).await?;
+    }
+    let replaced = before.pack_id.filter(|old| after.pack_id != Some(*old));
+    tx.release_files(replaced.as_slice()).await?;
     if let Some(closed) = issue.as_ref().filter(|issue| issue.status == IssueStatus::Done)
         && taken.changed
         && after.pack_id.is_some()
@@ -111,7 +117,7 @@ async fn note(
             issues::landing::take_back(tx, &merge).await?;
         }
     }
-    Ok(before.pack_id.filter(|old| after.pack_id != Some(*old)))
+    Ok(replaced)
 }
 
 /// The model that the run spent most on, or else the one that its settings name.
