@@ -350,7 +350,7 @@ def plugins(stage: Stage) -> Iterator[Excess]:
 
     yield Excess("a plugin's folder", lambda: install("zeros", 512 * MIB), "512 MiB")
     bomb = partial(install, "zeros", 512 * MIB, is_packed=True)
-    yield Excess("a plugin's gzip bomb", bomb, "512 MiB", is_slow=True, more_megabytes=1024)
+    yield Excess("a plugin's gzip bomb", bomb, "512 MiB")
     yield Excess("a plugin's manifest", lambda: install("manifest.json", MIB + 1), "1 MiB")
     scene = stage.scene()
     yield from framings("a plugin's webhook", delivery(MIB + 1), "1 MiB", fitting=delivery(MIB))

@@ -4,12 +4,13 @@
 
 use std::{
     fs::{self, File, Permissions},
-    io::{self, BufWriter, Seek},
+    io::{self, BufRead, BufReader, BufWriter, Read, Seek},
     os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
     time::Duration,
 };
 
+use flate2::bufread::MultiGzDecoder;
 use futures_util::TryStreamExt;
 use holdco_adapters::Job;
 use holdco_entities::{AttachmentId, CompanyId, Object, PluginManifest, PluginRelease};
@@ -112,6 +113,8 @@ impl Site<'_> {
             Some(tarball) => {
                 let copy = self.home.join("package.tgz");
                 self.copy(vec![tarball.clone()], tarball, &copy).await?;
+                let measured = copy.clone();
+                spawn_blocking(move || require_small_tarball(&measured)).await??;
                 self.add_package(text(&copy)).await?
             }
             None => self.add_package(format!("{package_name}@{}", version.as_deref().unwrap_or("latest"))).await?,
@@ -249,9 +252,38 @@ fn read_json(file: &Path) -> Result<Option<Value>> {
 fn require_small(folder: &Path) -> Result<()> {
     let entries =
         WalkDir::new(folder).into_iter().filter_entry(|entry| entry.depth() != 1 || entry.file_name() != ".git");
-    let mut bytes = 0;
-    for (count, entry) in entries.flatten().enumerate() {
-        bytes += entry.metadata().map_or(0, |found| found.len());
+    require_few_and_small(entries.flatten().map(|entry| entry.metadata().map_or(0, |found| found.len())))
+}
+
+/// Goes by the headers, before npm writes anything. What is wrong with one that cannot be read is for npm to say.
+fn require_small_tarball(tarball: &Path) -> Result<()> {
+    if !fs::symlink_metadata(tarball)?.is_file() {
+        return Err(Error::invalid("packageName", "must name a folder or a plain file"));
+    }
+    let mut file = BufReader::new(File::open(tarball)?);
+    let is_gzip = file.fill_buf()?.starts_with(&[0x1f, 0x8b]);
+    let stream: Box<dyn Read> = if is_gzip { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
+    let mut archive = tar::Archive::new(stream);
+    // Raw, or a long name would be read into memory whatever its size.
+    let entries = archive.entries()?.raw(true).map_while(io::Result::ok);
+    require_few_and_small(entries.map(stated_size))
+}
+
+/// An extended header stands for the next file if that is too large for a header of its own.
+fn stated_size(mut entry: tar::Entry<'_, impl Read>) -> u64 {
+    let own = entry.size();
+    if own > MOST_MANIFEST_BYTES as u64 {
+        return own;
+    }
+    let Ok(Some(fields)) = entry.pax_extensions() else { return own };
+    let sizes = fields.map_while(io::Result::ok).filter(|field| field.key_bytes() == b"size");
+    sizes.filter_map(|field| field.value().ok()?.parse::<u64>().ok()).find(|size| *size > MOST_BYTES).unwrap_or(own)
+}
+
+fn require_few_and_small(sizes: impl Iterator<Item = u64>) -> Result<()> {
+    let mut bytes = 0_u64;
+    for (count, size) in sizes.enumerate() {
+        bytes = bytes.saturating_add(size);
         if count > MOST_FILES || bytes > MOST_BYTES {
             return Err(refusal(format!("A plugin may have at most {MOST_FILES} files and {} MiB.", MOST_BYTES >> 20)));
         }
@@ -312,6 +344,26 @@ fn pack(files: &Path, spool: File) -> io::Result<File> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// It ends after the headers, so a refusal cannot have come from unpacking it.
+    fn measure(stated: u64, extended: Option<&str>) -> Result<()> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let mut tar = tar::Builder::new(flate2::write::GzEncoder::new(file.as_file(), flate2::Compression::fast()));
+        tar.append_pax_extensions(extended.map(|size| ("size", size.as_bytes()))).unwrap();
+        let mut header = tar::Header::new_ustar();
+        header.set_size(stated);
+        tar.append_data(&mut header, "package/zeros", io::empty()).unwrap();
+        tar.into_inner().unwrap().finish().unwrap();
+        require_small_tarball(file.path())
+    }
+
+    #[test]
+    fn a_tarball_is_refused_by_the_sizes_that_it_states() {
+        assert!(measure(MOST_BYTES, None).is_ok() && measure(5, Some("5")).is_ok());
+        for refused in [measure(MOST_BYTES + 1, None), measure(0, Some("9000000000"))] {
+            assert!(refused.is_err_and(|error| error.message.contains("512 MiB")));
+        }
+    }
 
     #[test]
     fn npm_is_given_only_names_and_versions() {
