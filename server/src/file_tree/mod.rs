@@ -1,7 +1,7 @@
 //! A tree of files from a folder, an archive or a git repository, read into memory within limits.
 //!
-//! Text loses its byte-order mark and its carriage returns, and the litter of file managers is left out, so the same
-//! files read the same from every source.
+//! Text becomes UTF-8 with no byte-order mark and no carriage returns, and the litter of file managers is left out, so
+//! the same files read the same from every source.
 
 mod archive;
 mod folder;
@@ -13,6 +13,7 @@ use std::{
     io::Read,
 };
 
+use encoding_rs::{Encoding, UTF_8};
 use unicode_normalization::UnicodeNormalization;
 
 pub use self::{
@@ -131,8 +132,17 @@ pub fn as_text(bytes: &[u8]) -> Option<&str> {
     str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'))
 }
 
+/// UTF-8, or the UTF-16 that Windows calls Unicode, with any kind of line end.
+pub fn read_text(bytes: &[u8]) -> Option<String> {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..])?;
+    let line_end = if text.contains('\n') { "\r\n" } else { "\r" };
+    (!text.contains('\0')).then(|| text.trim_start_matches('\u{feff}').replace(line_end, "\n"))
+}
+
+/// What is no text stays as it is.
 pub fn clean_text(bytes: Vec<u8>) -> Vec<u8> {
-    as_text(&bytes).map(|text| text.trim_start_matches('\u{feff}').replace("\r\n", "\n").into()).unwrap_or(bytes)
+    read_text(&bytes).map_or(bytes, String::into_bytes)
 }
 
 /// The rest of `path`, if it lies below `folder`.
@@ -185,6 +195,11 @@ mod tests {
     #[test]
     fn only_text_is_changed() {
         assert_eq!(clean_text("\u{feff}a\r\nb\r\n".into()), b"a\nb\n");
+        assert_eq!(clean_text("a\rb\r".into()), b"a\nb\n");
+        for order in [u16::to_le_bytes, u16::to_be_bytes] {
+            assert_eq!(clean_text("\u{feff}é\r\n".encode_utf16().flat_map(order).collect()), "é\n".as_bytes());
+        }
+        assert_eq!(clean_text(b"\xff\xfe\0\0".into()), b"\xff\xfe\0\0");
         assert_eq!(clean_text(b"\x89PNG\r\n".into()), b"\x89PNG\r\n");
     }
 

@@ -216,3 +216,17 @@ async fn a_repository_is_pinned_to_a_commit_until_a_refresh(acme: Company) {
     assert_mentions(&import(&acme, json!({ "url": url, "path": "nowhere" })).await.expect(422), "nowhere");
     import(&acme, json!({ "url": url, "ref": "--all" })).await.expect(400);
 }
+
+#[apply(on_sqlite)]
+async fn a_skill_that_was_saved_as_utf_16_is_the_same_skill(acme: Company) {
+    let utf_16 = |text: &str| -> Vec<u8> {
+        format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect()
+    };
+    let (folder, shell) = (acme.world.folder().join("pdf"), acme.shell());
+    put_file(folder.join("SKILL.md"), utf_16(MAIN));
+    put_file(folder.join("forms.md"), utf_16("Fill in the café's form.\n"));
+    shell.ok(&format!("holdco skill import {folder:?}")).await;
+    let imported = acme.read("skills/pdf").await;
+    let sizes = json!([{ "byteSize": MAIN.len() }, { "byteSize": "Fill in the café's form.\n".len() }]);
+    assert_has(&imported, json!({ "description": "Reads PDF files.", "files": sizes }));
+}

@@ -80,7 +80,7 @@ fn instructions(reader: &Reader, entity: &Entity) -> Option<String> {
     let (mut sections, mut room) = (Vec::from_iter(entity.body()), MOST_COMPANION_BYTES);
     for (path, bytes) in reader.files_in(folder).filter(|(path, _)| !ENTITY_FILES.contains(path) && !is_anothers(path))
     {
-        match decode(bytes).filter(|text| text.len() <= room) {
+        match as_text(bytes).filter(|text| text.len() <= room) {
             Some(text) if text.trim().is_empty() => {}
             Some(text) => {
                 room -= text.len();

@@ -8,12 +8,9 @@ mod skills;
 mod work;
 
 use std::{
-    borrow::Cow,
     cell::RefCell,
     collections::{HashMap, HashSet},
 };
-
-use encoding_rs::Encoding;
 
 use self::fields::{Fields, text_of};
 use super::{COMPANY_FILE, MOST_TASKS, SCHEMA_VERSION, THE_BOARD, invalid, manifest::*, unique_slug, yaml};
@@ -192,7 +189,7 @@ pub fn read(files: &Files) -> Result<(Manifest, Vec<String>)> {
     let company = document(files, company_path(files)?, &room)?;
     let sidecar_path = files.keys().filter(|path| is_sidecar(path)).min_by_key(|path| depth(path));
     let sidecar = match sidecar_path {
-        Some(path) => yaml::read_within(&room, &text(files, path)?).map_err(|problem| not_yaml(path, &problem))?,
+        Some(path) => yaml::read_within(&room, text(files, path)?).map_err(|problem| not_yaml(path, &problem))?,
         None => Object::new(),
     };
     let is_entity = |path: &&String| last_name(path).is_some_and(|name| ENTITY_FILES.contains(&name));
@@ -320,7 +317,7 @@ fn documents(files: &Files, name: &str, skill_folders: &HashSet<&str>, room: &ya
 
 fn document(files: &Files, path: &str, room: &yaml::Room) -> Result<Document> {
     let text = text(files, path)?;
-    let (front_matter, body) = yaml::split(&text);
+    let (front_matter, body) = yaml::split(text);
     let mut lines = body.lines().map(str::trim_end);
     if front_matter.is_none() && lines.next() == Some("---") && lines.next().is_some_and(|line| line.contains(':')) {
         return Err(invalid(format!("The front matter of {path} has no end. Close it with a line of `---`.")));
@@ -332,19 +329,9 @@ fn document(files: &Files, path: &str, room: &yaml::Room) -> Result<Document> {
     Ok(Document { path: path.into(), front_matter: front_matter.unwrap_or_default(), body: body.into() })
 }
 
-fn text<'a>(files: &'a Files, path: &str) -> Result<Cow<'a, str>> {
+fn text<'a>(files: &'a Files, path: &str) -> Result<&'a str> {
     let bytes = files.get(path).ok_or_else(|| invalid(format!("The package names `{path:.200}`, and lacks it.")))?;
-    decode(bytes).ok_or_else(|| invalid(format!("{path} is not UTF-8 text. Save it as UTF-8.")))
-}
-
-/// UTF-8, or the UTF-16 that Windows calls Unicode, with any kind of line end.
-fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
-    let text = as_text(bytes).map(Cow::from).or_else(|| {
-        let (encoding, mark) = Encoding::for_bom(bytes)?;
-        let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..])?;
-        (!text.contains('\0')).then(|| text.replace("\r\n", "\n").into())
-    })?;
-    Some(if text.contains('\n') { text } else { text.replace('\r', "\n").into() })
+    as_text(bytes).ok_or_else(|| invalid(format!("{path} is not UTF-8 text. Save it as UTF-8.")))
 }
 
 fn not_yaml(path: &str, problem: &str) -> Error {

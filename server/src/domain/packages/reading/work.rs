@@ -261,7 +261,7 @@ fn history(reader: &Reader, entity: &Entity, all: &Fields, names: &Names, room: 
     let (listed, folder) = (all.each("documents"), join(entity.document.folder(), "documents"));
     for (name, _) in reader.files_in(&folder) {
         let Some(key) = name.strip_suffix(".md") else { continue };
-        let body = text(reader.files, &join(&folder, name))?.into_owned();
+        let body = text(reader.files, &join(&folder, name))?.to_owned();
         room.take(body.len())?;
         let entry = listed.iter().find(|entry| entry.text("key").as_deref() == Some(key));
         let key =
