@@ -133,7 +133,7 @@ pub struct PackagedProject {
 }
 
 #[apply(view)]
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct PackagedMilestone {
     pub name: String,
     pub description: Option<String>,

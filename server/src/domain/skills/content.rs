@@ -28,7 +28,9 @@ pub struct Content {
 
 #[derive(Default, Deserialize)]
 struct FrontMatter {
+    #[serde(alias = "Name", alias = "NAME")]
     name: Option<String>,
+    #[serde(alias = "Description", alias = "DESCRIPTION")]
     description: Option<String>,
 }
 
@@ -122,6 +124,13 @@ pub fn invalid(problem: String) -> Error {
 mod tests {
     use super::*;
     use crate::fuzzing;
+
+    #[test]
+    fn a_key_with_a_capital_is_read() {
+        let files = Files::from([(MAIN_FILE.to_owned(), b"---\nName: prune\nDESCRIPTION: Cuts.\n---".to_vec())]);
+        let skill = Content::new(files, Some("folder")).unwrap();
+        assert_eq!([skill.name, skill.description], ["prune", "Cuts."]);
+    }
 
     #[test]
     fn a_flood_of_brackets_is_refused_unread() {

@@ -10,7 +10,9 @@ pub fn agent(reader: &Reader, entity: &Entity, agents: &Slugs) -> Result<Package
     let (all, settings) = (&entity.all, entity.sidecar.or(&entity.front));
     let (adapter_type, config) = adapter(reader, entity);
     let mut adapter_config = config.to_object();
-    adapter_config.retain(|key, _| !bindings::CONFIG_KEYS.contains(&key.as_str()) && key != "promptTemplate");
+    for key in bindings::CONFIG_KEYS.into_iter().chain(["promptTemplate"]) {
+        adapter_config.retain(|given, _| !is_same_key(given, key));
+    }
     let given_role = settings.short("role").filter(|role| role != "agent");
     let role = url_keys::of(given_role.as_ref().unwrap_or(&entity.slug)).parse().ok();
     // A role that Holdco does not have still says what the agent is.

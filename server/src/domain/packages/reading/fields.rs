@@ -10,6 +10,8 @@ use crate::domain::{
 };
 
 const LONGEST_NAME: usize = 200;
+/// How far a map is searched for another spelling. No record has as many keys, and a search is made for each key.
+const MOST_KEYS: usize = 200;
 
 #[derive(Clone)]
 pub struct Fields<'a> {
@@ -45,12 +47,23 @@ impl<'a> Fields<'a> {
     }
 
     pub fn value(&self, key: &str) -> Option<&'a Value> {
-        self.layers.iter().find_map(|layer| layer.get(key).filter(|value| !value.is_null()))
+        self.layers.iter().find_map(|layer| look_up(layer, key).filter(|value| !value.is_null()))
+    }
+
+    /// Like [`Fields::value`], for a name that the package chose, such as a slug. Its spelling counts.
+    pub fn entry(&self, name: &str) -> Option<&'a Value> {
+        self.layers.iter().find_map(|layer| layer.get(name).filter(|value| !value.is_null()))
     }
 
     /// The fields of the map under `key`.
     pub fn within(&self, key: &str) -> Self {
-        Self { layers: self.layers.iter().filter_map(|layer| layer.get(key)?.as_object()).collect(), ..self.clone() }
+        let layers = self.layers.iter().filter_map(|layer| look_up(layer, key)?.as_object()).collect();
+        Self { layers, ..self.clone() }
+    }
+
+    /// The fields of the map that is the [`Fields::entry`] of this name.
+    pub fn within_entry(&self, name: &str) -> Self {
+        Self { layers: self.layers.iter().filter_map(|layer| layer.get(name)?.as_object()).collect(), ..self.clone() }
     }
 
     /// The fields of each map in the list under `key`.
@@ -103,7 +116,27 @@ impl<'a> Fields<'a> {
     }
 
     pub fn get<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
-        self.read(key).map_err(|error| self.warn(format!("`{key}` is left out: {:.300}.", error.to_string()))).ok()?
+        self.or_warn(key, self.read(key))
+    }
+
+    pub fn records<T: Default + Serialize + DeserializeOwned>(&self, key: &str) -> Vec<T> {
+        self.or_warn(key, self.read_records(key))
+    }
+
+    fn or_warn<T: Default>(&self, key: &str, read: serde_json::Result<T>) -> T {
+        read.map_err(|error| self.warn(format!("`{key}` is left out: {:.300}.", error.to_string()))).unwrap_or_default()
+    }
+
+    /// A list of maps, whose keys are looked up like any other.
+    fn read_records<T: Default + Serialize + DeserializeOwned>(&self, key: &str) -> serde_json::Result<Vec<T>> {
+        let known: Object = serde_json::from_value(serde_json::to_value(T::default())?)?;
+        let respelled = |given: &Value| match given.as_object() {
+            Some(given) => Value::Object(
+                known.keys().filter_map(|key| Some((key.clone(), look_up(given, key)?.clone()))).collect(),
+            ),
+            None => given.clone(),
+        };
+        self.items(key).iter().map(respelled).map(serde_json::from_value).collect()
     }
 
     /// Also takes `"20"` for a number, `yes` for `true` and `In Progress` for `in_progress`.
@@ -130,10 +163,23 @@ impl<'a> Fields<'a> {
             ))
         };
         let monthly = self.read("budgetMonthlyCents").map_err(|error| refuse("budgetMonthlyCents", error))?;
-        let others: Option<Vec<_>> = self.read("budgets").map_err(|error| refuse("budgets", error))?;
+        let others: Vec<PackagedBudget> = self.read_records("budgets").map_err(|error| refuse("budgets", error))?;
         let monthly = monthly.map(|amount| PackagedBudget { amount, ..Default::default() });
-        Ok(monthly.into_iter().chain(others.unwrap_or_default()).filter(|budget| budget.amount != 0).collect())
+        Ok(monthly.into_iter().chain(others).filter(|budget| budget.amount != 0).collect())
     }
+}
+
+/// `ReportsTo`, `reports_to` and `reports-to` are all `reportsTo`.
+pub fn is_same_key(given: &str, key: &str) -> bool {
+    fn letters(key: &str) -> impl Iterator<Item = u8> {
+        key.bytes().filter(|byte| !b"_- ".contains(byte)).map(|byte| byte.to_ascii_lowercase())
+    }
+    given.len() <= LONGEST_NAME && letters(given).eq(letters(key))
+}
+
+fn look_up<'a>(fields: &'a Object, key: &str) -> Option<&'a Value> {
+    let respelled = || fields.iter().take(MOST_KEYS).find(|(given, _)| is_same_key(given, key));
+    fields.get(key).or_else(|| respelled().map(|(_, value)| value))
 }
 
 pub fn text_of(value: &Value) -> Option<String> {

@@ -46,8 +46,8 @@ fn of(owner: &Fields, config: &Fields) -> Vec<PackagedInput> {
     for section in bindings::CONFIG_KEYS {
         let (declared, set) = (owner.within("inputs").within(section), config.within(section));
         for key in declared.or(&set).keys() {
-            let (fields, mut input) = (declared.within(key), secret(key, section == "headers"));
-            let value = set.value(key).map(|binding| if binding.is_object() { &binding["value"] } else { binding });
+            let (fields, mut input) = (declared.within_entry(key), secret(key, section == "headers"));
+            let value = set.entry(key).map(|binding| if binding.is_object() { &binding["value"] } else { binding });
             let exact = |value: &Value| value.as_str().map(String::from).or_else(|| text_of(value));
             input.default_value = value.or(fields.value("default")).and_then(exact).filter(|text| !text.is_empty());
             input.description = fields.text("description");

@@ -12,7 +12,7 @@ use std::{
     collections::{HashMap, HashSet},
 };
 
-use self::fields::{Fields, text_of};
+use self::fields::{Fields, is_same_key, text_of};
 use super::{COMPANY_FILE, MOST_TASKS, SCHEMA_VERSION, THE_BOARD, invalid, manifest::*, unique_slug, yaml};
 use crate::{
     domain::{prelude::*, url_keys},
@@ -139,8 +139,8 @@ impl<'a> Reader<'a> {
             if slug != wanted {
                 front.warn(format!("the slug `{wanted}` is taken, so it is `{slug}` here."));
             }
-            let key = if section_fields.value(&wanted).is_some() { wanted.as_str() } else { document.folder_name() };
-            let sidecar = section_fields.within(key);
+            let key = if section_fields.entry(&wanted).is_some() { wanted.as_str() } else { document.folder_name() };
+            let sidecar = section_fields.within_entry(key);
             Entity { slug, document, all: front.or(&sidecar), front, sidecar }
         };
         let mut entities: Vec<_> = documents.iter().map(entity).collect();
@@ -217,7 +217,8 @@ pub fn read(files: &Files) -> Result<(Manifest, Vec<String>)> {
     };
     let front = Fields::new(&company.path, &company.front_matter, &warnings);
     let schema_version = check_version(&front, &reader.sidecar)?;
-    reader.warn_of("it has keys that Holdco has no use for", reader.sidecar.keys(), |key| SIDECAR_KEYS.contains(&key));
+    let is_known = |given: &str| SIDECAR_KEYS.iter().any(|key| is_same_key(given, key));
+    reader.warn_of("it has keys that Holdco has no use for", reader.sidecar.keys(), is_known);
 
     let agents = reader.entities(&agents, "agents", None);
     let teams = reader.entities(&teams, "teams", None);
@@ -359,6 +360,43 @@ mod tests {
             tree.add_file(path, &std::fs::read(entry.path()).unwrap()).unwrap();
         }
         tree.files_in("").unwrap()
+    }
+
+    fn read_texts(texts: &[(&str, String)]) -> (Value, Vec<String>) {
+        let files = texts.iter().map(|(path, text)| (path.to_string(), text.clone().into_bytes())).collect();
+        let (manifest, warnings) = read(&files).unwrap();
+        (json!(manifest), warnings)
+    }
+
+    #[test]
+    fn a_key_means_the_same_however_it_is_cased() {
+        let spelled = |[reports_to, agents, budgets, amount, hard_stop]: [&str; 5]| {
+            read_texts(&[
+                ("COMPANY.md", String::new()),
+                ("boss/AGENTS.md", String::new()),
+                ("ann/AGENTS.md", format!("---\n{reports_to}: boss\n---\n")),
+                (".paperclip.yaml", format!("{agents}:\n  ann:\n    {budgets}: [{{{amount}: 5, {hard_stop}: false}}]")),
+            ])
+        };
+        let clean = spelled(["reportsTo", "agents", "budgets", "amount", "hardStopEnabled"]);
+        let ann = &clean.0["agents"][0];
+        assert_eq!([&ann["reportsToSlug"], &ann["budgets"][0]["hardStopEnabled"]], [&json!("boss"), &json!(false)]);
+        assert_eq!(spelled(["ReportsTo", "Agents", "Budgets", "Amount", "HardStopEnabled"]), clean);
+        assert_eq!(spelled(["reports_to", "AGENTS", "BUDGETS", "AMOUNT", "hard-stop-enabled"]), clean);
+    }
+
+    #[test]
+    fn slugs_that_are_spelled_alike_stay_apart() {
+        let (manifest, _) = read_texts(&[
+            ("COMPANY.md", String::new()),
+            ("co-op/AGENTS.md", String::new()),
+            ("coop/AGENTS.md", String::new()),
+            (".paperclip.yaml", "agents: {coop: {title: Keeper}}".into()),
+        ]);
+        assert_eq!(
+            [&manifest["agents"][0]["title"], &manifest["agents"][1]["title"]],
+            [&json!(null), &json!("Keeper")]
+        );
     }
 
     #[test]

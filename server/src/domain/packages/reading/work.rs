@@ -45,7 +45,7 @@ pub fn goals(company: &Fields, sidecar: &Fields, names: &Names) -> Vec<PackagedG
     };
     let title_of = |fields: &Fields| fields.text("title").or_else(|| fields.text("name"));
     let section = sidecar.within("goals");
-    let detailed = section.keys().into_iter().map(|slug| (slug, section.within(slug)));
+    let detailed = section.keys().into_iter().map(|slug| (slug, section.within_entry(slug)));
     let mut goals: Vec<_> = detailed.filter_map(|(slug, it)| Some(goal(slug.into(), title_of(&it)?, &it))).collect();
     if goals.is_empty() {
         let none = Object::new();
@@ -67,7 +67,7 @@ pub fn project(entity: &Entity, names: &Names) -> Result<PackagedProject> {
     let all = entity.all.clone();
     let workspaces = all.within("workspaces");
     for workspace in workspaces.keys() {
-        let repository = workspaces.within(workspace).text("repoUrl").unwrap_or_else(|| workspace.into());
+        let repository = workspaces.within_entry(workspace).text("repoUrl").unwrap_or_else(|| workspace.into());
         all.warn(format!("the workspace {repository:.200} is left out, and none of its commands will run."));
     }
     let status = match all.text("status").as_deref() {
@@ -86,7 +86,7 @@ pub fn project(entity: &Entity, names: &Names) -> Result<PackagedProject> {
         worker_slugs: all.names("workers").into_iter().map(|name| names.agents.resolve(name)).collect(),
         target_date: all.get::<Date>("targetDate").map(Into::into),
         color: all.short("color"),
-        milestones: all.get("milestones").unwrap_or_default(),
+        milestones: all.records("milestones"),
         budgets: all.budgets(&entity.slug)?,
     })
 }
@@ -116,8 +116,8 @@ pub fn tasks<'a>(
     let (section, mut tasks) = (reader.sidecar.within("routines"), Vec::new());
     let mut room = Room { notes: MOST_NOTES, bytes: MOST_ATTACHED_BYTES };
     for entity in entities {
-        let key = if section.value(&entity.slug).is_some() { &entity.slug } else { entity.document.folder_name() };
-        let settings = Fields::at(entity.front.place, section.within(key));
+        let key = if section.entry(&entity.slug).is_some() { &entity.slug } else { entity.document.folder_name() };
+        let settings = Fields::at(entity.front.place, section.within_entry(key));
         let all = Fields::at(entity.front.place, entity.sidecar.clone()).or(&entity.front).or(&settings);
         let routine = routine(&entity.front, &settings);
         let above =
@@ -188,7 +188,7 @@ fn routine(front: &Fields, settings: &Fields) -> Option<PackagedRoutine> {
         mode: settings.get("mode"),
         concurrency_policy: settings.get("concurrencyPolicy"),
         catch_up_policy: settings.get("catchUpPolicy"),
-        variables: settings.get("variables").unwrap_or_default(),
+        variables: settings.records("variables"),
         triggers,
     })
 }
