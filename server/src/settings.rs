@@ -286,13 +286,26 @@ fn full_paths(setting: &str, paths: Option<Vec<PathBuf>>) -> anyhow::Result<Vec<
     }
 }
 
-/// An error gives the line's number and not its text, which may hold a token.
+/// An error gives the line's number and its key, and never its value, which may be a token.
 pub fn from_toml<T: serde::de::DeserializeOwned>(text: &str) -> anyhow::Result<T> {
-    toml::from_str(text).map_err(|error| {
+    let at_line = |error: &toml::de::Error, problem: &str| {
         let start = error.span().map_or(0, |span| span.start);
         let line = text.bytes().take(start).filter(|byte| *byte == b'\n').count() + 1;
-        anyhow::anyhow!("line {line}: {}", error.message())
-    })
+        anyhow::anyhow!("line {line}: {problem}")
+    };
+    let document = toml::de::Deserializer::parse(text).map_err(|error| at_line(&error, error.message()))?;
+    serde_path_to_error::deserialize(document)
+        .map_err(|error| at_line(error.inner(), &without_value(&error.path().to_string(), error.inner().message())))
+}
+
+/// serde quotes what it found, and then says what it expected.
+fn without_value(key: &str, message: &str) -> String {
+    match message.rsplit_once(", expected ") {
+        _ if message.starts_with("unknown field") || message.starts_with("missing field") => message.to_owned(),
+        Some((_, expected)) => format!("`{key}` has a wrong value, expected {expected}"),
+        None if message.contains(['`', '"']) => format!("`{key}` has a wrong value"),
+        None => format!("`{key}` has a wrong value: {message}"),
+    }
 }
 
 fn read_file(data_dir: &DataDir) -> anyhow::Result<Options> {

@@ -121,3 +121,24 @@ fn a_typo_in_the_settings_file_is_named_by_its_line_and_not_shown() {
         assert!(message.contains("line 3") && !message.contains(secret), "{message}");
     }
 }
+
+#[test]
+fn a_setting_of_the_wrong_type_is_named_and_not_shown() {
+    use holdco::settings::{Options, from_toml};
+
+    for (line, key, expected) in [
+        ("board_token = 73190", "board_token", "a string"),
+        ("board_token = 73190.5", "board_token", "a string"),
+        ("port = 'a, expected 73190'", "port", "u16"),
+        ("port = 73190", "port", "u16"),
+        ("sandbox = '73190'", "sandbox", "`on`"),
+        ("host = '73190'", "host", "IP address"),
+        ("trusted_proxies = ['a', 73190]", "trusted_proxies[1]", "a string"),
+        ("prices.small.input = '73190'", "prices.small.input", "f64"),
+    ] {
+        let Err(error) = from_toml::<Options>(&format!("\n{line}\n")) else { panic!("`{line}` was accepted") };
+        let message = error.to_string();
+        assert!(message.starts_with(&format!("line 2: `{key}`")) && message.contains(expected), "{message}");
+        assert!(!message.contains("73190"), "{message}");
+    }
+}
