@@ -164,3 +164,18 @@ async fn on_a_repository_only_the_workers_code_lands_and_their_notes_travel_besi
     acme.until(&asked, json!({ "status": "done" })).await;
     assert_eq!(repository.sh("git log --format= --name-only main | sort -u"), "a.txt\nb.txt\nlist.txt\nown.txt");
 }
+
+#[apply(on_sqlite)]
+async fn a_plan_is_shown_as_text_and_its_issues_wake_their_assignees_as_new_work(acme: Company) {
+    let (ann, as_lea) = (acme.puppet("Ann").await, acme.key(&acme.agent("Lea").await).await);
+    let issues = json!([{ "title": "Index", "assignee": "Ann", "description": "One line,\nand another." }]);
+    let payload = json!({ "title": "Search", "plan": "Index first.", "risks": "Few.", "issues": issues });
+    let (plan, shell) = (acme.ask(&as_lea, "approve_ceo_strategy", payload.clone()).await, acme.shell());
+    let shown = shell.ok(&format!("holdco approval get {}", plan.id)).await;
+    assert_shows(&shown, &["pending", "risks: Few.", "1. Index\n", "assignee: Ann", "One line,\n"]);
+    assert!(!shown.contains('{'), "{shown}");
+    assert_has(&shell.json(&format!("holdco approval get {} --json", plan.id)).await["payload"], payload);
+
+    acme.act(&plan, "approve").await;
+    assert_eq!(ann.next_run().await.reasons().await, json!(["issue_assigned"]));
+}

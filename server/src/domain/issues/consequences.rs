@@ -118,6 +118,8 @@ pub async fn wake_assignee(tx: &mut Tx, before: Option<&Model>, issue: &Model) -
             WakeReason::IssueAssigned
         }
         Some(before) if before.status == issue.status => return Ok(()),
+        // Made and started in one write, as the issues of a plan are.
+        Some(before) if before.status == Backlog && issue.created_at == tx.now => WakeReason::IssueAssigned,
         Some(before) if before.status == Backlog || matches!(issue.status, Todo | InProgress) => {
             WakeReason::IssueStatusChanged
         }

@@ -1,6 +1,6 @@
 use holdco_entities::{ApprovalStatus, ApprovalType};
 
-use super::prelude::*;
+use super::{plans::outline, prelude::*};
 
 const ROW: Columns =
     &["id", "status", "type", "from=requestedByAgentId", "about=payload.name|payload.title|payload.scopeName"];
@@ -17,7 +17,7 @@ pub fn commands() -> Vec<Command> {
         list("list", "List approvals", "/companies/{companyId}/approvals")
             .args([option("status", "With this status").one_of::<ApprovalStatus>()])
             .shows(ROW),
-        get("get", "Show a request in full", "/approvals/{approvalId}").on(&APPROVAL).shows(WHOLE),
+        get("get", "Show a request in full", "/approvals/{approvalId}").on(&APPROVAL).shows(WHOLE).run(show_request),
         post("create", "Ask the board", "/companies/{companyId}/approvals")
             .args([
                 positional("type", "What is asked for").one_of::<ApprovalType>(),
@@ -46,6 +46,15 @@ pub fn commands() -> Vec<Command> {
             .run(comments),
     ];
     vec![group("approval", "Ask the board, and decide as the board", approvals)]
+}
+
+/// A plan is shown as `holdco plan` shows it.
+async fn show_request(call: Call) -> Result<()> {
+    let mut approval = call.send(call.request().await?).await?;
+    if approval["type"] == "approve_ceo_strategy" && !call.common.json {
+        approval["payload"] = outline(&approval["payload"]).into();
+    }
+    call.show(&approval).await
 }
 
 /// These come oldest first, unlike an issue's.

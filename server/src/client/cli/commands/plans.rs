@@ -104,7 +104,7 @@ async fn next_plan(call: &Call, path: &str) -> Result<Value> {
 }
 
 /// All that approving would create. What an agent wrote is indented, so that it cannot pass for another entry.
-fn outline(payload: &Value) -> String {
+pub(super) fn outline(payload: &Value) -> String {
     let indented = |text: &Value| plain(text).lines().map(|line| format!("     {line}\n")).collect::<String>();
     let entries = |name: &str| payload[name].as_array().cloned().unwrap_or_default();
     let details = |entry: &Value, told: &[&str]| {
@@ -114,7 +114,9 @@ fn outline(payload: &Value) -> String {
         };
         fields.map(told).collect::<String>()
     };
-    let mut text = format!("{}\n{}\n", one_line(&plain(&payload["title"])), indented(&payload["plan"]));
+    let lists = ["agents", "issues"].into_iter().filter(|name| payload[*name].is_array());
+    let more = details(payload, &lists.chain(["title", "plan"]).collect::<Vec<_>>());
+    let mut text = format!("{}\n{more}{}\n", one_line(&plain(&payload["title"])), indented(&payload["plan"]));
     for hire in entries("agents") {
         text += &format!("Hire {}\n{}\n", one_line(&plain(&hire["name"])), details(&hire, &["name"]));
     }
