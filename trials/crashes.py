@@ -2,7 +2,8 @@
 """Kills the server at seeded random moments, under load and while it starts, and checks what the next one finds.
 
 No acknowledged write is lost, the log verifies, totals equal the ledger, no process of a run is left, no run is doubled,
-every assigned issue gets done, and no stored file is without its record. Set HOLDCO_DATABASE_URL for PostgreSQL.
+every assigned issue gets done, and no stored file is without its record.
+Set HOLDCO_DATABASE_URL for PostgreSQL.
 """
 
 import itertools

@@ -56,7 +56,7 @@ class Limits:
     def send(self, excess: Excess, made: Made) -> tuple[Answer, float | None]:
         """Also gives the server's peak memory meanwhile, if it lives."""
         request, server = made() if callable(made) else made, self.stage.server
-        cap = int(server.megabytes("VmData") + CAP_MEGABYTES + excess.more_megabytes) << 20
+        cap = int(server.megabytes("VmData") + CAP_MEGABYTES) << 20
         resource.prlimit(server.process.pid, resource.RLIMIT_DATA, (cap, resource.RLIM_INFINITY))
         # This resets the peak.
         Path(f"/proc/{server.process.pid}/clear_refs").write_text("5")

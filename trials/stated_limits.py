@@ -47,8 +47,6 @@ class Excess:
     prefix: str = "/api"
     is_chunked: bool = False
     is_slow: bool = False
-    more_megabytes: int = 0
-    """For a program that the server starts, which inherits its memory cap."""
 
 
 def framings(name: str, request: Made, limit: str, **more: Any) -> Iterator[Excess]:
