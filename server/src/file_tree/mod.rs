@@ -133,7 +133,7 @@ pub fn as_text(bytes: &[u8]) -> Option<&str> {
 }
 
 /// UTF-8, or the UTF-16 that Windows calls Unicode, with any kind of line end.
-pub fn read_text(bytes: &[u8]) -> Option<String> {
+fn read_text(bytes: &[u8]) -> Option<String> {
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
     let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..])?;
     let line_end = if text.contains('\n') { "\r\n" } else { "\r" };
