@@ -39,7 +39,9 @@ impl<'a> Fields<'a> {
 
     /// These fields, and then `other`'s.
     pub fn or(&self, other: &Self) -> Self {
-        Self { layers: [&*self.layers, &*other.layers].concat(), ..self.clone() }
+        // A package with no sidecar has no name for it.
+        let place = if self.place.is_empty() { other.place } else { self.place };
+        Self { place, layers: [&*self.layers, &*other.layers].concat(), warnings: self.warnings }
     }
 
     pub fn warn(&self, problem: impl std::fmt::Display) {

@@ -386,6 +386,13 @@ mod tests {
     }
 
     #[test]
+    fn a_warning_names_its_file_in_a_package_with_no_sidecar() {
+        let agent = "---\nworkingHours: {Timezone: UTC, windows: []}\n---\n";
+        let (_, warnings) = read_texts(&[("COMPANY.md", String::new()), ("ann/AGENTS.md", agent.into())]);
+        assert_eq!(warnings, ["ann/AGENTS.md: `workingHours` is left out: missing field `timezone`."]);
+    }
+
+    #[test]
     fn slugs_that_are_spelled_alike_stay_apart() {
         let (manifest, _) = read_texts(&[
             ("COMPANY.md", String::new()),
