@@ -47,8 +47,6 @@ class Excess:
     prefix: str = "/api"
     is_chunked: bool = False
     is_slow: bool = False
-    more_megabytes: int = 0
-    """For a program that the server starts, which inherits its memory cap."""
 
 
 def framings(name: str, request: Made, limit: str, **more: Any) -> Iterator[Excess]:
@@ -350,7 +348,7 @@ def plugins(stage: Stage) -> Iterator[Excess]:
 
     yield Excess("a plugin's folder", lambda: install("zeros", 512 * MIB), "512 MiB")
     bomb = partial(install, "zeros", 512 * MIB, is_packed=True)
-    yield Excess("a plugin's gzip bomb", bomb, "512 MiB", is_slow=True, more_megabytes=1024)
+    yield Excess("a plugin's gzip bomb", bomb, "512 MiB")
     yield Excess("a plugin's manifest", lambda: install("manifest.json", MIB + 1), "1 MiB")
     scene = stage.scene()
     yield from framings("a plugin's webhook", delivery(MIB + 1), "1 MiB", fitting=delivery(MIB))

@@ -30,6 +30,7 @@ mod imports;
 mod inbox;
 mod issue_filters;
 mod issues;
+mod loose_files;
 mod many_machines;
 mod mcp;
 mod merge_queue;

@@ -8,14 +8,11 @@ mod skills;
 mod work;
 
 use std::{
-    borrow::Cow,
     cell::RefCell,
     collections::{HashMap, HashSet},
 };
 
-use encoding_rs::Encoding;
-
-use self::fields::{Fields, text_of};
+use self::fields::{Fields, is_same_key, text_of};
 use super::{COMPANY_FILE, MOST_TASKS, SCHEMA_VERSION, THE_BOARD, invalid, manifest::*, unique_slug, yaml};
 use crate::{
     domain::{prelude::*, url_keys},
@@ -142,8 +139,8 @@ impl<'a> Reader<'a> {
             if slug != wanted {
                 front.warn(format!("the slug `{wanted}` is taken, so it is `{slug}` here."));
             }
-            let key = if section_fields.value(&wanted).is_some() { wanted.as_str() } else { document.folder_name() };
-            let sidecar = section_fields.within(key);
+            let key = if section_fields.entry(&wanted).is_some() { wanted.as_str() } else { document.folder_name() };
+            let sidecar = section_fields.within_entry(key);
             Entity { slug, document, all: front.or(&sidecar), front, sidecar }
         };
         let mut entities: Vec<_> = documents.iter().map(entity).collect();
@@ -192,7 +189,7 @@ pub fn read(files: &Files) -> Result<(Manifest, Vec<String>)> {
     let company = document(files, company_path(files)?, &room)?;
     let sidecar_path = files.keys().filter(|path| is_sidecar(path)).min_by_key(|path| depth(path));
     let sidecar = match sidecar_path {
-        Some(path) => yaml::read_within(&room, &text(files, path)?).map_err(|problem| not_yaml(path, &problem))?,
+        Some(path) => yaml::read_within(&room, text(files, path)?).map_err(|problem| not_yaml(path, &problem))?,
         None => Object::new(),
     };
     let is_entity = |path: &&String| last_name(path).is_some_and(|name| ENTITY_FILES.contains(&name));
@@ -220,7 +217,8 @@ pub fn read(files: &Files) -> Result<(Manifest, Vec<String>)> {
     };
     let front = Fields::new(&company.path, &company.front_matter, &warnings);
     let schema_version = check_version(&front, &reader.sidecar)?;
-    reader.warn_of("it has keys that Holdco has no use for", reader.sidecar.keys(), |key| SIDECAR_KEYS.contains(&key));
+    let is_known = |given: &str| SIDECAR_KEYS.iter().any(|key| is_same_key(given, key));
+    reader.warn_of("it has keys that Holdco has no use for", reader.sidecar.keys(), is_known);
 
     let agents = reader.entities(&agents, "agents", None);
     let teams = reader.entities(&teams, "teams", None);
@@ -320,7 +318,7 @@ fn documents(files: &Files, name: &str, skill_folders: &HashSet<&str>, room: &ya
 
 fn document(files: &Files, path: &str, room: &yaml::Room) -> Result<Document> {
     let text = text(files, path)?;
-    let (front_matter, body) = yaml::split(&text);
+    let (front_matter, body) = yaml::split(text);
     let mut lines = body.lines().map(str::trim_end);
     if front_matter.is_none() && lines.next() == Some("---") && lines.next().is_some_and(|line| line.contains(':')) {
         return Err(invalid(format!("The front matter of {path} has no end. Close it with a line of `---`.")));
@@ -332,19 +330,9 @@ fn document(files: &Files, path: &str, room: &yaml::Room) -> Result<Document> {
     Ok(Document { path: path.into(), front_matter: front_matter.unwrap_or_default(), body: body.into() })
 }
 
-fn text<'a>(files: &'a Files, path: &str) -> Result<Cow<'a, str>> {
+fn text<'a>(files: &'a Files, path: &str) -> Result<&'a str> {
     let bytes = files.get(path).ok_or_else(|| invalid(format!("The package names `{path:.200}`, and lacks it.")))?;
-    decode(bytes).ok_or_else(|| invalid(format!("{path} is not UTF-8 text. Save it as UTF-8.")))
-}
-
-/// UTF-8, or the UTF-16 that Windows calls Unicode, with any kind of line end.
-fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
-    let text = as_text(bytes).map(Cow::from).or_else(|| {
-        let (encoding, mark) = Encoding::for_bom(bytes)?;
-        let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..])?;
-        (!text.contains('\0')).then(|| text.replace("\r\n", "\n").into())
-    })?;
-    Some(if text.contains('\n') { text } else { text.replace('\r', "\n").into() })
+    as_text(bytes).ok_or_else(|| invalid(format!("{path} is not UTF-8 text. Save it as UTF-8.")))
 }
 
 fn not_yaml(path: &str, problem: &str) -> Error {
@@ -372,6 +360,50 @@ mod tests {
             tree.add_file(path, &std::fs::read(entry.path()).unwrap()).unwrap();
         }
         tree.files_in("").unwrap()
+    }
+
+    fn read_texts(texts: &[(&str, String)]) -> (Value, Vec<String>) {
+        let files = texts.iter().map(|(path, text)| (path.to_string(), text.clone().into_bytes())).collect();
+        let (manifest, warnings) = read(&files).unwrap();
+        (json!(manifest), warnings)
+    }
+
+    #[test]
+    fn a_key_means_the_same_however_it_is_cased() {
+        let spelled = |[reports_to, agents, budgets, amount, hard_stop]: [&str; 5]| {
+            read_texts(&[
+                ("COMPANY.md", String::new()),
+                ("boss/AGENTS.md", String::new()),
+                ("ann/AGENTS.md", format!("---\n{reports_to}: boss\n---\n")),
+                (".paperclip.yaml", format!("{agents}:\n  ann:\n    {budgets}: [{{{amount}: 5, {hard_stop}: false}}]")),
+            ])
+        };
+        let clean = spelled(["reportsTo", "agents", "budgets", "amount", "hardStopEnabled"]);
+        let ann = &clean.0["agents"][0];
+        assert_eq!([&ann["reportsToSlug"], &ann["budgets"][0]["hardStopEnabled"]], [&json!("boss"), &json!(false)]);
+        assert_eq!(spelled(["ReportsTo", "Agents", "Budgets", "Amount", "HardStopEnabled"]), clean);
+        assert_eq!(spelled(["reports_to", "AGENTS", "BUDGETS", "AMOUNT", "hard-stop-enabled"]), clean);
+    }
+
+    #[test]
+    fn a_warning_names_its_file_in_a_package_with_no_sidecar() {
+        let agent = "---\nworkingHours: {Timezone: UTC, windows: []}\n---\n";
+        let (_, warnings) = read_texts(&[("COMPANY.md", String::new()), ("ann/AGENTS.md", agent.into())]);
+        assert_eq!(warnings, ["ann/AGENTS.md: `workingHours` is left out: missing field `timezone`."]);
+    }
+
+    #[test]
+    fn slugs_that_are_spelled_alike_stay_apart() {
+        let (manifest, _) = read_texts(&[
+            ("COMPANY.md", String::new()),
+            ("co-op/AGENTS.md", String::new()),
+            ("coop/AGENTS.md", String::new()),
+            (".paperclip.yaml", "agents: {coop: {title: Keeper}}".into()),
+        ]);
+        assert_eq!(
+            [&manifest["agents"][0]["title"], &manifest["agents"][1]["title"]],
+            [&json!(null), &json!("Keeper")]
+        );
     }
 
     #[test]
