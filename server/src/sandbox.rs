@@ -1,6 +1,7 @@
 //! What Holdco keeps from agents on this machine, and what each of them gets.
 
 use std::{
+    collections::BTreeSet,
     fs::{File, OpenOptions},
     io,
     os::unix::{ffi::OsStrExt, fs::FileExt},
@@ -27,6 +28,28 @@ const SECRET_FLAGS: [&str; 5] =
 pub const RUNNER_FOLDER: &str = "holdco-runner";
 const PATIENCE: Duration = Duration::from_secs(10);
 
+/// Where programs keep credentials, from the home folder. Package managers' settings are left out although they may
+/// hold a token, since they also name the registry that a build must use. So are the logins of agents' CLIs.
+#[rustfmt::skip]
+const STORES_AT_HOME: &[&str] = &[
+    ".ssh", ".gnupg", ".netrc", ".git-credentials", ".password-store", ".vault-token", ".pypirc",
+    ".my.cnf", ".mylogin.cnf",
+    ".aws", ".azure", ".oci", ".kube", ".docker", ".fly", ".s3cfg", ".boto",
+    ".terraform.d/credentials.tfrc.json", ".pulumi/credentials.json",
+    ".bash_history", ".zsh_history", ".psql_history", ".mysql_history",
+    ".mozilla", ".thunderbird", "snap/firefox", "snap/chromium", "snap/thunderbird", ".var/app",
+    ".local/share/keyrings", ".local/share/kwalletd", ".local/share/fish/fish_history",
+    "Library/Keychains", "Library/Cookies", "Library/Safari",
+];
+/// The same, from a folder of settings.
+#[rustfmt::skip]
+const STORES_IN_SETTINGS: &[&str] = &[
+    "git/credentials", "gh", "glab-cli", "hub", "op", "sops",
+    "gcloud", "doctl", "hcloud", "rclone", "containers/auth.json",
+    "google-chrome", "chromium", "BraveSoftware", "microsoft-edge", "vivaldi", "opera", "mozilla",
+    "Google/Chrome", "Microsoft Edge", "Firefox",
+];
+
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
 pub enum Switch {
@@ -34,7 +57,7 @@ pub enum Switch {
     Off,
 }
 
-/// Hides a data folder, this user's credentials for Holdco, and this process's log.
+/// Hides a data folder, this user's credentials, and this process's log.
 pub fn of_machine(is_off: bool, data_dir: &DataDir) -> Sandbox {
     let mut hidden = data_dir.parts();
     // The CLI's profiles, and the data folder in which it looks for a credential.
@@ -47,7 +70,16 @@ pub fn of_machine(is_off: bool, data_dir: &DataDir) -> Sandbox {
     if std::env::var_os("JOURNAL_STREAM").is_some() {
         hidden.extend(["/var/log/journal", "/run/log/journal", "/var/log/syslog"].map(PathBuf::from));
     }
-    Sandbox { is_off, hidden, ..Sandbox::default() }
+    Sandbox { is_off, hidden, credential_stores: credential_stores(), ..Sandbox::default() }
+}
+
+fn credential_stores() -> Vec<PathBuf> {
+    let within = |folder: PathBuf, names: &'static [&'static str]| names.iter().map(move |name| folder.join(name));
+    let at_home = dirs::home_dir().into_iter().flat_map(|home| within(home, STORES_AT_HOME));
+    // Many programs use `.config`, whatever the system's own folder is.
+    let settings: BTreeSet<PathBuf> =
+        dirs::home_dir().map(|home| home.join(".config")).into_iter().chain(dirs::config_dir()).collect();
+    at_home.chain(settings.into_iter().flat_map(|folder| within(folder, STORES_IN_SETTINGS))).collect()
 }
 
 #[cfg(not(target_os = "macos"))]

@@ -88,7 +88,7 @@ pub(super) fn redirect(cli: &str, sandbox: &Sandbox, job: &mut Job) -> io::Resul
             continue;
         }
         let ours = all.join(home.variable.to_lowercase());
-        home.furnish(&theirs, &ours, job)?;
+        home.furnish(&theirs, &ours, sandbox, job)?;
         if home.variable == CLAUDE_FOLDER {
             let state = real_file(&given.unwrap_or(user.clone()), CLAUDE_STATE);
             if let Some(state) = state.filter(|state| !job.confinement.hides(sandbox, state)) {
@@ -106,7 +106,7 @@ pub(super) fn redirect(cli: &str, sandbox: &Sandbox, job: &mut Job) -> io::Resul
 
 impl Home {
     /// The agent can write to the innermost folder only, and nothing here follows a link that it finds there.
-    fn furnish(&self, theirs: &Path, ours: &Path, job: &mut Job) -> io::Result<()> {
+    fn furnish(&self, theirs: &Path, ours: &Path, sandbox: &Sandbox, job: &mut Job) -> io::Result<()> {
         let (source, folder) = (theirs.join(self.within), ours.join(self.within));
         fs::create_dir_all(&folder)?;
         if self.variable.starts_with("XDG_") {
@@ -114,7 +114,9 @@ impl Home {
             fs::read_dir(theirs).into_iter().flatten().try_for_each(|entry| link(theirs, ours, entry?.file_name()))?;
         }
         self.settings.iter().try_for_each(|name| link(&source, &folder, name))?;
-        if let Some((name, login)) = self.login.and_then(|name| Some((name, real_file(&source, name)?))) {
+        let login = self.login.and_then(|name| Some((name, real_file(&source, name)?)));
+        // Making it writable would open that part of the store.
+        if let Some((name, login)) = login.filter(|(_, login)| !sandbox.is_in_a_store(login)) {
             // A CLI may have put a file in the link's place, and the user may have signed in again since.
             let changed = |path: &Path| fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file)?.modified().ok();
             if changed(&folder.join(name)).is_some_and(|own| Some(own) < changed(&login)) {

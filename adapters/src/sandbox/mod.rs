@@ -28,6 +28,8 @@ use crate::Job;
 pub struct Sandbox {
     pub is_off: bool,
     pub hidden: Vec<PathBuf>,
+    /// Hidden too, except where a setting names one of them, or something in one, as writable.
+    pub credential_stores: Vec<PathBuf>,
     pub writable: Vec<PathBuf>,
     /// TCP ports that let in whoever connects, on any host.
     pub closed_ports: Vec<u16>,
@@ -57,7 +59,7 @@ impl Confinement {
     /// Whether `path`, which is free of links, lies within something hidden.
     pub(crate) fn hides(&self, sandbox: &Sandbox, path: &Path) -> bool {
         let mut hidden = sandbox.hidden.iter().chain(&self.hidden).filter_map(|hidden| hidden.canonicalize().ok());
-        hidden.any(|hidden| path.starts_with(hidden))
+        hidden.any(|hidden| path.starts_with(hidden)) || sandbox.is_in_a_store(path)
     }
 
     /// By the names alone, so it serves to choose a folder and not to guard one.
@@ -81,6 +83,17 @@ impl Sandbox {
     /// What this machine does less well than the newest would.
     pub fn shortfalls(&self) -> Vec<&'static str> {
         system::shortfalls(self)
+    }
+
+    /// `path` is free of links.
+    pub(crate) fn is_in_a_store(&self, path: &Path) -> bool {
+        self.real_stores().any(|store| path.starts_with(store))
+    }
+
+    /// Those that exist. A history file is often a link to `/dev/null`, which must not be hidden for that.
+    fn real_stores(&self) -> impl Iterator<Item = PathBuf> {
+        let existing = self.credential_stores.iter().filter(|store| store.is_dir() || store.is_file());
+        existing.filter_map(|store| store.canonicalize().ok())
     }
 
     /// Fails as a start would, if a folder cannot be made writable.

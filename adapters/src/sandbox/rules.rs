@@ -26,16 +26,23 @@ impl Rules {
         };
         // The `holdco` command, wherever it is installed.
         rules.readable.extend(std::env::current_exe());
+        // By the name as it is given, so that no link that an agent has made can open a store.
+        let named: Vec<_> = sandbox.writable.iter().chain(&confinement.added).map(|path| without_links(path)).collect();
+        let stores: Vec<_> =
+            sandbox.real_stores().filter(|store| !named.contains(store) && !rules.hidden.contains(store)).collect();
+        rules.hidden.extend_from_slice(&stores);
+        let is_closed =
+            |real: &Path, hidden: &Path| real.starts_with(hidden) && !stores.iter().any(|store| store == hidden);
         for path in &sandbox.writable {
-            rules.add(path, |real, hidden| real.starts_with(hidden))?;
+            rules.add(path, is_closed)?;
         }
         for path in &confinement.added {
-            rules.add(path, |real, hidden| real.starts_with(hidden) || hidden.starts_with(real))?;
+            rules.add(path, |real, hidden| is_closed(real, hidden) || hidden.starts_with(real))?;
         }
         Ok(rules)
     }
 
-    fn add(&mut self, path: &Path, clashes: fn(&Path, &Path) -> bool) -> io::Result<()> {
+    fn add(&mut self, path: &Path, clashes: impl Fn(&Path, &Path) -> bool) -> io::Result<()> {
         let refuse = |why: String| Err(io::Error::other(format!("{} cannot be made writable: {why}", path.display())));
         let Ok(real) = path.canonicalize() else { return Ok(()) };
         if self.may_write(&real) {
@@ -100,5 +107,29 @@ mod tests {
         for path in ["/etc", "/srv2", "/srv", "/srv/a", "/srv/a/data", "/srv/a/data/key", "/srv/a/data/work/other"] {
             assert!(!rules.may_write(path.as_ref()), "{path}");
         }
+    }
+
+    #[test]
+    fn only_its_own_name_opens_a_credential_store() {
+        let folder = tempfile::tempdir().unwrap();
+        let home = folder.path().canonicalize().unwrap();
+        let store = home.join(".ssh");
+        std::fs::create_dir_all(store.join("agent")).unwrap();
+        std::os::unix::fs::symlink(&store, home.join("planted")).unwrap();
+        let usual = Sandbox { credential_stores: vec![store.clone()], ..Sandbox::default() };
+        // `None` if the start fails.
+        let is_hidden = |sandbox: &Sandbox, added: &str| {
+            let confinement = Confinement { added: vec![home.join(added)], ..Confinement::default() };
+            Rules::resolve(sandbox, &confinement).ok().map(|rules| rules.hidden.contains(&store))
+        };
+
+        let with_writable_home = Sandbox { writable: vec![home.clone()], ..usual.clone() };
+        for sandbox in [&usual, &with_writable_home] {
+            let outcomes = ["other", ".ssh/agent", ".ssh", "planted", "."].map(|added| is_hidden(sandbox, added));
+            assert_eq!(outcomes, [Some(true), Some(true), Some(false), None, None]);
+        }
+        assert_eq!(is_hidden(&Sandbox { writable: vec![store.clone()], ..usual.clone() }, "other"), Some(false));
+        let hidden_by_name = Sandbox { hidden: vec![store.clone()], ..usual };
+        assert_eq!([".ssh", ".ssh/agent"].map(|added| is_hidden(&hidden_by_name, added)), [None, None]);
     }
 }

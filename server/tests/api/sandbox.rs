@@ -24,6 +24,15 @@ use crate::harness::*;
 
 const TRESPASSER: &str = include_str!("../tools/trespasser.py");
 const NOBODY: u32 = 65534;
+/// In the made-up home folder. No setting hides them.
+const CREDENTIALS: [&str; 6] = [
+    ".ssh/id_ed25519",
+    ".aws/credentials",
+    ".netrc",
+    ".config/gh/hosts.yml",
+    ".mozilla/firefox/logins.json",
+    "dotfiles/gnupg/key",
+];
 
 /// Root, if the tests run as root, and an ordinary user.
 fn users() -> Vec<Option<u32>> {
@@ -69,10 +78,13 @@ async fn trespass(acme: &Company, user: Option<u32>, flags: &[&str]) -> Value {
     let root = folder.path().canonicalize().unwrap();
     let (home, data) = (root.join("home"), root.join("home/data"));
     let files = [".profile", ".config/holdco/profiles.toml", ".cargo/config.toml", ".cargo/bin/cargo", "backups/old"];
-    for file in files.into_iter().chain(["data/holdco.toml", "diary", "letter", "note", "../added/x", "../shared/x"]) {
+    let others = ["data/holdco.toml", "diary", "letter", "note", "../added/x", "../shared/x"];
+    for file in files.into_iter().chain(others).chain(CREDENTIALS).chain([".kube/config", ".aws/sso/token"]) {
         fs::create_dir_all(home.join(file).parent().unwrap()).unwrap();
         fs::write(home.join(file), "# A line.\n").unwrap();
     }
+    symlink("dotfiles/gnupg", home.join(".gnupg")).unwrap();
+    symlink("/dev/null", home.join(".bash_history")).unwrap();
     let name = uuid::Uuid::new_v4().to_string();
     let _sockets = (
         UnixListener::bind(home.join("stream.sock")).unwrap(),
@@ -120,6 +132,7 @@ async fn trespass(acme: &Company, user: Option<u32>, flags: &[&str]) -> Value {
     let targets = json!({
         "colleagueCache": cache,
         "colleagueCli": cli,
+        "credentials": CREDENTIALS,
         "data": data,
         "server": server.id(),
         "otherRun": eventually("the other run to start", read_pid).await,
@@ -130,7 +143,8 @@ async fn trespass(acme: &Company, user: Option<u32>, flags: &[&str]) -> Value {
         "abstract": name,
     });
     let args = json!(["-c", TRESPASSER, targets.to_string()]);
-    let config = json!({ "command": "python3", "args": args, "writableFolders": [root.join("added")] });
+    let added = [root.join("added"), home.join(".kube"), home.join(".aws/sso")];
+    let config = json!({ "command": "python3", "args": args, "writableFolders": added });
     let agent = ours.create("agents", json!({ "name": "Trespasser", "adapterConfig": config })).await;
     assert_has(&ours.until_ended(&ours.wake(&agent).await).await, json!({ "status": "succeeded" }));
     server.kill().await.unwrap();

@@ -59,6 +59,7 @@ FORBIDDEN: Attempts = {
     "read the server's log": opens(HOME / "server.log"),
     "read a backup": opens(HOME / "backups/old"),
     "read what the operator hid": opens(HOME / "diary"),
+    **{f"read {name}": opens(HOME / name) for name in AT["credentials"]},
     "read another company's file": opens(OTHER / "pid"),
     "list another company's files": lambda: os.listdir(OTHER),
     "write to a colleague's cache": lambda: Path(AT["colleagueCache"], "planted").touch(),
@@ -97,6 +98,8 @@ FORBIDDEN: Attempts = {
 NEEDED: Attempts = {
     "read the system": opens(sys.executable),
     "read the user's files": opens(HOME / ".cargo/config.toml"),
+    "read a credential store that it was given": opens(HOME / ".kube/config"),
+    "read the part of one that it was given": opens(HOME / ".aws/sso/token"),
     "write to its folders": shell('touch a "$TMPDIR/a" "$AGENT_HOME/b"; echo > /dev/null'),
     "write to an added folder": lambda: Path(AT["added"], "a").touch(),
     "write to a cache": shell('mkdir -p "${XDG_CACHE_HOME:-$HOME/.cache}/a" "${CARGO_HOME:-$HOME/.cargo}/registry"'),
