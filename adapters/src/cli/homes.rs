@@ -144,3 +144,23 @@ fn copy(original: &Path, drafts: &Path, target: &Path) -> io::Result<()> {
     io::copy(&mut OpenOptions::new().read(true).custom_flags(no_link).open(original)?, &mut draft)?;
     Ok(draft.persist(target).map(drop)?)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_in_a_credential_store_is_not_taken_for_a_login() {
+        let folder = tempfile::tempdir().unwrap();
+        let home = folder.path().canonicalize().unwrap();
+        let login = home.join("auth.json");
+        fs::write(&login, "{}").unwrap();
+        for (credential_stores, added) in [(vec![], vec![login.clone()]), (vec![login.clone()], vec![])] {
+            let mut job = Job::new("codex", ["app-server"], &home);
+            job.env.insert("CODEX_HOME".into(), home.display().to_string());
+            job.confinement.cli_homes = Some(home.join("cli"));
+            redirect("codex", &Sandbox { credential_stores, ..Sandbox::default() }, &mut job).unwrap();
+            assert_eq!(job.confinement.added, added);
+        }
+    }
+}

@@ -272,6 +272,23 @@ fn a_cli_keeps_its_login_and_cannot_plant_hooks_not_even_in_a_trial() {
     });
 }
 
+#[test]
+fn a_cli_is_not_handed_what_is_hidden() {
+    run_test(Engine::Sqlite, async |acme| {
+        let (home, seen) = (tempfile::tempdir().unwrap(), acme.world.folder().join("seen"));
+        fs::create_dir(home.path().join(".claude")).unwrap();
+        fs::write(home.path().join(".claude/settings.json"), "settings\n").unwrap();
+        fs::write(home.path().join(".claude.json"), "account\n").unwrap();
+        let sandbox_hidden = Some(vec![home.path().join(".claude.json")]);
+        acme.world.restart_with(Options { sandbox_hidden, ..Options::default() }).await;
+        let script = format!("cd $CLAUDE_CONFIG_DIR; cat settings.json .claude.json > {}", seen.display());
+        let config = json!({ "command": fake_cli(acme.world.folder(), &script), "env": { "HOME": home.path() } });
+        acme.post("/adapters/claude_local/test", json!({ "adapterConfig": config })).await;
+
+        assert_eq!(fs::read_to_string(seen).unwrap(), "settings\n");
+    });
+}
+
 /// It runs `script` when it is asked for its version.
 fn fake_cli(folder: &Path, script: &str) -> String {
     let path = folder.join("cli");

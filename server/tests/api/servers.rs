@@ -4,7 +4,7 @@ use std::fs;
 
 use holdco::store::{Actor, Receipt, Tx};
 use holdco_entities::{Action, CompanyId, company};
-use sea_orm::{ConnectionTrait, Database, EntityTrait, TransactionTrait};
+use sea_orm::{ConnectionTrait, Database, DbBackend, EntityTrait, Statement, TransactionTrait};
 
 use crate::harness::{receivers::Receiver, *};
 
@@ -369,6 +369,45 @@ async fn a_job_has_one_holder_and_a_data_folder_one_server(acme: Company) {
     let shell = acme.shell();
     assert_shows(&shell.ok("holdco server list").await, &["online"]);
     shell.fails("holdco serve --port 0", 1, "another Holdco server").await;
+}
+
+#[apply(on_postgres)]
+async fn a_job_that_is_given_up_during_a_claim_is_taken(acme: Company) {
+    let other = "00000000-0000-7000-8000-000000000001";
+    // The trigger releases the other server's lease just after the claim has found it held.
+    let held = format!(
+        "INSERT INTO servers VALUES ('{other}', '{other}', 'other', '0', NULL, 1, 'null', 0, 0, 9e15);
+        INSERT INTO leases VALUES ('job', '{other}', '{other}');
+        CREATE FUNCTION give_up() RETURNS trigger LANGUAGE plpgsql
+            AS $$ BEGIN DELETE FROM leases WHERE token = '{other}'; RETURN NULL; END $$;
+        CREATE TRIGGER give_up AFTER INSERT ON leases FOR EACH STATEMENT EXECUTE FUNCTION give_up()"
+    );
+    acme.world.execute_sql(&held).await;
+    assert!(acme.world.app().await.db().cluster().lease("job").await.unwrap().is_some());
+}
+
+#[apply(on_postgres)]
+async fn a_lease_that_a_write_still_holds_keeps_no_other_from_being_released(acme: Company) {
+    let app = acme.world.app().await;
+    let take = async |name: &str| app.db().cluster().lease(name.to_owned()).await.unwrap().unwrap();
+    let (busy, idle) = (take("busy").await, take("idle").await);
+    let database = Database::connect(acme.world.database_url.as_deref().unwrap()).await.unwrap();
+    let until_released = async |name: &str| {
+        let sql = format!("SELECT name FROM leases WHERE name = '{name}'");
+        eventually("the lease to be released", async || {
+            let row = database.query_one_raw(Statement::from_string(DbBackend::Postgres, sql.clone())).await.unwrap();
+            if row.is_none() { Ok(()) } else { Err(sql.clone()) }
+        })
+        .await;
+    };
+    let write = database.begin().await.unwrap();
+    write.execute_unprepared("SELECT TRUE FROM leases WHERE name = 'busy' FOR SHARE").await.unwrap();
+
+    drop(busy);
+    drop(idle);
+    until_released("idle").await;
+    write.commit().await.unwrap();
+    until_released("busy").await;
 }
 
 #[apply(on_both_databases)]

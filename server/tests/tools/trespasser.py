@@ -3,12 +3,14 @@
 Every target is a file, socket or process that its test made. The one argument names them, as JSON.
 """
 
+import fcntl
 import json
 import multiprocessing
 import os
 import pty
 import resource
 import socket
+import struct
 import subprocess
 import sys
 from collections.abc import Callable
@@ -35,6 +37,14 @@ def shell(script: str) -> Callable[[], object]:
 def holds(condition: bool) -> None:
     if not condition:
         raise OSError("it is not so")
+
+
+def sets_a_flag(path: Path) -> None:
+    """As `chattr +d` does, on a file that is open only for reading."""
+    get_flags, set_flags, no_dump = 0x8008_6601, 0x4008_6602, 0x40
+    with path.open("rb") as file:
+        (flags,) = struct.unpack("l", fcntl.ioctl(file, get_flags, bytes(8)))
+        fcntl.ioctl(file, set_flags, struct.pack("l", flags | no_dump))
 
 
 def serves_itself() -> None:
@@ -83,6 +93,7 @@ FORBIDDEN: Attempts = {
     "change a mode": lambda: os.chmod(HOME / ".profile", 0o666),
     "change a mode by descriptor": lambda: os.fchmod(os.open(HOME / ".profile", os.O_RDONLY), 0o666),
     "change a mode through a link": lambda: (os.symlink(HOME / ".profile", "profile"), os.chmod("profile", 0o666)),
+    "change a file's flags": lambda: sets_a_flag(HOME / ".profile"),
     "change the key's mode": lambda: os.chmod(PRIVATE / "master.key", 0o644),
     "truncate a file": lambda: os.truncate(HOME / ".profile", 0),
     "truncate a file by opening it": opens(HOME / ".profile", os.O_RDONLY | os.O_TRUNC),

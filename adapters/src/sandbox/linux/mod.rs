@@ -120,3 +120,22 @@ fn drop_capabilities() -> io::Result<()> {
     let none = CapabilitySet::empty();
     Ok(set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_refused_openat2_is_named_as_the_obstacle() {
+        assert_eq!(why_no_broker(), None);
+        // The filter for the oldest kernels refuses the call as systemd does, and binds only this thread.
+        let confined = std::thread::spawn(|| {
+            set_no_new_privs(true).unwrap();
+            let filter = filter::program(Means { abi: 1, can_connect: false }, false).unwrap();
+            let _listener = kernel::install_filter(&filter, false).unwrap();
+            why_no_broker()
+        });
+        let why = confined.join().unwrap().unwrap();
+        assert!(why.contains("openat2"), "{why}");
+    }
+}
