@@ -1,6 +1,6 @@
 //! JSON-RPC 2.0 messages, one to a line.
 
-use serde::Deserialize;
+use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 
 pub const METHOD_NOT_FOUND: i64 = -32601;
@@ -34,11 +34,15 @@ impl Refusal {
 }
 
 impl Incoming {
-    /// JavaScript writes half a surrogate pair when it has cut a text through an emoji. That half becomes U+FFFD.
     pub fn parse(line: &str) -> Option<Self> {
-        let line = Some(line).filter(|line| line.trim_start().starts_with('{'))?;
-        serde_json::from_str(line).or_else(|_| serde_json::from_str(&without_lone_surrogates(line))).ok()
+        parse_object(line)
     }
+}
+
+/// JavaScript writes half a surrogate pair when it has cut a text through an emoji. That half becomes U+FFFD.
+pub(crate) fn parse_object<T: DeserializeOwned>(line: &str) -> Option<T> {
+    let line = Some(line).filter(|line| line.trim_start().starts_with('{'))?;
+    serde_json::from_str(line).or_else(|_| serde_json::from_str(&without_lone_surrogates(line))).ok()
 }
 
 /// The line that carries `message`.

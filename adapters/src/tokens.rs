@@ -4,6 +4,9 @@ use std::array;
 
 use crate::{Message, Usage};
 
+/// The highest count that the server books. It refuses a whole report that has a higher one.
+pub(crate) const MOST_TOKENS: i64 = 10_000_000_000;
+
 /// Input, cache reads, cache writes and output, none of which includes another. Output includes reasoning.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Counts(pub [u64; 4]);
@@ -29,7 +32,7 @@ impl Counts {
     /// `None` if there is nothing to book.
     pub fn report(self, provider: &str, model: &str) -> Option<Message> {
         let [input_tokens, cache_read_tokens, cache_write_tokens, output_tokens] =
-            self.0.map(|count| i64::try_from(count).unwrap_or(i64::MAX));
+            self.0.map(|count| count.min(MOST_TOKENS.cast_unsigned()).cast_signed());
         let (provider, model) = (provider.into(), model.into());
         let usage = Usage { provider, model, input_tokens, cache_read_tokens, cache_write_tokens, output_tokens };
         (self != Self::default()).then_some(Message::Usage(usage))

@@ -10,7 +10,7 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use crate::{Message, Output, Stream, output::Log};
+use crate::{Message, Output, Stream, jsonrpc::parse_object, output::Log};
 
 const READ_BYTES: usize = 64 * 1024;
 const MAX_LINE_MIB: usize = 16;
@@ -106,7 +106,7 @@ impl<'a> JsonLines<'a> {
     pub async fn next<Event: DeserializeOwned>(&mut self) -> Option<Event> {
         loop {
             let line = self.next_line().await?;
-            if let Ok(event) = serde_json::from_str(&String::from_utf8_lossy(&line)) {
+            if let Some(event) = parse_object(&String::from_utf8_lossy(&line)) {
                 return Some(event);
             }
             self.log.write(&line).await;

@@ -15,6 +15,7 @@ tests![
     opencode_books_subagents_from_its_database,
     opencode_does_not_resume_in_another_folder,
     cursor_follows_its_format,
+    an_event_with_half_an_emoji_and_an_absurd_count_is_still_booked,
 ];
 
 const UUID: &str = "11111111-2222-4333-8444-555555555555";
@@ -149,4 +150,12 @@ async fn cursor_follows_its_format() {
 
     let signed_out = Rig::fake("cursor", "", "echo 'Error: Authentication required.' >&2; exit 1");
     assert_eq!(signed_out.finish().await.failure(), Some(Authentication));
+}
+
+async fn an_event_with_half_an_emoji_and_an_absurd_count_is_still_booked() {
+    let event =
+        r#"{"type":"result","result":"Cut \ud83d","usage":{"inputTokens":18446744073709551615,"outputTokens":4}}"#;
+    let record = Rig::fake("cursor", "", &format!("printf '%s\\n' '{event}'")).finish().await;
+    assert_eq!(record.outcome.result, Some(json!({"summary": "Cut \u{fffd}"})));
+    assert_eq!(record.tokens(), [10_000_000_000, 0, 0, 4]);
 }

@@ -67,10 +67,11 @@ impl Meter {
         for (name, total) in totals {
             self.closing_totals.add(total.canonical_model.as_ref().unwrap_or(name), Counts::from(&total.tokens));
         }
+        // The totals may name a model differently from its stream, so the sum over all models is the limit.
+        let mut unreported = self.closing_totals.sum().beyond(self.reported.sum());
         for (model, total) in self.closing_totals.0.clone() {
-            // The totals may name a model differently from its stream, so the sum over all models is the limit.
-            let unreported = self.closing_totals.sum().beyond(self.reported.sum());
             let rest = total.beyond(self.reported.of(&model)).combine(unreported, u64::min);
+            unreported = unreported.beyond(rest);
             usages.extend(self.report(model, rest));
         }
         usages

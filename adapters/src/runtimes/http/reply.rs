@@ -4,10 +4,9 @@ use reqwest::{RequestBuilder, StatusCode};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{Failure, FailureKind, Message, Outcome, Output, Stream, Usage};
+use crate::{Failure, FailureKind, Message, Outcome, Output, Stream, Usage, tokens::MOST_TOKENS};
 
 const MAX_REPLY_MIB: usize = 1;
-const MAX_TOKENS: i64 = 10_000_000_000;
 
 pub(super) struct Reply {
     status: StatusCode,
@@ -72,8 +71,8 @@ impl Reply {
         let mut counts = usage.iter().flat_map(|usage| {
             [usage.input_tokens, usage.cache_read_tokens, usage.cache_write_tokens, usage.output_tokens]
         });
-        if counts.any(|count| !(0..=MAX_TOKENS).contains(&count)) {
-            return Err(invalid(format!("token counts must be from 0 to {MAX_TOKENS}")));
+        if counts.any(|count| !(0..=MOST_TOKENS).contains(&count)) {
+            return Err(invalid(format!("token counts must be from 0 to {MOST_TOKENS}")));
         }
         Ok(usage)
     }

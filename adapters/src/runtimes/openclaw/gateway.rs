@@ -15,7 +15,7 @@ use url::Url;
 use uuid::Uuid;
 
 use super::{Config, identity};
-use crate::{Failure, FailureKind, Invocation, outbound, runtimes::http::header_map};
+use crate::{Failure, FailureKind, Invocation, jsonrpc::parse_object, outbound, runtimes::http::header_map};
 
 #[derive(Deserialize)]
 #[serde(tag = "type")]
@@ -105,7 +105,7 @@ impl Gateway {
             match self.0.next().await.ok_or_else(|| lost("it was closed"))?.map_err(lost)? {
                 Message::Close(Some(close)) => return Err(lost(format!("{} {}", close.code, close.reason))),
                 message => {
-                    if let Ok(frame) = serde_json::from_slice(&message.into_data()) {
+                    if let Some(frame) = parse_object(&String::from_utf8_lossy(&message.into_data())) {
                         return Ok(frame);
                     }
                 }
