@@ -80,3 +80,29 @@ pub(crate) async fn polling<Work: Future>(
     };
     tokio::join!(working, reporting).0
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+    use crate::fuzzing;
+
+    #[test]
+    fn fuzz_each_record_is_read_once_however_the_writes_are_cut() {
+        let inputs = (fuzzing::vec(fuzzing::text("a|{|}"), 0..8), 1..40_usize);
+        fuzzing::check(inputs, |(records, piece_length)| {
+            let mut text = String::new();
+            for record in &records {
+                text.extend([serde_json::to_string(record).unwrap().as_str(), "\n{\"broken off\n"]);
+            }
+            let mut file = tempfile::NamedTempFile::new().unwrap();
+            let (mut tail, mut read) = (Tail::default(), Vec::new());
+            for piece in text.as_bytes().chunks(piece_length) {
+                file.write_all(piece).unwrap();
+                read.extend(tail.read::<String>(file.path()));
+            }
+            assert_eq!(read, records);
+        });
+    }
+}

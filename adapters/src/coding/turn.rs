@@ -15,7 +15,6 @@ use super::{Config, Verdict};
 use crate::{
     Failure, Invocation, Job, McpServer, Message, Output, Toolbox,
     cli::{Exit, JsonLines, Launch, Program, Streams},
-    provider_error,
     settings::Settings,
 };
 
@@ -95,10 +94,6 @@ impl<'a> Turn<'a> {
         fs::create_dir_all(file.parent().unwrap_or(&folder)).map_err(not_handed_over)?;
         fs::write(&draft, content).and_then(|()| fs::rename(&draft, &file)).map_err(not_handed_over)?;
         Ok(file)
-    }
-
-    pub fn provider_error(&self, status: Option<u16>, error: &str) -> Failure {
-        provider_error::classify(status, error, self.resume.is_some())
     }
 
     /// Runs a CLI that takes its prompt on stdin and prints events.

@@ -13,6 +13,7 @@ use crate::{
         Coding, CodingAgent, Config, Tail, Turn, Verdict, link_skills, polling,
         settings::{SKIP_PERMISSIONS, coding_settings, effort, models},
     },
+    provider_error,
     settings::Settings,
     tokens::Counts,
 };
@@ -67,8 +68,7 @@ impl CodingAgent for Copilot {
         let new_calls = || tail.read(&file).into_iter().filter_map(Record::report).collect();
 
         let launch = launch(turn, &id)?;
-        let mut transcript =
-            Transcript { turn, id, verdict: Verdict::default(), summary: String::new(), refusal: String::new() };
+        let mut transcript = Transcript { is_resumed: turn.resume.is_some(), id, ..Transcript::default() };
         let executing = turn.execute(launch, &turn.run.prompt, |event| transcript.translate(event));
         let exit = polling(turn.output, executing, new_calls).await?;
         if matches!(transcript.verdict, Verdict::NotStarted) && exit.stderr.contains("No authentication information") {
@@ -181,8 +181,9 @@ struct Error {
     message: String,
 }
 
-struct Transcript<'a> {
-    turn: &'a Turn<'a>,
+#[derive(Default)]
+struct Transcript {
+    is_resumed: bool,
     id: String,
     verdict: Verdict,
     summary: String,
@@ -190,7 +191,7 @@ struct Transcript<'a> {
     refusal: String,
 }
 
-impl Transcript<'_> {
+impl Transcript {
     fn translate(&mut self, event: Event) -> Vec<Message> {
         let conversation = self.verdict.begin().then(|| Message::Conversation { id: self.id.clone() });
         conversation.into_iter().chain(self.message(event)).collect()
@@ -231,7 +232,8 @@ impl Transcript<'_> {
     }
 
     fn failure(&self, error: &Error) -> Failure {
-        let refused = self.turn.provider_error(error.status_code, &format!("{} {}", error.message, self.refusal));
+        let said = format!("{} {}", error.message, self.refusal);
+        let refused = provider_error::classify(error.status_code, &said, self.is_resumed);
         let kind = match error.error_type.as_str() {
             "authentication" | "authorization" => FailureKind::Authentication,
             "quota" if refused.kind != FailureKind::OutOfCredit => FailureKind::QuotaSpent,
@@ -240,5 +242,23 @@ impl Transcript<'_> {
             _ => refused.kind,
         };
         Failure { kind, message: error.message.clone(), ..refused }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::runtimes::damaged_streams::{check, recordings};
+
+    #[test]
+    fn fuzz_damaged_events_give_usage_that_can_be_booked() {
+        check(&recordings("copilot"), |lines: Vec<Value>| {
+            let (mut transcript, mut messages) = (Transcript::default(), Vec::new());
+            for line in &lines {
+                messages.extend(Event::deserialize(line).map(|event| transcript.translate(event)).unwrap_or_default());
+                messages.extend(Record::deserialize(line).ok().and_then(Record::report));
+            }
+            messages
+        });
     }
 }

@@ -13,6 +13,7 @@ use crate::{
         settings::{MODEL, SKIP_PERMISSIONS, coding_settings},
     },
     prose::Prose,
+    provider_error,
     settings::{Kind, Setting, Settings},
     tokens::Counts,
 };
@@ -70,7 +71,7 @@ impl CodingAgent for Cursor {
         launch.option("--resume", turn.resume);
 
         let model = turn.config.model.clone();
-        let mut transcript = Transcript { turn, model, verdict: Verdict::default(), thinking: Prose::default() };
+        let mut transcript = Transcript { is_resumed: turn.resume.is_some(), model, ..Transcript::default() };
         let exit = turn.execute(launch, &turn.as_one_text(), |event| transcript.translate(event)).await?;
         if matches!(transcript.verdict, Verdict::NotStarted) && exit.stderr.contains("Authentication required") {
             transcript.verdict = Verdict::Failed(Failure::new(FailureKind::Authentication, exit.stderr.trim()));
@@ -138,14 +139,15 @@ struct Tokens {
     output_tokens: u64,
 }
 
-struct Transcript<'a> {
-    turn: &'a Turn<'a>,
+#[derive(Default)]
+struct Transcript {
+    is_resumed: bool,
     model: Option<String>,
     verdict: Verdict,
     thinking: Prose,
 }
 
-impl Transcript<'_> {
+impl Transcript {
     fn translate(&mut self, event: Event) -> Vec<Message> {
         let message = match event {
             Event::Thinking { text } => return Vec::from_iter(self.thinking.add(&text, true)),
@@ -159,7 +161,7 @@ impl Transcript<'_> {
             }
             Event::ToolCall { subtype, call_id, tool_call } => tool_message(&subtype, call_id, tool_call),
             Event::Error { message } => {
-                self.verdict = Verdict::Failed(self.turn.provider_error(None, &message));
+                self.verdict = Verdict::Failed(provider_error::classify(None, &message, self.is_resumed));
                 Some(Message::Error { text: message })
             }
             Event::Result { is_error, result, usage } => {
@@ -193,5 +195,32 @@ fn tool_message(phase: &str, id: String, call: Map<String, Value>) -> Option<Mes
             Some(Message::ToolResult { id, output, is_error: success.is_none() })
         }
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::runtimes::damaged_streams::{check, made_of};
+
+    #[test]
+    fn fuzz_damaged_events_give_usage_that_can_be_booked() {
+        let call = |subtype: &str, call: Value| json!({"type": "tool_call", "subtype": subtype, "call_id": "1", "tool_call": call});
+        let samples = made_of(&[
+            json!({"type": "system", "session_id": "1", "model": "GPT-5.5"}),
+            json!({"type": "thinking", "text": "Let me think."}),
+            call("started", json!({"shellToolCall": {"args": {"command": "ls"}}})),
+            call("started", json!({"function": {"name": "search", "arguments": "{}"}})),
+            call("completed", json!({"shellToolCall": {"result": {"success": {"exitCode": 0}}}})),
+            json!({"type": "assistant", "message": {"content": [{"text": "Done."}]}}),
+            json!({"type": "error", "message": "Usage limit. Try again in 5 min."}),
+            json!({"type": "result", "is_error": true, "usage": {"inputTokens": 10, "outputTokens": 4}}),
+        ]);
+        check(&samples, |events: Vec<Event>| {
+            let mut transcript = Transcript::default();
+            events.into_iter().flat_map(|event| transcript.translate(event)).collect()
+        });
     }
 }

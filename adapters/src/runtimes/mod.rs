@@ -5,6 +5,8 @@ mod claude;
 mod codex;
 mod copilot;
 mod cursor;
+#[cfg(test)]
+mod damaged_streams;
 mod gemini;
 mod http;
 mod openclaw;

@@ -12,6 +12,7 @@ use crate::{
         Coding, CodingAgent, Config, Turn, Verdict, endpoints,
         settings::{coding_settings, effort, models},
     },
+    provider_error,
     settings::Settings,
     tokens::Counts,
 };
@@ -58,7 +59,7 @@ impl CodingAgent for Pi {
     }
 
     async fn attempt(&self, turn: &Turn<'_>) -> Result<(Exit, Verdict), Failure> {
-        let mut transcript = Transcript { turn, verdict: Verdict::default(), latest_model: None };
+        let mut transcript = Transcript { is_resumed: turn.resume.is_some(), ..Transcript::default() };
         let exit = turn.execute(launch(turn)?, &turn.run.prompt, |event| transcript.translate(event)).await?;
         if transcript.latest_model.is_none() && exit.stderr.contains("No API key found") {
             transcript.verdict = Verdict::Failed(Failure::new(FailureKind::Authentication, exit.stderr.trim()));
@@ -176,14 +177,15 @@ struct Tokens {
     output: u64,
 }
 
-struct Transcript<'a> {
-    turn: &'a Turn<'a>,
+#[derive(Default)]
+struct Transcript {
+    is_resumed: bool,
     verdict: Verdict,
     /// With its provider.
     latest_model: Option<(String, String)>,
 }
 
-impl Transcript<'_> {
+impl Transcript {
     fn translate(&mut self, event: Event) -> Vec<Message> {
         match event {
             Event::Session { id } => Vec::from_iter(self.verdict.begin().then_some(Message::Conversation { id })),
@@ -205,7 +207,8 @@ impl Transcript<'_> {
         self.latest_model = Some((reply.provider, reply.model));
         self.verdict = match (reply.stop_reason.as_str(), reply.error_message.as_deref().unwrap_or_default()) {
             ("error", error) => {
-                Verdict::Failed(self.turn.provider_error(error.get(..3).and_then(|status| status.parse().ok()), error))
+                let status = error.get(..3).and_then(|status| status.parse().ok());
+                Verdict::Failed(provider_error::classify(status, error, self.is_resumed))
             }
             ("toolUse" | "aborted", _) => Verdict::Unfinished,
             _ => Verdict::done(&text_of(&reply.content)),
@@ -230,4 +233,18 @@ fn text_of(blocks: &[Block]) -> String {
     let texts =
         blocks.iter().filter_map(|block| if let Block::Text { text } = block { Some(text.as_str()) } else { None });
     texts.collect::<Vec<_>>().join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::runtimes::damaged_streams::{check, recordings};
+
+    #[test]
+    fn fuzz_damaged_events_give_usage_that_can_be_booked() {
+        check(&recordings("pi"), |events: Vec<Event>| {
+            let mut transcript = Transcript::default();
+            events.into_iter().flat_map(|event| transcript.translate(event)).collect()
+        });
+    }
 }

@@ -20,6 +20,7 @@ use crate::{
     Failure, FailureKind, Message, Output,
     cli::{Exit, Launch, Listener, Probe, Refusal, Rpc, RpcError},
     coding::{Config, Turn, Verdict},
+    provider_error,
     tokens::Counts,
 };
 
@@ -183,5 +184,5 @@ fn failure(refusal: &Refusal, turn: &Turn) -> Failure {
         return Failure::new(FailureKind::Authentication, refusal.text());
     }
     // Gemini CLI gives the provider's HTTP status as the code.
-    turn.provider_error(u16::try_from(refusal.code).ok(), &refusal.text())
+    provider_error::classify(u16::try_from(refusal.code).ok(), &refusal.text(), turn.resume.is_some())
 }

@@ -126,3 +126,29 @@ fn output(call: &ToolCall) -> String {
         (contents, _) => contents.iter().map(describe).collect::<Vec<_>>().join("\n"),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        jsonrpc::Incoming,
+        runtimes::damaged_streams::{check, recordings},
+    };
+
+    #[test]
+    fn fuzz_damaged_events_give_usage_that_can_be_booked() {
+        check(&recordings("acp"), |lines: Vec<Incoming>| {
+            let mut transcript = Transcript { is_prompted: true, ..Transcript::new(true) };
+            let mut messages = Vec::new();
+            for Incoming { method, params, result, .. } in lines {
+                let method = method.unwrap_or_default();
+                transcript.asked(&method, params.clone());
+                messages.extend(transcript.notified(&method, params));
+                let total = serde_json::from_value::<Usage>(result["usage"].clone()).map(counts);
+                messages.extend(total.unwrap_or_default().report("provider", "model"));
+            }
+            messages.extend(transcript.tokens.unwrap_or_default().report("provider", "model"));
+            messages
+        });
+    }
+}

@@ -146,3 +146,20 @@ fn plain_text(content: Content) -> String {
         Content::Blocks(blocks) => blocks.into_iter().map(text_of).collect::<Vec<_>>().join("\n"),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::runtimes::damaged_streams::{check, recordings};
+
+    #[test]
+    fn fuzz_damaged_events_give_usage_that_can_be_booked() {
+        check(&recordings("claude"), |events: Vec<Event>| {
+            let mut transcript = Transcript::new(false);
+            let mut messages: Vec<_> = events.into_iter().flat_map(|event| transcript.translate(event)).collect();
+            messages.extend(transcript.unfinished_call());
+            transcript.verdict();
+            messages
+        });
+    }
+}

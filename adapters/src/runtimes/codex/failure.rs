@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{Failure, FailureKind, coding::Turn, provider_error};
+use crate::{Failure, FailureKind, provider_error};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -30,10 +30,10 @@ struct Window {
 }
 
 impl TurnError {
-    pub fn failure(&self, allowances: &Allowances, turn: &Turn) -> Failure {
+    pub fn failure(&self, allowances: &Allowances, is_resumed: bool) -> Failure {
         let windows = [&allowances.primary, &allowances.secondary].into_iter().flatten();
         let reset = windows.filter(|window| window.used_percent >= 100.0).filter_map(|window| window.resets_at).max();
-        let by_status = |status| turn.provider_error(status, &self.message);
+        let by_status = |status| provider_error::classify(status, &self.message, is_resumed);
         let kind = match self.codex_error_info.as_str() {
             // The one name serves a subscription's allowance and an API account's credit. Only the first resets.
             Some("usageLimitExceeded") if reset.is_some() => {

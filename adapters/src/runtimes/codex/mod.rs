@@ -158,7 +158,7 @@ async fn converse(
     rpc.call::<Value>("turn/start", json!({ "threadId": id, "input": input, "effort": own.model_reasoning_effort }))
         .await?;
     rpc.listen_until(Transcript::is_over).await?;
-    Ok(rpc.listener.verdict(turn))
+    Ok(rpc.listener.verdict(turn.resume.is_some()))
 }
 
 fn thread_settings(turn: &Turn, own: &Own) -> Value {

@@ -11,11 +11,7 @@ use super::{
     items::Item,
     meter::{Meter, Update},
 };
-use crate::{
-    Failure, Message,
-    cli::Listener,
-    coding::{Turn, Verdict},
-};
+use crate::{Failure, Message, cli::Listener, coding::Verdict};
 
 #[derive(Deserialize)]
 #[serde(tag = "method", content = "params", rename_all_fields = "camelCase")]
@@ -71,9 +67,9 @@ impl Transcript {
         self.ending.as_ref().is_some_and(|turn| turn.status != "completed" || self.started.is_subset(&self.completed))
     }
 
-    pub fn verdict(&self, turn: &Turn) -> Verdict {
+    pub fn verdict(&self, is_resumed: bool) -> Verdict {
         match &self.ending {
-            Some(TurnState { error: Some(error), .. }) => Verdict::Failed(error.failure(&self.allowances, turn)),
+            Some(TurnState { error: Some(error), .. }) => Verdict::Failed(error.failure(&self.allowances, is_resumed)),
             Some(TurnState { status, .. }) if status == "completed" => Verdict::done(&self.summary),
             Some(TurnState { status, .. }) => Verdict::Failed(Failure::failed(format!("The turn ended as {status}."))),
             None => Verdict::Unfinished,
@@ -128,5 +124,30 @@ impl Listener for Transcript {
     fn notified(&mut self, method: &str, params: Value) -> Vec<Message> {
         let notification = serde_json::from_value(json!({ "method": method, "params": params }));
         Vec::from_iter(notification.ok().and_then(|notification| self.translate(notification)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        jsonrpc::Incoming,
+        runtimes::damaged_streams::{check, recordings},
+    };
+
+    #[test]
+    fn fuzz_damaged_events_give_usage_that_can_be_booked() {
+        check(&recordings("codex"), |lines: Vec<Incoming>| {
+            let (mut transcript, mut messages) = (Transcript::default(), Vec::new());
+            for Incoming { method, params, result, .. } in lines {
+                if let Ok(mut opened) = serde_json::from_value::<Opened>(result) {
+                    opened.thread.path = None;
+                    transcript.open(opened);
+                }
+                messages.extend(transcript.notified(&method.unwrap_or_default(), params));
+            }
+            transcript.verdict(false);
+            messages
+        });
     }
 }

@@ -30,6 +30,14 @@ struct Tokens {
     tool: u64,
 }
 
+impl Call {
+    fn report(&self) -> Option<Message> {
+        let Tokens { input, cached, output, thoughts, tool } = self.tokens;
+        let counts = [input.saturating_add(tool), cached, 0, output.saturating_add(thoughts)];
+        Counts::with_cache_in_input(counts).report(PROVIDER, &self.model)
+    }
+}
+
 pub(super) struct Meter {
     pub has_booked: bool,
     /// Holds a folder for each project.
@@ -55,11 +63,9 @@ impl Meter {
         let subagents = entries(&main_file.with_file_name(session));
         let mut usages = Vec::new();
         for file in [main_file].into_iter().chain(subagents) {
-            for Call { id, model, tokens } in self.tail.read(&file) {
-                let (input, output) =
-                    (tokens.input.saturating_add(tokens.tool), tokens.output.saturating_add(tokens.thoughts));
-                let usage = Counts::with_cache_in_input([input, tokens.cached, 0, output]).report(PROVIDER, &model);
-                usages.extend(usage.filter(|_| self.seen.insert(id)));
+            for call in self.tail.read::<Call>(&file) {
+                let usage = call.report();
+                usages.extend(usage.filter(|_| self.seen.insert(call.id)));
             }
         }
         self.has_booked |= !usages.is_empty();
@@ -76,4 +82,15 @@ impl Meter {
 
 fn entries(folder: &Path) -> Vec<PathBuf> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::runtimes::damaged_streams::{check, recordings};
+
+    #[test]
+    fn fuzz_damaged_events_give_usage_that_can_be_booked() {
+        check(&recordings("gemini"), |calls: Vec<Call>| calls.iter().filter_map(Call::report).collect());
+    }
 }

@@ -87,3 +87,28 @@ fn usage(meta: &Value) -> Option<Message> {
 fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::runtimes::damaged_streams::{check, made_of};
+
+    #[test]
+    fn fuzz_damaged_events_give_usage_that_can_be_booked() {
+        let event = |stream: &str, data: Value| json!({"type": "event", "event": "agent", "payload": {"runId": "r1", "stream": stream, "data": data}});
+        let meta = json!({"aborted": false, "agentMeta": {"model": "gpt-5.5", "usage": {"input": 10, "output": 4}}});
+        let samples = made_of(&[
+            json!({"type": "res", "id": "1", "payload": {"runId": "r1", "status": "accepted"}}),
+            event("assistant", json!({"delta": "Running a command."})),
+            event("tool", json!({"phase": "start", "toolCallId": "1", "name": "exec", "args": {}})),
+            event("tool", json!({"phase": "result", "toolCallId": "1", "result": "ok", "isError": false})),
+            event("lifecycle", json!({"phase": "error", "error": "Overloaded"})),
+            json!({"type": "res", "id": "1", "payload": {"status": "ok", "result": {"meta": meta}}}),
+            json!({"type": "res", "id": "1", "error": {"code": "UNAVAILABLE", "message": "Overloaded"}}),
+        ]);
+        check(&samples, |frames: Vec<Frame>| {
+            let mut transcript = Transcript::new("r1".into(), false);
+            frames.into_iter().flat_map(|frame| transcript.translate(frame)).collect()
+        });
+    }
+}

@@ -84,7 +84,7 @@ impl CodingAgent for OpenCode {
             return Ok((Exit { outcome: Outcome::default(), stderr: String::new() }, Verdict::NotStarted));
         }
         let began = SystemTime::now();
-        let mut transcript = Transcript::new(turn, provider, model);
+        let mut transcript = Transcript::new(turn.resume.is_some(), provider, model);
         let exit = turn.execute(launch(turn)?, &turn.run.prompt, |event| transcript.translate(event)).await?;
         // A subagent shows in the events only once it has finished.
         let may_have_subagents = transcript.had_subagent || exit.outcome.failure.is_some();

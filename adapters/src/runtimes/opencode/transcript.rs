@@ -5,11 +5,7 @@ use std::{collections::HashMap, time::Duration};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{
-    Failure, FailureKind, Message,
-    coding::{Turn, Verdict},
-    tokens::Counts,
-};
+use crate::{Failure, FailureKind, Message, coding::Verdict, provider_error, tokens::Counts};
 
 #[derive(Deserialize)]
 pub(super) struct Event {
@@ -91,16 +87,16 @@ pub(super) struct Transcript<'a> {
     pub session: Option<String>,
     pub had_subagent: bool,
     pub verdict: Verdict,
-    turn: &'a Turn<'a>,
+    is_resumed: bool,
     provider: &'a str,
     model: &'a str,
     summary: String,
 }
 
 impl<'a> Transcript<'a> {
-    pub fn new(turn: &'a Turn<'a>, provider: &'a str, model: &'a str) -> Self {
+    pub fn new(is_resumed: bool, provider: &'a str, model: &'a str) -> Self {
         let (verdict, summary) = Default::default();
-        Self { session: None, had_subagent: false, verdict, turn, provider, model, summary }
+        Self { session: None, had_subagent: false, verdict, is_resumed, provider, model, summary }
     }
 
     pub fn translate(&mut self, Event { session_id, part, error }: Event) -> Vec<Message> {
@@ -145,8 +141,8 @@ impl<'a> Transcript<'a> {
             "ProviderAuthError" => FailureKind::Authentication,
             "ContextOverflowError" => FailureKind::ConversationTooLarge,
             "APIError" => {
-                let refusal =
-                    self.turn.provider_error(data.status_code, data.response_body.as_ref().unwrap_or(&message));
+                let body = data.response_body.as_ref().unwrap_or(&message);
+                let refusal = provider_error::classify(data.status_code, body, self.is_resumed);
                 let seconds = data.response_headers.get("retry-after").and_then(|seconds| seconds.parse().ok());
                 let retry_after = seconds.map(Duration::from_secs).or(refusal.retry_after);
                 return Failure { kind: refusal.kind, message, retry_after };
@@ -154,5 +150,19 @@ impl<'a> Transcript<'a> {
             _ => FailureKind::Failed,
         };
         Failure::new(kind, message)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::runtimes::damaged_streams::{check, recordings};
+
+    #[test]
+    fn fuzz_damaged_events_give_usage_that_can_be_booked() {
+        check(&recordings("opencode"), |events: Vec<Event>| {
+            let mut transcript = Transcript::new(false, "provider", "model");
+            events.into_iter().flat_map(|event| transcript.translate(event)).collect()
+        });
     }
 }
