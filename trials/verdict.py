@@ -5,13 +5,13 @@ import signal
 import socket
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from processes import adopting_orphans
+from server import wait_for
 
 PATIENCE = 60
 """Seconds. Only a fault uses them up."""
@@ -34,12 +34,11 @@ def expect(holds: object, fault: str) -> bool:
 
 
 def eventually(look: Callable[[], Any], patience: float = PATIENCE) -> bool:
-    deadline = time.monotonic() + patience
-    while not look():
-        if time.monotonic() > deadline:
-            return False
-        time.sleep(0.05)
-    return True
+    """For `expect`, which goes on where `wait_for` would end the trial."""
+    try:
+        return bool(wait_for("a condition", look, patience))
+    except TimeoutError:
+        return False
 
 
 @contextmanager

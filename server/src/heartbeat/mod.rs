@@ -39,7 +39,7 @@ pub struct Heartbeat {
 
 impl Heartbeat {
     pub async fn start(app: Arc<App>, signals: mpsc::UnboundedReceiver<Signal>) -> anyhow::Result<Self> {
-        recover(&app).await?;
+        repair_unreadable(&app).await?;
         remove_folder(app.settings().data_dir.scratch()).await?;
         let sweeper = Arc::new(Sweeper::new(app.clone()));
         let scheduler = JobScheduler::new().await?;
@@ -57,8 +57,9 @@ impl Heartbeat {
         };
         scheduler.add(Job::new_async("* * * * * *", sweep)?).await?;
         scheduler.add(Job::new_async("0 17 * * * *", tidy)?).await?;
-        scheduler.start().await?;
+        // Before the scheduler's first, so that the runs which a dead server left have ended when this returns.
         sweeper.sweep_unless_busy().await;
+        scheduler.start().await?;
         if app.settings().bucket.is_some() {
             tokio::spawn(archiver::run(app.clone()));
         }
@@ -86,8 +87,8 @@ impl Heartbeat {
     }
 }
 
-/// Repairs the unfinished runs that cannot be read, and ends those that a dead server left live.
-async fn recover(app: &App) -> Result<()> {
+/// Repairs the unfinished runs that cannot be read.
+async fn repair_unreadable(app: &App) -> Result<()> {
     let unfinished = run::Entity::find().filter(run::Column::Phase.is_not_null());
     for (company, id) in keys(app, unfinished.filter(is_published(run::Column::CompanyId))).await? {
         if app.db().get::<run::Model>(company, id).await.is_err_and(|error| error.kind == ErrorKind::Internal) {
@@ -95,9 +96,10 @@ async fn recover(app: &App) -> Result<()> {
             log_failure("repair a run", recovered);
         }
     }
-    recover_abandoned(app).await
+    Ok(())
 }
 
+/// Ends the runs that a dead server left live.
 async fn recover_abandoned(app: &App) -> Result<()> {
     for (company, id) in keys(app, runs::servers::abandoned(app.db())).await? {
         let recover = async move |tx: &mut Tx| runs::servers::recover_if_abandoned(tx, id).await;

@@ -53,7 +53,7 @@ impl Sweeper {
         if db.cluster().is_shared() {
             self.sweep_for_others().await?;
         }
-        // On one server too, since the disk may have been full when it started.
+        // At every sweep on one server too, since the disk may have been full at its first.
         recover_abandoned(&self.app).await?;
         for call in db.all(gateway::calls::lost(db.now())).await? {
             let id = call.id;

@@ -78,10 +78,10 @@ pub async fn follow_rotation(tx: &mut Tx) -> Result<()> {
         for &on_fallback in fallback::setups(&agent) {
             keys.extend(of(tx, &agent, on_fallback).await?);
         }
-        holds::lift(tx, &agent, |hold| hold.kind.is_of_account() && !keys.contains(&hold.key)).await?;
+        let mut after = holds::without(&agent, tx.now, |hold| hold.kind.is_of_account() && !keys.contains(&hold.key));
         // The new value may be what a signed-out CLI lacked.
-        let before: Model = tx.load(agent.id).await?;
-        tx.save(&before, &Model { next_check_at: before.next_check_at.map(|_| tx.now), ..before.clone() }).await?;
+        after.next_check_at = after.next_check_at.map(|_| tx.now);
+        holds::save(tx, &agent, after).await?;
     }
     Ok(())
 }

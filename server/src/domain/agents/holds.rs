@@ -104,12 +104,17 @@ pub async fn release_if_due(tx: &mut Tx, id: AgentId) -> Result<()> {
     lift(tx, &agent, |hold| hold.until.is_some_and(|end| end <= now)).await
 }
 
-pub(super) async fn lift(tx: &mut Tx, before: &Model, is_over: impl Fn(&AgentHold) -> bool) -> Result<()> {
+async fn lift(tx: &mut Tx, before: &Model, is_over: impl Fn(&AgentHold) -> bool) -> Result<()> {
+    let after = without(before, tx.now, is_over);
+    save(tx, before, after).await
+}
+
+pub(super) fn without(before: &Model, now: Timestamp, is_over: impl Fn(&AgentHold) -> bool) -> Model {
     let mut after = before.clone();
     for hold in before.holds.iter() {
         if is_over(hold) {
-            put(&mut after, hold.on_fallback, None, tx.now);
+            put(&mut after, hold.on_fallback, None, now);
         }
     }
-    save(tx, before, after).await
+    after
 }
