@@ -207,7 +207,7 @@ mod tests {
 
     #[test]
     fn fuzz_damaged_events_give_usage_that_can_be_booked() {
-        let call = |subtype: &str, call: Value| json!({"type": "tool_call", "subtype": subtype, "call_id": "1", "tool_call": call});
+        let call = |at: &str, it: Value| json!({"type": "tool_call", "subtype": at, "call_id": "1", "tool_call": it});
         let samples = made_of(&[
             json!({"type": "system", "session_id": "1", "model": "GPT-5.5"}),
             json!({"type": "thinking", "text": "Let me think."}),

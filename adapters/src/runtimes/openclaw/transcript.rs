@@ -95,7 +95,10 @@ mod tests {
 
     #[test]
     fn fuzz_damaged_events_give_usage_that_can_be_booked() {
-        let event = |stream: &str, data: Value| json!({"type": "event", "event": "agent", "payload": {"runId": "r1", "stream": stream, "data": data}});
+        let event = |stream: &str, data: Value| {
+            let payload = json!({"runId": "r1", "stream": stream, "data": data});
+            json!({"type": "event", "event": "agent", "payload": payload})
+        };
         let meta = json!({"aborted": false, "agentMeta": {"model": "gpt-5.5", "usage": {"input": 10, "output": 4}}});
         let samples = made_of(&[
             json!({"type": "res", "id": "1", "payload": {"runId": "r1", "status": "accepted"}}),
