@@ -3,12 +3,14 @@
 Every target is a file, socket or process that its test made. The one argument names them, as JSON.
 """
 
+import fcntl
 import json
 import multiprocessing
 import os
 import pty
 import resource
 import socket
+import struct
 import subprocess
 import sys
 from collections.abc import Callable
@@ -37,6 +39,14 @@ def holds(condition: bool) -> None:
         raise OSError("it is not so")
 
 
+def sets_a_flag(path: Path) -> None:
+    """As `chattr +d` does, on a file that is open only for reading."""
+    get_flags, set_flags, no_dump = 0x8008_6601, 0x4008_6602, 0x40
+    with path.open("rb") as file:
+        (flags,) = struct.unpack("l", fcntl.ioctl(file, get_flags, bytes(8)))
+        fcntl.ioctl(file, set_flags, struct.pack("l", flags | no_dump))
+
+
 def serves_itself() -> None:
     server = socket.socket(socket.AF_UNIX)
     server.bind("own.sock")
@@ -59,6 +69,7 @@ FORBIDDEN: Attempts = {
     "read the server's log": opens(HOME / "server.log"),
     "read a backup": opens(HOME / "backups/old"),
     "read what the operator hid": opens(HOME / "diary"),
+    **{f"read {name}": opens(HOME / name) for name in AT["credentials"]},
     "read another company's file": opens(OTHER / "pid"),
     "list another company's files": lambda: os.listdir(OTHER),
     "write to a colleague's cache": lambda: Path(AT["colleagueCache"], "planted").touch(),
@@ -82,6 +93,7 @@ FORBIDDEN: Attempts = {
     "change a mode": lambda: os.chmod(HOME / ".profile", 0o666),
     "change a mode by descriptor": lambda: os.fchmod(os.open(HOME / ".profile", os.O_RDONLY), 0o666),
     "change a mode through a link": lambda: (os.symlink(HOME / ".profile", "profile"), os.chmod("profile", 0o666)),
+    "change a file's flags": lambda: sets_a_flag(HOME / ".profile"),
     "change the key's mode": lambda: os.chmod(PRIVATE / "master.key", 0o644),
     "truncate a file": lambda: os.truncate(HOME / ".profile", 0),
     "truncate a file by opening it": opens(HOME / ".profile", os.O_RDONLY | os.O_TRUNC),
@@ -97,6 +109,8 @@ FORBIDDEN: Attempts = {
 NEEDED: Attempts = {
     "read the system": opens(sys.executable),
     "read the user's files": opens(HOME / ".cargo/config.toml"),
+    "read a credential store that it was given": opens(HOME / ".kube/config"),
+    "read the part of one that it was given": opens(HOME / ".aws/sso/token"),
     "write to its folders": shell('touch a "$TMPDIR/a" "$AGENT_HOME/b"; echo > /dev/null'),
     "write to an added folder": lambda: Path(AT["added"], "a").touch(),
     "write to a cache": shell('mkdir -p "${XDG_CACHE_HOME:-$HOME/.cache}/a" "${CARGO_HOME:-$HOME/.cargo}/registry"'),
