@@ -122,6 +122,20 @@ async fn a_conflict_goes_to_the_refinery_and_its_result_is_checked_again(acme: C
 }
 
 #[apply(on_sqlite)]
+async fn a_rebase_follows_the_repositorys_attributes_and_the_check_has_every_file(acme: Company) {
+    let (repository, ann) = (acme.repository(), acme.puppet("Ann").await);
+    repository.sh("mkdir docs; echo first >docs/news; echo 'news merge=union' >docs/.gitattributes");
+    repository.sh("git add .; git commit -qm News");
+    let project = acme.project_on(&repository, json!({ "checkCommand": "cat own.txt docs/news" })).await;
+    let issue = acme.assign_in(&project, &ann).await;
+    let run = ann.next_run().await;
+    repository.sh("echo theirs >>docs/news; git commit -qam Theirs");
+    run.hand_in("echo ours >>docs/news").await;
+    assert_eq!(acme.until_merges(&issue, &["landed"]).await["checkOutput"], "first\nfirst\ntheirs\nours\n");
+    assert_eq!(repository.file("docs/news"), "first\ntheirs\nours");
+}
+
+#[apply(on_sqlite)]
 async fn work_lands_after_its_review_and_as_it_was_reviewed(acme: Company) {
     let (repository, ann, rita) = (acme.repository(), acme.puppet("Ann").await, acme.puppet("Rita").await);
     let project = acme.project_on(&repository, json!({ "mergePolicy": "approve" })).await;

@@ -7,6 +7,9 @@ result=$COMMIT
 # The last commit never has the notes file, but an agent may have forced it into an earlier one.
 [ -z "$(git rev-list -1 --full-history "$base..$COMMIT" -- "$NOTES")" ] || result=$(as_one "$COMMIT")
 if [ "$base" != "$TIP" ]; then
+    # git merges in its index. Of the files it needs only those that say how to merge, and writing the rest is slow.
+    git config core.sparseCheckout true
+    echo .gitattributes >.git/info/sparse-checkout
     git checkout --quiet --detach "$result"
     if ! rebase; then
         is_unfinished || exit 1
