@@ -10,7 +10,8 @@ start_over() {
     rm -rf .git/rebase-merge .git/rebase-apply
     git checkout --quiet --force -B "$BRANCH" "$START"
     git clean --quiet --force -d
-    git reset --quiet "$START_HEAD"
+    # A reset would read every file that was just written.
+    [ "$START_HEAD" = "$START" ] || git reset --quiet "$START_HEAD"
     BASE=$START_BASE
 }
 
