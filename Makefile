@@ -14,7 +14,7 @@ test: test-build
 	npm run --prefix ui e2e
 
 test-build: ui/node_modules server/tests/tools/node_modules
-	.ci/install initdb chromium git curl python3 openssl ip unshare nginx weed wrk
+	.ci/install initdb chromium git curl python3 openssl ip unshare nginx weed
 	cargo test --workspace --locked --no-run
 
 test-real-clis:

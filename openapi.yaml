@@ -548,6 +548,19 @@ components:
     AgentId:
       format: uuid
       type: string
+    AgentName:
+      properties:
+        id:
+          $ref: '#/components/schemas/AgentId'
+        name:
+          type: string
+        urlKey:
+          type: string
+      required:
+      - id
+      - name
+      - urlKey
+      type: object
     AgentRecord:
       properties:
         adapterConfig:
@@ -12596,6 +12609,38 @@ paths:
                 $ref: '#/components/schemas/Error'
           description: Failure
       summary: Ask to hire an agent
+      tags:
+      - Agents
+      x-access: member
+  /api/companies/{companyId}/agent-names:
+    get:
+      operationId: listAgentNames
+      parameters:
+      - in: path
+        name: companyId
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: includeTerminated
+        schema:
+          type: boolean
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/AgentName'
+                type: array
+          description: Success
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: Failure
+      summary: List only the names of a company's agents, all at once
       tags:
       - Agents
       x-access: member

@@ -8,6 +8,7 @@ FOLDER is what companies.py made. One call is made at a time, and lists are aske
 """
 
 import json
+import re
 import shutil
 import statistics
 import subprocess
@@ -28,6 +29,8 @@ PAGE = 50
 SECONDS_PER_CASE = 0.5
 MOST_MS = 25
 MOST_RATIO = 3
+# A package cannot hold the large company, and PostgreSQL has its own backups.
+EXPECTED_REFUSALS = re.compile("A package (holds|may have) at most|back it up with pg_dump")
 
 
 def within_time(seconds: Iterable[float]) -> list[float]:
@@ -98,6 +101,8 @@ def measure(server: Server, company: Company) -> dict[str, list[float]]:
         try:
             times[name] = within_time(reply.seconds for reply in case.replies(server, company, count, PAGE))
         except Refused as refusal:
+            if not EXPECTED_REFUSALS.search(str(refusal)):
+                raise
             print(f"Not timed: {name}: {refusal}", flush=True)
     return times
 

@@ -239,7 +239,7 @@ impl<'a> Merging<'a> {
             outcomes::succeed(tx, before, merge::Model { status, ..after }).await
         };
         let unused = self.step(finishing).await?;
-        self.app.store.files.discard(self.merge.company_id, unused).await;
+        self.app.store.discard_files(Vec::from_iter(unused)).await;
         tracing::info!(%status, "merge ended");
         Ok(())
     }

@@ -142,12 +142,15 @@ pub async fn book_usage(tx: &mut Tx, run: RunId, usage: Usage) -> Result<()> {
     if gateway::has_metered(&run, &usage.provider) {
         return Ok(());
     }
-    let named = |name: String| if name.trim().is_empty() { "unknown".to_owned() } else { name };
+    let named = |name: &str| match name.trim() {
+        "" => "unknown".to_owned(),
+        name => name.chars().take(200).collect(),
+    };
     let new = json!({
         "agentId": run.agent_id,
         "heartbeatRunId": run.id,
-        "provider": named(usage.provider),
-        "model": named(usage.model.chars().take(200).collect()),
+        "provider": named(&usage.provider),
+        "model": named(&usage.model),
         "inputTokens": usage.input_tokens,
         "cachedInputTokens": usage.cache_read_tokens,
         "cacheWriteTokens": usage.cache_write_tokens,

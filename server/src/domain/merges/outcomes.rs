@@ -31,7 +31,9 @@ pub async fn succeed(tx: &mut Tx, before: &Model, after: Model) -> Result<Option
     tx.save(&tree, &rest).await?;
     let owner = workspaces::of_issue(tx, &issue).await?.and_then(|workspace| lender(&workspace, &issue, &tree));
     landing::close(tx, &issue, owner).await?;
-    Ok(tree.pack_id.filter(|_| rest.pack_id.is_none()))
+    let unused = tree.pack_id.filter(|_| rest.pack_id.is_none());
+    tx.release_files(unused.as_slice()).await?;
+    Ok(unused)
 }
 
 /// The board's way to close an issue without its work. The work stays in its tree.
