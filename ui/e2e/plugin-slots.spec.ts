@@ -1,6 +1,6 @@
 import type { Issue } from "../src/api/types";
 import { test as base, expect } from "./fixtures";
-import { addPlugin, build, copyOf, slotIn } from "./plugins";
+import { addPlugin, build, clickInFrame, copyOf, endFrame, slotIn } from "./plugins";
 
 const test = base.extend({
   acme: async ({ acme, server }, use) => {
@@ -35,7 +35,7 @@ test("a widget and a detail tab reach their worker, and not the REST API or the 
     [`/ACM/issues/${issue.identifier}?tab=plugin:showcase:tab`, "Showcase: tab"],
   ] as const) {
     await page.goto(path);
-    await slotIn(page, title).getByRole("button", { name: "Probe" }).click();
+    await clickInFrame(slotIn(page, title).getByRole("button", { name: "Probe" }));
     await expect(slotIn(page, title).getByRole("listitem")).toHaveText([
       ...refused.map((way) => `${way}: refused`),
       `company: ${acme.id}`,
@@ -61,15 +61,14 @@ test("each slot of a record shows in its place, and knows the record", async ({ 
     [page.locator("main > header"), "Showcase: item", "issue"],
   ] as const) {
     await place.getByRole("button", { name: "More from plugins" }).click();
-    await slotIn(page, title).getByRole("button", { name: "Choose" }).click();
+    await clickInFrame(slotIn(page, title).getByRole("button", { name: "Choose" }));
     await expect(page.getByText(`Showcase: Chosen on this ${type}`)).toBeVisible();
-    await page.keyboard.press("Escape");
-    await expect(page.getByTitle(title)).toHaveCount(0);
+    await endFrame(slotIn(page, title), () => page.keyboard.press("Escape"));
   }
 
-  await slotIn(page, "Showcase: button").getByRole("button", { name: "Open" }).click();
+  await clickInFrame(slotIn(page, "Showcase: button").getByRole("button", { name: "Open" }));
   await expect(page.getByText("Showcase (a plugin)")).toBeVisible();
-  await slotIn(page, "Showcase: button").getByRole("button", { name: "Done" }).click();
+  await clickInFrame(slotIn(page, "Showcase: button").getByRole("button", { name: "Done" }));
   await expect(page.getByText("Showcase (a plugin)")).toBeHidden();
 
   const tab = slotIn(page, "Showcase: tab");
@@ -92,9 +91,9 @@ test("a page has the SDK's components, its own addresses and storage, and the th
   const agent = await acme.addAgent("Smith", "finish");
   await acme.addIssue("Forge an anvil");
   await page.goto("/ACM/inbox");
-  await slotIn(page, "Showcase: link").getByRole("link", { name: "Gallery" }).click();
+  await clickInFrame(slotIn(page, "Showcase: link").getByRole("link", { name: "Gallery" }));
   const gallery = slotIn(page, "Showcase: gallery");
-  const press = (name: string) => gallery.getByRole("button", { name }).click();
+  const press = (name: string) => clickInFrame(gallery.getByRole("button", { name }));
   const said = gallery.locator("output");
 
   for (const text of [
@@ -129,7 +128,7 @@ test("a page has the SDK's components, its own addresses and storage, and the th
   await expect(gallery.getByText("At /ACM/gallery/deeper?x=1")).toBeVisible();
   await expect(said).toHaveText("clang");
   await page.reload();
-  await gallery.getByRole("link", { name: "tongs" }).click();
+  await clickInFrame(gallery.getByRole("link", { name: "tongs" }));
   await expect(page).toHaveURL("/ACM/gallery/tongs");
 
   const ink = { light: "rgb(27, 28, 32)", dark: "rgb(236, 236, 240)" };
@@ -140,8 +139,35 @@ test("a page has the SDK's components, its own addresses and storage, and the th
   await page.getByRole("option", { name: "Use the light theme" }).click();
   await expect(gallery.locator("body")).toHaveCSS("color", ink.light);
 
-  await gallery.getByRole("link", { name: "Forge an anvil" }).click();
+  await endFrame(gallery, () => clickInFrame(gallery.getByRole("link", { name: "Forge an anvil" })));
   await expect(page).toHaveURL("/ACM/issues/ACM-1");
+});
+
+test("a frame's link opens on a click that the page learns of late, and not on the frame's word", async ({
+  page,
+  acme,
+}) => {
+  const inbox = `/${acme.prefix}/inbox`;
+  await page.goto(inbox);
+  const link = slotIn(page, "Showcase: link").getByRole("link", { name: "Gallery" });
+  await expect(link).toBeInViewport();
+  const refusal = page.waitForEvent("console", (message) => message.text().includes("only just after a click"));
+  await link.evaluate((anchor: HTMLElement) => {
+    document.hasFocus = () => true;
+    anchor.click();
+  });
+  await refusal;
+  await expect(page).toHaveURL(inbox);
+
+  // A busy browser tells the page of a click after the frame's call has arrived. Here it always does.
+  await page.evaluate(() => {
+    let looks = 0;
+    const real = navigator.userActivation;
+    const late = () => ({ isActive: ++looks > 3 && real.isActive });
+    Object.defineProperty(navigator, "userActivation", { get: late });
+  });
+  await clickInFrame(link);
+  await expect(page).toHaveURL("/ACM/gallery");
 });
 
 test("a settings page shows beside the form that is made from the schema", async ({ page, acme }) => {
@@ -184,7 +210,7 @@ test("a slot that throws, floods, stalls or freezes leaves the page working", as
   }
 
   // More calls that never end than the browser has connections.
-  await fragile.getByRole("button", { name: "Wait" }).click();
+  await clickInFrame(fragile.getByRole("button", { name: "Wait" }));
   await expect(fragile.getByText("Waiting")).toHaveCount(8);
   await acme.addIssue("Forge an anvil");
   await expect(page.getByRole("region", { name: "Latest" })).toContainText("ACM-1");

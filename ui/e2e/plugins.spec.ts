@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, joinAs, test } from "./fixtures";
-import { addPlugin, build, copyOf, slotIn } from "./plugins";
+import { addPlugin, build, clickInFrame, copyOf, endFrame, slotIn } from "./plugins";
 import { BINARY } from "./server";
 
 test("the Python example is installed, enabled, set up, watched, upgraded and removed", async ({
@@ -25,6 +25,7 @@ test("the Python example is installed, enabled, set up, watched, upgraded and re
   await press("Save");
   await expect(page.getByText("Saved")).toBeVisible();
   await page.getByRole("switch", { name: "Enable Stale issues in Acme" }).click();
+  await expect(page.getByRole("switch")).toBeChecked();
 
   await press("Health");
   await expect(page.getByText("Running", { exact: true })).toBeVisible();
@@ -37,7 +38,8 @@ test("the Python example is installed, enabled, set up, watched, upgraded and re
   await expect(page.getByText(/Reminders in Acme/)).toHaveText([/: 0/, /: 1/]);
 
   await page.getByRole("link", { name: "Home" }).click();
-  await slotIn(page, "Stale issues: Stale issues").getByRole("link", { name: issue.title }).click();
+  const widget = slotIn(page, "Stale issues: Stale issues");
+  await endFrame(widget, () => clickInFrame(widget.getByRole("link", { name: issue.title })));
   await expect(page.getByRole("article")).toContainText([/stale-issues.*What does it need\?/]);
 
   const manifest = join(folder, "manifest.json");
@@ -78,7 +80,7 @@ test("people and agents share the checklist example, and a viewer only reads it"
 
   await joinAs("viewer", page, acme);
   await page.reload();
-  await tab.getByRole("checkbox", { name: "Hammer" }).click();
+  await clickInFrame(tab.getByRole("checkbox", { name: "Hammer" }));
   await expect(page.getByText("Checklist: Not saved")).toBeVisible();
   await page.getByRole("link", { name: "Home" }).click();
   await expect(slotIn(page, "Checklist: Unfinished checklists").getByText("1 of 2")).toBeVisible();

@@ -44,7 +44,10 @@ export interface Named {
   isRetired?: boolean;
 }
 
-/** All that a frame can ask for. It sends `{ id, method, params }`, and gets an `answer`. */
+/**
+ * All that a frame can ask for. It sends `{ id, method, params, claimsUse }`, and gets an `answer`.
+ * `claimsUse` says that the reader has just clicked or typed in it, which the dashboard checks for itself.
+ */
 export interface Results {
   data: unknown;
   action: unknown;

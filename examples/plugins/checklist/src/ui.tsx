@@ -34,7 +34,8 @@ export function Steps({ context: { entityId: issueId } }: PluginDetailTabProps) 
 
   function add(event: SubmitEvent) {
     event.preventDefault();
-    change({ text: typed }, () => setTyped(""));
+    // What has been typed meanwhile stays.
+    change({ text: typed }, () => setTyped((now) => (now === typed ? "" : now)));
   }
 
   if (!data) return error ? <p role="alert">{error.message}</p> : <Spinner />;

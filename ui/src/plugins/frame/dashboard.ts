@@ -21,7 +21,9 @@ export function ask<Method extends keyof Results>(method: Method, params: object
   const answer = Promise.withResolvers<unknown>();
   waiting.set(++lastId, answer);
   // Through JSON, as a request would go: a port refuses a function or a DOM event among the parameters.
-  dashboardPort.postMessage({ id: lastId, method, params: JSON.parse(JSON.stringify(params)) as unknown });
+  const plain: unknown = JSON.parse(JSON.stringify(params));
+  const claimsUse = document.hasFocus() && navigator.userActivation.isActive;
+  dashboardPort.postMessage({ id: lastId, method, params: plain, claimsUse });
   return answer.promise as Promise<Results[Method]>;
 }
 

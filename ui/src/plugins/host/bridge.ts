@@ -5,6 +5,7 @@ import runtime from "virtual:frame-runtime";
 import { ApiError } from "@/api/client";
 import { asObject, type JsonObject } from "@/lib/json";
 import type { Results, Start, ToFrame } from "../protocol";
+import { catchUpWith } from "./in-use";
 
 const PING_MS = 2000;
 const MOST_MISSED_PINGS = 5;
@@ -26,10 +27,11 @@ export type Services = {
 export type Send = (message: ToFrame) => void;
 
 /** Starts the plugin in a frame that has loaded, and serves it until `signal` ends it. */
-export function connect(frame: Window, start: Start, services: Services, signal: AbortSignal): Send {
+export function connect(frame: HTMLIFrameElement, start: Start, services: Services, signal: AbortSignal): Send {
   const { port1: port, port2: framePort } = new MessageChannel();
   const send: Send = (message) => port.postMessage(message);
   let [missedPings, messages, unanswered] = [0, 0, 0];
+  let catchingUp: Promise<void> | undefined;
   const methods = new Map<unknown, (params: JsonObject) => unknown>(Object.entries(services));
   methods.set("pong", () => void (missedPings = 0));
 
@@ -46,10 +48,14 @@ export function connect(frame: Window, start: Start, services: Services, signal:
   }, PING_MS);
 
   port.onmessage = async ({ data }) => {
-    const { id, method, params } = asObject(data);
+    const { id, method, params, claimsUse } = asObject(data);
     if (++messages > MOST_MESSAGES_BETWEEN_PINGS || unanswered === MOST_UNANSWERED)
       return stop("It made too many calls.");
     unanswered++;
+    if (claimsUse) catchingUp ??= catchUpWith(frame).finally(() => (catchingUp = undefined));
+    // Every call waits, so that they stay in order.
+    await catchingUp;
+    if (signal.aborted) return;
     try {
       const serve = methods.get(method);
       if (!serve) throw new Error("The dashboard has no such method.");
@@ -62,7 +68,7 @@ export function connect(frame: Window, start: Start, services: Services, signal:
 
   signal.addEventListener("abort", () => stop());
   // The frame has no origin to name.
-  frame.postMessage(runtime, "*", [framePort]);
+  frame.contentWindow!.postMessage(runtime, "*", [framePort]);
   send({ type: "start", ...start });
   return send;
 }

@@ -9,6 +9,7 @@ import { showOverlay } from "@/shell/overlays";
 import { MOST_STORED, resolveHref, type Surroundings } from "../protocol";
 import { pagePath } from "../slots";
 import type { Services } from "./bridge";
+import { isInUse } from "./in-use";
 
 const MOST_TOASTS = 3;
 const TOASTS = new Map<unknown, typeof toast.info>([
@@ -22,11 +23,6 @@ const MOVED: [RegExp, string][] = [
   [/^(\/[^/]+)\/dashboard$/, "$1"],
   [/^(\/[^/]+)\/goals\/.*$/, "$1/goals"],
 ];
-
-/** Whether the reader has just clicked or typed in this frame. */
-export function isInUse(frame: HTMLIFrameElement) {
-  return document.activeElement === frame && navigator.userActivation.isActive;
-}
 
 const storageKey = (slot: PluginSlot, { context }: Surroundings) =>
   `plugin.${slot.pluginId}.${context.companyId}.${context.userId}`;

@@ -11,7 +11,8 @@ import { asNumber, asText } from "@/lib/json";
 import type { Fit, Size } from "../protocol";
 import type { Entity } from "../slots";
 import { connect, type Send, type Services } from "./bridge";
-import { browserServices, isInUse, storedBy } from "./browser";
+import { browserServices, storedBy } from "./browser";
+import { isInUse } from "./in-use";
 import { recordServices } from "./records";
 import { listen } from "./streams";
 import { useSurroundings } from "./use-surroundings";
@@ -132,7 +133,7 @@ function Frame({ slot, entity, room: { fit, tallest, isTight }, bundle, onFail, 
     };
     const { exportName, type: slotType } = slot;
     const first = { bundle, exportName, slotType, fit, stored: storedBy(slot, surroundings), surroundings };
-    send.current = connect(frame.contentWindow!, first, services, signal);
+    send.current = connect(frame, first, services, signal);
   });
 
   useEffect(() => {
