@@ -50,6 +50,16 @@ test("blockers that nobody is going to start are started from Home", async ({ pa
   await expect(page.getByText("Nothing needs you.")).toBeVisible();
 });
 
+test("a long list of what needs the board is shown a part at a time", async ({ page, acme }) => {
+  for (let made = 0; made < 25; made++) await acme.addIssue(`Anvil ${made}`, { status: "in_review" });
+  await page.goto("/ACM");
+  const needs = page.getByRole("region", { name: "Needs you" });
+  await expect(needs.getByRole("article")).toHaveCount(20);
+  await needs.getByRole("button", { name: "Show more (5 left)" }).click();
+  await expect(needs.getByRole("article")).toHaveCount(25);
+  await expect(needs.getByRole("button", { name: "Show more" })).toHaveCount(0);
+});
+
 test("the demo company starts from the welcome page and asks for a decision", async ({ page, server }) => {
   await signIn(page, server);
   await page.goto("/");

@@ -20,14 +20,14 @@ import {
   Stamp,
   Unplug,
 } from "lucide-react";
-import { lazy, Suspense } from "react";
+import { lazy, Suspense, useState } from "react";
 import { api, withIds } from "@/api/client";
 import { attentionQuery } from "@/api/queries";
 import type { AttentionItem } from "@/api/types";
 import { useAction } from "@/api/use-action";
 import { ActionButton } from "@/components/action-button";
 import { type Tone, TONE_TEXT } from "@/components/badge";
-import { buttonClass, type Look } from "@/components/button";
+import { Button, buttonClass, type Look } from "@/components/button";
 import { DialogButton } from "@/components/dialog";
 import { Rows, Section } from "@/components/layout";
 import { Picker } from "@/components/picker";
@@ -80,8 +80,13 @@ const NEEDS_ADVICE: AttentionItem["kind"][] = [
   "merge_stuck",
 ];
 
+/** A large company has a thousand items, the most urgent first. */
+const SHOWN_AT_A_TIME = 20;
+
 export function Attention() {
   const query = useQuery(attentionQuery(useCompany().id));
+  const [shown, setShown] = useState(SHOWN_AT_A_TIME);
+  const rest = (query.data?.length ?? 0) - shown;
   return (
     <Section title="Needs you">
       <Rows>
@@ -92,11 +97,12 @@ export function Attention() {
                 <CircleCheck className="text-good" /> Nothing needs you.
               </p>
             ) : (
-              items.map((item) => <Item key={item.id} item={item} />)
+              items.slice(0, shown).map((item) => <Item key={item.id} item={item} />)
             )
           }
         </Loaded>
       </Rows>
+      {rest > 0 && <Button onClick={() => setShown(shown + SHOWN_AT_A_TIME)}>Show more ({rest} left)</Button>}
     </Section>
   );
 }
