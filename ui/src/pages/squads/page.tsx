@@ -10,12 +10,12 @@ import { Empty } from "@/components/states";
 import { useDraft } from "@/lib/use-draft";
 import { AgentLink } from "@/records/agent";
 import { TeamField, useTeamNames } from "@/records/team";
-import { useAgents, useCompany, useMe, useSquads } from "@/shell/company";
+import { useAgents, useCompany, useSquads } from "@/shell/company";
 import { Page } from "@/shell/page";
 
 export default function SquadsPage() {
   const squads = useSquads();
-  const add = useMe().isBoard && (
+  const add = (
     <DialogButton look="primary" icon={Plus} dialog={(close) => <SquadDialog onClose={close} />}>
       New squad
     </DialogButton>
@@ -41,20 +41,16 @@ function SquadCard({ squad }: { squad: Squad }) {
     <article aria-label={name} className="card flex flex-col gap-2 px-4 py-3">
       <header className="flex items-center gap-1">
         <h2 className="min-w-0 flex-1 font-semibold wrap-anywhere">{name}</h2>
-        {useMe().isBoard && (
-          <>
-            <DialogButton
-              icon={Pencil}
-              label={`Edit ${name}`}
-              dialog={(close) => <SquadDialog squad={squad} onClose={close} />}
-            />
-            <DeleteButton
-              name={name}
-              consequence="Its issues stay with its leader."
-              action={() => api.DELETE("/api/squads/{squadId}", withIds({ squadId: id }))}
-            />
-          </>
-        )}
+        <DialogButton
+          icon={Pencil}
+          label={`Edit ${name}`}
+          dialog={(close) => <SquadDialog squad={squad} onClose={close} />}
+        />
+        <DeleteButton
+          name={name}
+          consequence="Its issues stay with its leader."
+          action={() => api.DELETE("/api/squads/{squadId}", withIds({ squadId: id }))}
+        />
       </header>
       {description && <p className="wrap-anywhere text-soft">{description}</p>}
       <Facts>
