@@ -57,6 +57,14 @@ test("an agent CLI that the server finds is offered first, with its models", asy
 test("signing in returns to the page that was asked for, and to nothing but a page", async ({ page, acme }) => {
   await acme.addIssue("Forge an anvil");
   await page.goto("/ACM/settings?tab=account");
+  // The reply waits until one of the page's reloads has been refused.
+  await page.route("**/auth/sign-out", async (route) => {
+    const refusal = page.waitForResponse((reply) => reply.status() === 401);
+    const response = await route.fetch();
+    await acme.addIssue("Sweep the floor");
+    await (await refusal).finished();
+    await route.fulfill({ response });
+  });
   await page.getByRole("button", { name: "Sign out" }).click();
   await expect(page).toHaveURL("/sign-in");
 

@@ -54,6 +54,7 @@ test("dragging a card changes its status, and a refused move goes back", async (
 
   await card.dragTo(column("Todo"));
   await expect.poll(async () => (await acme.issue("ACM-1")).status).toBe("todo");
+  await expect(column("Todo")).toContainText("Forge an anvil");
 
   // Work cannot be in progress with nobody assigned.
   await card.dragTo(column("In progress"));

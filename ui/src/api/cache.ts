@@ -1,5 +1,5 @@
 import { type InfiniteData, type Query, QueryCache, QueryClient } from "@tanstack/react-query";
-import { ApiError, hasStatus } from "./client";
+import { api, ApiError, hasStatus } from "./client";
 import type { EntityType } from "./types";
 
 declare module "@tanstack/react-query" {
@@ -14,10 +14,12 @@ declare module "@tanstack/react-query" {
 /** Changes that arrive within this time share one reload. A list waits that long for each page it must read. */
 const GATHER_MS = 200;
 
+let isSigningOut = false;
+
 export const queryClient = new QueryClient({
   queryCache: new QueryCache({
     onError(error) {
-      if (hasStatus(error, 401) && !["/sign-in", "/join"].includes(location.pathname)) {
+      if (hasStatus(error, 401) && !isSigningOut && !["/sign-in", "/join"].includes(location.pathname)) {
         location.assign(`/sign-in?next=${encodeURIComponent(location.pathname + location.search)}`);
       }
     },
@@ -33,6 +35,19 @@ export const queryClient = new QueryClient({
     mutations: { networkMode: "always" },
   },
 });
+
+/** A reload that is refused meanwhile must not make the next person's sign-in return to this page. */
+export async function endSession() {
+  isSigningOut = true;
+  try {
+    await api.POST("/api/auth/sign-out");
+  } catch (error) {
+    isSigningOut = false;
+    throw error;
+  }
+  // A full load, so that nothing of the session stays in memory.
+  location.assign("/sign-in");
+}
 
 const dueForReload = new Set<Query>();
 

@@ -1,7 +1,7 @@
 import { useNavigate } from "@tanstack/react-router";
 import { BookOpen, Building2, Keyboard, LogOut, type LucideIcon, SquarePen, SunMoon, UserPlus } from "lucide-react";
 import { use } from "react";
-import { api } from "@/api/client";
+import { endSession } from "@/api/cache";
 import { useAction } from "@/api/use-action";
 import { HeldRight, includesRight, type Right } from "@/components/rights";
 import { THEMES, useTheme } from "@/lib/theme";
@@ -43,10 +43,6 @@ export function useCommands(): Command[] {
 }
 
 export function useSignOut() {
-  const signOut = useAction(async () => {
-    await api.POST("/api/auth/sign-out");
-    // A full load, so that nothing of the session stays in memory.
-    location.assign("/sign-in");
-  });
-  return () => signOut.mutate();
+  const leave = useAction(endSession);
+  return () => leave.mutate();
 }

@@ -36,7 +36,6 @@ export function Talk({ id }: { id: string }) {
             <div tabIndex={0} role="log" aria-label="Messages" className="flex flex-1 flex-col-reverse overflow-y-auto">
               <div className="mx-auto flex w-full max-w-3xl flex-col gap-3 p-3">
                 <Messages chat={chat} />
-                {chat.liveRunId && <LiveReply agentId={chat.agentId} runId={chat.liveRunId} />}
                 {chat.waitingFor && <Notice>{describeWait(chat.waitingFor)}</Notice>}
                 {chat.error && <Notice tone="warn">{chat.error}</Notice>}
               </div>
@@ -89,12 +88,17 @@ function Messages({ chat }: { chat: ChatDetail }) {
   const query = useInfiniteQuery(
     readPages(["chat-messages", chat.id], (cursor) => api.GET("/api/chats/{chatId}/messages", page(cursor)), ["chat"]),
   );
+  // The finished reply can arrive before the news that its run has ended.
+  const isAnswered = query.data?.some(
+    ({ authorType, issueId, runId }) => authorType === "agent" && !issueId && runId === chat.liveRunId,
+  );
   return (
     <>
       <ShowMore query={query}>Show earlier messages</ShowMore>
       <Loaded query={query}>
         {(messages) => messages.map((message) => <Message key={message.id} chat={chat} message={message} />).reverse()}
       </Loaded>
+      {chat.liveRunId && !isAnswered && <LiveReply agentId={chat.agentId} runId={chat.liveRunId} />}
     </>
   );
 }
