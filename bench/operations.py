@@ -95,6 +95,7 @@ def measure(server: Server, company: Company) -> dict[str, list[float]]:
     }
     for tool, arguments in tools.items():
         times[f"MCP {tool}"] = within_time(tool_times(server, company, tool, arguments))
+    peaks = {"the pages, commands and tools": server.megabytes("VmHWM")}
     for case in cases(server):
         calls = CALLS if case.operation.startswith("GET") else WRITES
         name, count = (str(case), calls) if case.is_interactive() else (f"(bulk) {case}", 1)
@@ -104,6 +105,11 @@ def measure(server: Server, company: Company) -> dict[str, list[float]]:
             if not EXPECTED_REFUSALS.search(str(refusal)):
                 raise
             print(f"Not timed: {name}: {refusal}", flush=True)
+        peaks[name] = server.megabytes("VmHWM")
+    steps = {name: peak - earlier for earlier, (name, peak) in zip([0.0, *peaks.values()], peaks.items())}
+    print(f"The server's peak memory is {max(peaks.values()):.0f} MB. It rose most in:")
+    for name in sorted(steps, key=lambda name: -steps[name])[:3]:
+        print(f"{steps[name]:9.0f} MB  {name}", flush=True)
     return times
 
 

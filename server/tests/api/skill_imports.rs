@@ -130,7 +130,7 @@ async fn a_bad_archive_is_refused_and_changes_nothing(acme: Company) {
         (with(("notes", tar::EntryType::Link, b"")), "is a link"),
         (linked.finish().unwrap().into_inner(), "is a link"),
         (zip(&[("README.md", "")]), "0 files named SKILL.md"),
-        (zip(&[("SKILL.md", b"\xff\xfe-\0")]), "Save it as UTF-8"),
+        (zip(&[("SKILL.md", b"Caf\xe9")]), "Save it as UTF-8"),
         (zip(&[("a/SKILL.md", MAIN), ("b/SKILL.md", "# No front matter")]), "b: SKILL.md must start"),
         (zip(&[("a/SKILL.md", MAIN), ("b/SKILL.md", &other_pdf)]), "both named `pdf`"),
     ] {
