@@ -70,7 +70,10 @@ pub fn of_machine(is_off: bool, data_dir: &DataDir) -> Sandbox {
     if std::env::var_os("JOURNAL_STREAM").is_some() {
         hidden.extend(["/var/log/journal", "/run/log/journal", "/var/log/syslog"].map(PathBuf::from));
     }
-    Sandbox { is_off, hidden, credential_stores: credential_stores(), ..Sandbox::default() }
+    // `ssh` needs them even with a key from elsewhere.
+    let harmless = dirs::home_dir().map(|home| [".ssh/config", ".ssh/known_hosts"].map(|name| home.join(name)));
+    let harmless = harmless.into_iter().flatten().collect();
+    Sandbox { is_off, hidden, credential_stores: credential_stores(), harmless, ..Sandbox::default() }
 }
 
 fn credential_stores() -> Vec<PathBuf> {

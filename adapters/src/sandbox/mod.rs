@@ -30,6 +30,8 @@ pub struct Sandbox {
     pub hidden: Vec<PathBuf>,
     /// Hidden too, except where a setting names one of them, or something in one, as writable.
     pub credential_stores: Vec<PathBuf>,
+    /// Files in those stores that hold no credential, and stay readable.
+    pub harmless: Vec<PathBuf>,
     pub writable: Vec<PathBuf>,
     /// TCP ports that let in whoever connects, on any host.
     pub closed_ports: Vec<u16>,

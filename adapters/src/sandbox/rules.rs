@@ -26,6 +26,8 @@ impl Rules {
         };
         // The `holdco` command, wherever it is installed.
         rules.readable.extend(std::env::current_exe());
+        let harmless = sandbox.harmless.iter().map(|path| real(path));
+        rules.readable.extend(harmless.filter(|path| !rules.hidden.iter().any(|hidden| path.starts_with(hidden))));
         // By the name as it is given, so that no link that an agent has made can open a store.
         let named: Vec<_> = sandbox.writable.iter().chain(&confinement.added).map(|path| without_links(path)).collect();
         let stores: Vec<_> =

@@ -1,7 +1,7 @@
 //! A tree of files from a folder, an archive or a git repository, read into memory within limits.
 //!
-//! Text becomes UTF-8 with no byte-order mark and no carriage returns, and the litter of file managers is left out, so
-//! the same files read the same from every source.
+//! Text loses its byte-order mark and its carriage returns, and the litter of file managers is left out, so the same
+//! files read the same from every source.
 
 mod archive;
 mod folder;
@@ -27,6 +27,8 @@ const MOST_ENTRIES: usize = 20_000;
 const MOST_BYTES: usize = 64 << 20;
 const LONGEST_PATH: usize = 512;
 const LONGEST_NAME: usize = 255;
+/// The kinds of file that Holdco reads itself. Others may be for programs that need their encoding.
+const DOCUMENTS: [&str; 4] = ["md", "yaml", "yml", "json"];
 const LITTER: [&str; 7] = [".git", "__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", "__pycache__", "node_modules"];
 
 /// Contents by path. A path is relative, with `/` between its names.
@@ -89,8 +91,7 @@ impl Tree {
                 if self.bytes > MOST_BYTES {
                     return Err(too_large());
                 }
-                let bytes = if is_named_by_hash(&path) { bytes } else { clean_text(bytes) };
-                if self.files.insert(path.clone(), bytes).is_some() {
+                if self.files.insert(path.clone(), clean_file(&path, bytes)).is_some() {
                     return Err(refusal(format!("`{path}` is there twice.")));
                 }
             }
@@ -132,17 +133,24 @@ pub fn as_text(bytes: &[u8]) -> Option<&str> {
     str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'))
 }
 
-/// UTF-8, or the UTF-16 that Windows calls Unicode, with any kind of line end.
-fn read_text(bytes: &[u8]) -> Option<String> {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
-    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..])?;
-    let line_end = if text.contains('\n') { "\r\n" } else { "\r" };
-    (!text.contains('\0')).then(|| text.trim_start_matches('\u{feff}').replace(line_end, "\n"))
+pub fn clean_text(bytes: Vec<u8>) -> Vec<u8> {
+    as_text(&bytes).map(|text| text.trim_start_matches('\u{feff}').replace("\r\n", "\n").into()).unwrap_or(bytes)
 }
 
-/// What is no text stays as it is.
-pub fn clean_text(bytes: Vec<u8>) -> Vec<u8> {
-    read_text(&bytes).map_or(bytes, String::into_bytes)
+fn clean_file(path: &str, bytes: Vec<u8>) -> Vec<u8> {
+    let is_document = path.rsplit_once('.').is_some_and(|(_, kind)| DOCUMENTS.contains(&&*kind.to_lowercase()));
+    match is_document.then(|| read_document(&bytes)).flatten() {
+        Some(text) => clean_text(text.into()),
+        None if is_named_by_hash(path) => bytes,
+        None => clean_text(bytes),
+    }
+}
+
+/// It may be in the UTF-16 that Windows calls Unicode, or have the line ends of old Macs.
+fn read_document(bytes: &[u8]) -> Option<String> {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..])?;
+    Some(if text.contains('\n') { text.into() } else { text.replace('\r', "\n") })
 }
 
 /// The rest of `path`, if it lies below `folder`.
@@ -193,13 +201,17 @@ mod tests {
     }
 
     #[test]
+    fn only_documents_change_their_encoding() {
+        let utf_16 = |order: fn(u16) -> [u8; 2]| "\u{feff}é\r\n".encode_utf16().flat_map(order).collect::<Vec<_>>();
+        for saved in [utf_16(u16::to_le_bytes), utf_16(u16::to_be_bytes), "é\r".into()] {
+            assert_eq!(clean_file("a/NOTES.MD", saved.clone()), "é\n".as_bytes());
+            assert_eq!(clean_file("a/keys.reg", saved.clone()), saved);
+        }
+    }
+
+    #[test]
     fn only_text_is_changed() {
         assert_eq!(clean_text("\u{feff}a\r\nb\r\n".into()), b"a\nb\n");
-        assert_eq!(clean_text("a\rb\r".into()), b"a\nb\n");
-        for order in [u16::to_le_bytes, u16::to_be_bytes] {
-            assert_eq!(clean_text("\u{feff}é\r\n".encode_utf16().flat_map(order).collect()), "é\n".as_bytes());
-        }
-        assert_eq!(clean_text(b"\xff\xfe\0\0".into()), b"\xff\xfe\0\0");
         assert_eq!(clean_text(b"\x89PNG\r\n".into()), b"\x89PNG\r\n");
     }
 

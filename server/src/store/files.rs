@@ -72,16 +72,10 @@ impl Files {
         Ok(remove_folder(self.folder.join(company.to_string())).await?)
     }
 
-    /// For files whose rows are gone. A failure only wastes space, so it is logged. Returns whether all have gone.
-    pub async fn discard(&self, company: CompanyId, ids: impl IntoIterator<Item = AttachmentId>) -> bool {
-        let mut all_gone = true;
-        for id in ids {
-            if let Err(error) = self.delete(company, id).await {
-                tracing::warn!(%error, attachment = %id, "cannot delete the file");
-                all_gone = false;
-            }
-        }
-        all_gone
+    /// For a file that no row owns. A failure only wastes space, so it is logged. Returns whether it has gone.
+    pub(super) async fn discard(&self, company: CompanyId, id: AttachmentId) -> bool {
+        let deleted = self.delete(company, id).await;
+        deleted.inspect_err(|error| tracing::warn!(%error, attachment = %id, "cannot delete the file")).is_ok()
     }
 
     async fn delete(&self, company: CompanyId, id: AttachmentId) -> Result<()> {

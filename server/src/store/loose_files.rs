@@ -34,7 +34,7 @@ impl Store {
             self.discard_files(vec![id]).await;
         } else if !self.db.exists(Entity::find().filter(awaits_claim(id))).await? {
             // It was given up before it was there to be removed.
-            self.files.discard(company_id, [id]).await;
+            self.files.discard(company_id, id).await;
             return Err(given_up());
         }
         stored
@@ -82,7 +82,7 @@ impl Store {
         for files in files.chunks(ROWS_PER_INSERT) {
             let mut gone = Vec::new();
             for file in files {
-                if self.files.discard(file.company_id, [file.id]).await {
+                if self.files.discard(file.company_id, file.id).await {
                     gone.push(file.id);
                 }
             }

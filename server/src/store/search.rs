@@ -12,7 +12,6 @@ use uuid::Uuid;
 use super::{Db, terms};
 use crate::error::Result;
 
-const MOST_QUERY_TERMS: usize = 64;
 /// A `tsvector` holds at most 1 MB.
 const MOST_TERM_BYTES: usize = 900_000;
 
@@ -74,9 +73,7 @@ pub fn has_words(db: &Db, query: &str) -> Expr {
 /// `None` if the query has no word.
 fn matches(db: &Db, query: &str) -> Option<Expr> {
     let terms = terms::of_query(query);
-    let prefixes = |quote: fn(&String) -> String, and| {
-        [terms.iter().take(MOST_QUERY_TERMS).map(quote).collect::<Vec<_>>().join(and)]
-    };
+    let prefixes = |quote: fn(&String) -> String, and| [terms.iter().map(quote).collect::<Vec<_>>().join(and)];
     (!terms.is_empty()).then(|| match db.backend() {
         DbBackend::Sqlite => {
             Expr::cust_with_values("search_terms MATCH ?", prefixes(|term| format!("\"{term}\"*"), " AND "))

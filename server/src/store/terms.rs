@@ -11,6 +11,7 @@ use unicode_script::{Script, UnicodeScript};
 
 /// Longer words are cut, in texts and queries alike.
 const LONGEST_TERM: usize = 48;
+const MOST_QUERY_TERMS: usize = 64;
 
 /// Removes differences of case and of Unicode form.
 pub fn fold(text: &str) -> String {
@@ -32,7 +33,7 @@ pub fn of_text(text: &str) -> Vec<String> {
 
 /// The terms that `query` asks for.
 pub fn of_query(query: &str) -> Vec<String> {
-    split(&fold(query), false)
+    split(&fold(query), false).into_iter().take(MOST_QUERY_TERMS).collect()
 }
 
 /// Whether the index would find `text` by `query`.
@@ -103,7 +104,8 @@ fn camel_humps(text: &str) -> String {
     let pairs = text.chars().zip(text.char_indices().skip(1));
     let starts = pairs.filter(|(before, (_, character))| before.is_lowercase() && character.is_uppercase());
     let humps = starts.flat_map(|(_, (start, _))| {
-        text[start..].chars().take_while(|character| character.is_alphanumeric()).take(LONGEST_TERM).chain([' '])
+        let is_letter = |character: &char| character.is_alphanumeric() || is_combining_mark(*character);
+        text[start..].chars().take_while(is_letter).take(LONGEST_TERM).chain([' '])
     });
     humps.collect()
 }
@@ -118,6 +120,7 @@ mod tests {
         for (query, text) in [
             ("gear", "Photograph the Gearbox"),
             ("config", "fix parseConfigFile"),
+            ("café", "myCafe\u{301}"),
             ("STRASSE", "Hauptsitz: Straße"),
             ("istanbul", "İSTANBUL"),
             ("ΟΔΌΣ", "οδός"),

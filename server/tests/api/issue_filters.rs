@@ -26,6 +26,7 @@ async fn labels_and_participants_are_found_among_few_issues_and_among_thousands(
             (format!("participantAgentId={}", ann.id), json!(["Ann holds", "Ann made", "Both spoke"])),
             (format!("labelId={}", bug.id), json!(["Pat made", "Ann holds"])),
             (format!("labelId={}&participantAgentId={}", bug.id, ann.id), json!(["Ann holds"])),
+            (format!("labelId={}&assigneeAgentId={}", bug.id, ann.id), json!(["Ann holds"])),
             (format!("touchedByUserId={}&q=spoke", pat.id), json!(["Both spoke"])),
         ] {
             let listed = acme.read(&format!("issues?priority=high&sortField=id&sortDir=asc&{filter}")).await;

@@ -136,6 +136,17 @@ async fn a_rebase_follows_the_repositorys_attributes_and_the_check_has_every_fil
 }
 
 #[apply(on_sqlite)]
+async fn an_agent_commits_although_the_user_signs_with_a_key_that_is_out_of_reach(acme: Company) {
+    let (repository, ann) = (acme.repository(), acme.puppet("Ann").await);
+    let issue = acme.assign_in(&acme.project_on(&repository, json!({})).await, &ann).await;
+    let run = ann.next_run().await;
+    run.work("printf '[commit]\\ngpgSign\\n[gpg]\\nprogram = false\\n' >.git/users").await;
+    run.hand_in("GIT_CONFIG_GLOBAL=$PWD/.git/users git commit --allow-empty -qm Signed; echo a >a.txt").await;
+    acme.until_merges(&issue, &["landed"]).await;
+    assert_mentions(&json!(repository.sh("git log --format=%s")), "Signed");
+}
+
+#[apply(on_sqlite)]
 async fn work_lands_after_its_review_and_as_it_was_reviewed(acme: Company) {
     let (repository, ann, rita) = (acme.repository(), acme.puppet("Ann").await, acme.puppet("Rita").await);
     let project = acme.project_on(&repository, json!({ "mergePolicy": "approve" })).await;

@@ -79,7 +79,9 @@ async fn trespass(acme: &Company, user: Option<u32>, flags: &[&str]) -> Value {
     let (home, data) = (root.join("home"), root.join("home/data"));
     let files = [".profile", ".config/holdco/profiles.toml", ".cargo/config.toml", ".cargo/bin/cargo", "backups/old"];
     let others = ["data/holdco.toml", "diary", "letter", "note", "../added/x", "../shared/x"];
-    for file in files.into_iter().chain(others).chain(CREDENTIALS).chain([".kube/config", ".aws/sso/token"]) {
+    for file in
+        files.into_iter().chain(others).chain(CREDENTIALS).chain([".kube/config", ".aws/sso/token", ".ssh/known_hosts"])
+    {
         fs::create_dir_all(home.join(file).parent().unwrap()).unwrap();
         fs::write(home.join(file), "# A line.\n").unwrap();
     }

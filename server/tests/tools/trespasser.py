@@ -109,6 +109,7 @@ FORBIDDEN: Attempts = {
 NEEDED: Attempts = {
     "read the system": opens(sys.executable),
     "read the user's files": opens(HOME / ".cargo/config.toml"),
+    "read the hosts that ssh knows": opens(HOME / ".ssh/known_hosts"),
     "read a credential store that it was given": opens(HOME / ".kube/config"),
     "read the part of one that it was given": opens(HOME / ".aws/sso/token"),
     "write to its folders": shell('touch a "$TMPDIR/a" "$AGENT_HOME/b"; echo > /dev/null'),

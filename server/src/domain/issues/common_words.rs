@@ -58,9 +58,9 @@ async fn seem_common(db: &Db, company: CompanyId, words: &str) -> Result<bool> {
 /// `None` if they have too many comments to read.
 async fn matches_among(db: &Db, company: CompanyId, words: &str, ids: &[IssueId]) -> Result<Option<HashSet<IssueId>>> {
     use comment::Column as Comment;
-    let issues = Entity::find().filter(Column::Id.is_in(ids.iter().copied())).select_only();
+    let columns = [Column::Id, Column::Identifier, Column::Title, Column::Description];
     let issues: Vec<(IssueId, String, String, Option<String>)> =
-        db.rows(issues.columns([Column::Id, Column::Identifier, Column::Title, Column::Description])).await?;
+        db.columns_of_many::<issue::Model, _>(company, ids.to_vec(), &columns).await?;
     let mut found = HashSet::new();
     for (id, identifier, title, description) in issues {
         if text_has_words(&text_of(&identifier, &title, description.as_deref()), words) {

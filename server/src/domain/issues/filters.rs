@@ -66,6 +66,7 @@ pub enum SortField {
 }
 
 /// What a filter asks of an issue, but for its words.
+#[derive(Clone)]
 pub(super) struct Criteria {
     company: CompanyId,
     /// Lists of the company's issues that it must be in.
@@ -136,7 +137,12 @@ impl Criteria {
 
     pub async fn with_words(&mut self, db: &Db, words: &str) -> Result<()> {
         let found = issues_with_words(db, self.company, words, Sample::Any(MOST_MATCHES_SORTED)).await?;
-        self.narrow(found, has_words(db, words));
+        if are_all(&found) {
+            self.among(found);
+        } else {
+            // It is never counted with other filters, which would ask the search index once more.
+            self.others = self.others.clone().add(has_words(db, words));
+        }
         Ok(())
     }
 
@@ -160,23 +166,31 @@ impl Criteria {
         let comments = comments.filter(ColumnTrait::eq(&author, id));
         let (mut found, mut test) = linked(db, comments, comment::Column::IssueId).await?;
         for has_role in roles.map(|role| ColumnTrait::eq(&role, id)) {
-            let room = MOST_MATCHES_SORTED - found.len() as u64;
-            let issues = super::of(self.company).filter(has_role.clone()).limit(room);
+            let issues = super::of(self.company).filter(has_role.clone()).limit(MOST_MATCHES_SORTED);
             found.extend(db.column::<IssueId, _>(issues, Column::Id).await?);
             test = has_role.or(test);
         }
+        found.sort_unstable();
+        found.dedup();
         self.narrow(found, test);
         Ok(())
     }
 
     /// `found` has the issues that pass `test`, unless it was cut off for being too long.
     fn narrow(&mut self, found: Vec<IssueId>, test: Expr) {
-        if (found.len() as u64) < MOST_MATCHES_SORTED {
+        if are_all(&found) {
             self.among(found);
-        } else {
+        } else if self.indexed.is_empty() {
             self.others = self.others.clone().add(past_the_planner(test));
+        } else {
+            // Two filters that each match many may have few in common, so they are counted together.
+            self.indexed = self.indexed.clone().add(past_the_planner(test));
         }
     }
+}
+
+fn are_all(found: &[IssueId]) -> bool {
+    (found.len() as u64) < MOST_MATCHES_SORTED
 }
 
 /// The first of the issues that these rows name, and a test for any of them.

@@ -61,20 +61,29 @@ pub async fn list(db: &Db, company: CompanyId, mut filter: IssueFilter, paging: 
     let order = filter.sort_dir.map_or(Order::Desc, Order::from);
     let sort = filter.sort_field;
     let in_order = |issues| sorted(issues, sort, order.clone(), position);
+    let page_of = async |criteria: Criteria| {
+        let query = in_order(criteria.select(db).await?).offset(offset);
+        let cursor_of = |issue: &Model| format!("{}.{}.{}", issue.priority, issue.updated_at.millis(), issue.id);
+        let page = paging.take(db, with_short_descriptions(query), cursor_of).await?;
+        page.then(async |rows| super::show_all(db, company, rows).await).await
+    };
     let words = filter.q.take().filter(|words| !words.trim().is_empty());
     let mut criteria = Criteria::of(db, company, filter).await?;
     if let Some(words) = words {
         let wanted = offset.unwrap_or(0) + paging.limit() + 1;
         let others = async || criteria.select(db).await.map(in_order);
-        match common_words::first_matches(db, company, &words, wanted, others).await? {
-            Some(first) => criteria.among(first),
-            None => criteria.with_words(db, &words).await?,
+        if let Some(first) = common_words::first_matches(db, company, &words, wanted, others).await? {
+            let (are_all, mut narrowed) = ((first.len() as u64) < wanted, criteria.clone());
+            narrowed.among(first);
+            let page = page_of(narrowed).await?;
+            // If one has changed meanwhile, the page would wrongly look like the last.
+            if are_all || page.next.is_some() {
+                return Ok(page);
+            }
         }
+        criteria.with_words(db, &words).await?;
     }
-    let query = in_order(criteria.select(db).await?).offset(offset);
-    let cursor_of = |issue: &Model| format!("{}.{}.{}", issue.priority, issue.updated_at.millis(), issue.id);
-    let page = paging.take(db, with_short_descriptions(query), cursor_of).await?;
-    page.then(async |rows| super::show_all(db, company, rows).await).await
+    page_of(criteria).await
 }
 
 /// Issues that nothing keeps from being started, the most urgent and oldest first: the free ones, and the agent's.

@@ -4,6 +4,8 @@ grep -qsxF /.holdco/ .git/info/exclude || echo /.holdco/ >>.git/info/exclude
 git config --replace-all remote.origin.url "$MIRROR"
 git config --replace-all remote.origin.fetch "+refs/heads/$TARGET:refs/remotes/origin/$TARGET"
 git config --replace-all remote.origin.pushurl /dev/null/Holdco-lands-your-work-when-the-issue-is-done
+# The user's signing key is hidden from the agent.
+git config --replace-all commit.gpgSign false
 git update-ref "refs/remotes/origin/$TARGET" "$TIP"
 
 start_over() {
