@@ -47,6 +47,7 @@ ISSUE_FILTERS = [
     "updatedSince={late}",
     "q={rareWord}",
     "q={commonWord}",
+    "q={middlingWord}",
     "sortField=updated",
     "sortField=id",
     "sortField=updated&status=todo",
@@ -54,7 +55,7 @@ ISSUE_FILTERS = [
 ]
 FILTERS = {
     "GET ~/issues": ISSUE_FILTERS,
-    "GET ~/search": ["q={commonWord}"],
+    "GET ~/search": ["q={commonWord}", "q={middlingWord}"],
     "GET ~/activity": [
         "agentId={agentId}",
         "issueId={issueId}",
@@ -111,6 +112,7 @@ def given(company: Company) -> dict[str, str]:
         "monthAgo": (datetime.now(UTC) - timedelta(days=30)).strftime("%F"),
         "nobody": "00000000-0000-7000-8000-000000000001",
         "commonWord": company.words[0],
+        "middlingWord": company.words[100],
         "rareWord": RARE_WORD,
     }
 

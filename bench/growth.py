@@ -30,9 +30,9 @@ KNOWN_TO_GROW = {
     "GET /agents/me/inbox/mine",
     "GET ~/costs/by-issue",
     "GET ~/costs/by-issue?from={monthAgo}",
-    "GET ~/issues?q={commonWord}",
+    "GET ~/issues?q={middlingWord}",
     "GET ~/search?q={commonWord}",
-    "POST ~/inbox/read",
+    "GET ~/search?q={middlingWord}",
 }
 
 COLUMNS = r"^SELECT .*? FROM"
