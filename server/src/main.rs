@@ -173,6 +173,8 @@ fn restore(place: Place, options: Restore) -> anyhow::Result<()> {
 async fn serve(arguments: Serve, with_demo: bool) -> anyhow::Result<()> {
     start_logging(arguments.logging.log);
     allow_many_open_files();
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    give_large_blocks_back();
     holdco::sandbox::blank_secret_flags().context("cannot hide a secret flag from agents; use its variable")?;
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let settings = Settings::resolve(arguments.options)?;
@@ -223,6 +225,19 @@ fn allow_many_open_files() {
     let current = limit.current.map(|current| current.max(WANTED).min(limit.maximum.unwrap_or(u64::MAX)));
     if let Err(error) = setrlimit(Resource::Nofile, Rlimit { current, ..limit }) {
         tracing::warn!(%error, "cannot raise the limit on open files");
+    }
+}
+
+/// Once glibc has freed a large block, such as a password hash's 19 MB, it takes later ones from each thread's heap
+/// and seldom returns them. Fixed thresholds stop that.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[expect(unsafe_code, reason = "only libc has this call")]
+fn give_large_blocks_back() {
+    const LARGE_BYTES: i32 = 1 << 20;
+    // SAFETY: it takes only numbers, and no other thread has work yet.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, LARGE_BYTES);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 2 * LARGE_BYTES);
     }
 }
 

@@ -6,7 +6,7 @@ use parking_lot::RwLock;
 use sea_orm::{
     DatabaseConnection,
     sqlx::{
-        self, ConnectOptions, PgPool,
+        self, AssertSqlSafe, ConnectOptions, PgPool,
         postgres::{PgConnectOptions, PgListener, PgPoolOptions},
     },
 };
@@ -17,6 +17,9 @@ use crate::error::{Error, Result};
 const READERS: u32 = 8;
 pub(super) const WRITERS: u32 = 4;
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(10);
+/// After five runs of a statement, PostgreSQL may keep a plan that is made for average values. Companies differ so much
+/// in size that such a plan can take hundreds of times as long.
+const PLAN_EACH_TIME: &str = "SET plan_cache_mode = force_custom_plan";
 
 pub(super) struct Postgres {
     options: PgConnectOptions,
@@ -72,17 +75,18 @@ impl Postgres {
 
 impl Pools {
     fn new(options: &PgConnectOptions, longest_silence: Duration) -> Arc<Self> {
-        let pool = |size: u32| {
-            PgPoolOptions::new().max_connections(size).acquire_timeout(ACQUIRE_TIMEOUT).test_before_acquire(false)
+        let pool = |size: u32, set_up: String| {
+            let pool = PgPoolOptions::new().max_connections(size).acquire_timeout(ACQUIRE_TIMEOUT);
+            let pool = pool.test_before_acquire(false).after_connect(move |connection, _| {
+                let statements = sqlx::raw_sql(AssertSqlSafe(set_up.clone()));
+                Box::pin(async move { statements.execute(connection).await.map(drop) })
+            });
+            pool.connect_lazy_with(options.clone()).into()
         };
-        let writers = pool(WRITERS).after_connect(move |connection, _| {
-            let limit = sqlx::query("SELECT set_config('idle_in_transaction_session_timeout', $1, FALSE)")
-                .bind(longest_silence.as_millis().to_string());
-            Box::pin(async move { limit.execute(connection).await.map(drop) })
-        });
+        let silence = format!("SET idle_in_transaction_session_timeout = {}", longest_silence.as_millis());
         Arc::new(Self {
-            readers: pool(READERS).connect_lazy_with(options.clone()).into(),
-            writers: writers.connect_lazy_with(options.clone()).into(),
+            readers: pool(READERS, PLAN_EACH_TIME.to_owned()),
+            writers: pool(WRITERS, format!("{PLAN_EACH_TIME}; {silence}")),
             lost: CancellationToken::new(),
         })
     }

@@ -316,3 +316,16 @@ async fn work_that_is_sent_back_to_someone_who_has_left_asks_for_attention(acme:
     assert_has(&acme.get(&issue).await, json!({ "assigneeUserId": null }));
     only(&acme.read("attention").await, json!({ "issueId": issue.id }));
 }
+
+#[cfg(target_os = "linux")]
+#[apply(on_sqlite)]
+async fn the_memory_of_a_password_hash_is_given_back(acme: Company) {
+    let server = acme.world.start_binary(&[]).await;
+    acme.person("First", "member").await;
+    let before = server.megabytes();
+    for number in 0..8 {
+        acme.person(&format!("Guest{number}"), "member").await;
+    }
+    let grown = server.megabytes().saturating_sub(before);
+    assert!(grown < 19, "it kept {grown} MB, and one hash takes 19");
+}

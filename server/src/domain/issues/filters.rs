@@ -196,8 +196,7 @@ fn are_all(found: &[IssueId]) -> bool {
 /// The first of the issues that these rows name, and a test for any of them.
 async fn linked<E: EntityTrait>(db: &Db, rows: Select<E>, issue: E::Column) -> Result<(Vec<IssueId>, Expr)> {
     let found = db.column(rows.clone().distinct().limit(MOST_MATCHES_SORTED), issue).await?;
-    let own = rows.filter(Expr::cust("issue_id = issues.id")).select_only().column(issue);
-    Ok((found, Expr::exists(own.into_query())))
+    Ok((found, Column::Id.in_subquery(rows.select_only().column(issue).into_query())))
 }
 
 /// The same test, for which no index and no join is chosen.
