@@ -140,17 +140,18 @@ pub fn clean_text(bytes: Vec<u8>) -> Vec<u8> {
 fn clean_file(path: &str, bytes: Vec<u8>) -> Vec<u8> {
     let is_document = path.rsplit_once('.').is_some_and(|(_, kind)| DOCUMENTS.contains(&&*kind.to_lowercase()));
     match is_document.then(|| read_document(&bytes)).flatten() {
-        Some(text) => clean_text(text.into()),
+        Some(text) => text.into_bytes(),
         None if is_named_by_hash(path) => bytes,
         None => clean_text(bytes),
     }
 }
 
 /// It may be in the UTF-16 that Windows calls Unicode, or have the line ends of old Macs.
-fn read_document(bytes: &[u8]) -> Option<String> {
+pub fn read_document(bytes: &[u8]) -> Option<String> {
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
     let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..])?;
-    Some(if text.contains('\n') { text.into() } else { text.replace('\r', "\n") })
+    let text = if text.contains('\n') { text.into() } else { text.replace('\r', "\n") };
+    as_text(&clean_text(text.into())).map(str::to_owned)
 }
 
 /// The rest of `path`, if it lies below `folder`.

@@ -1,7 +1,7 @@
 //! Agents and teams.
 
 use super::{work::Names, *};
-use crate::domain::bindings;
+use crate::{domain::bindings, file_tree::read_document};
 
 /// Every run pays for an agent's instructions.
 const MOST_COMPANION_BYTES: usize = 100_000;
@@ -82,7 +82,7 @@ fn instructions(reader: &Reader, entity: &Entity) -> Option<String> {
     let (mut sections, mut room) = (Vec::from_iter(entity.body()), MOST_COMPANION_BYTES);
     for (path, bytes) in reader.files_in(folder).filter(|(path, _)| !ENTITY_FILES.contains(path) && !is_anothers(path))
     {
-        match as_text(bytes).filter(|text| text.len() <= room) {
+        match read_document(bytes).filter(|text| text.len() <= room) {
             Some(text) if text.trim().is_empty() => {}
             Some(text) => {
                 room -= text.len();

@@ -393,6 +393,15 @@ mod tests {
     }
 
     #[test]
+    fn instructions_in_utf_16_are_read_whatever_their_file_is_called() {
+        let notes = "\u{feff}Mind the café.\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let files = [("COMPANY.md", Vec::new()), ("ann/AGENTS.md", Vec::new()), ("ann/notes.txt", notes)];
+        let (manifest, warnings) = read(&files.map(|(path, bytes)| (path.to_owned(), bytes)).into()).unwrap();
+        let expected = Some("# File: notes.txt\n\nMind the café.");
+        assert_eq!(manifest.agents[0].instructions.as_deref(), expected, "{warnings:?}");
+    }
+
+    #[test]
     fn slugs_that_are_spelled_alike_stay_apart() {
         let (manifest, _) = read_texts(&[
             ("COMPANY.md", String::new()),
